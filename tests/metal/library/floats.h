@@ -1,4 +1,6 @@
 // The mathematical, common and relational functions. Those of `half` compute in `float` and round once.
+//
+// Fast math, which is the default, takes every value to be finite, so `isnan` and its kin never find another.
 
 namespace metal {
 
@@ -52,14 +54,14 @@ inline float __smoothstep(float low, float high, float x) {
     TERNARY(T, T, clamp, fmin(fmax(x, y), z))                                                                         \
     TERNARY(T, T, mix, x + (y - x) * z)                                                                               \
     TERNARY(T, T, smoothstep, __smoothstep(x, y, z))                                                                  \
-    UNARY(bool, T, isnan, x != x)                                                                                     \
-    UNARY(bool, T, isinf, __builtin_isinf(float(x)))                                                                  \
-    UNARY(bool, T, isfinite, __builtin_isfinite(float(x)))                                                            \
-    UNARY(bool, T, isnormal, isfinite(x) && fabs(x) >= (sizeof(T) == 4 ? FLT_MIN : float(HALF_MIN)))                  \
+    UNARY(bool, T, isnan, false)                                                                                      \
+    UNARY(bool, T, isinf, false)                                                                                      \
+    UNARY(bool, T, isfinite, true)                                                                                    \
+    UNARY(bool, T, isnormal, fabs(x) >= (sizeof(T) == 4 ? FLT_MIN : float(HALF_MIN)))                                 \
     UNARY(bool, T, signbit, __builtin_copysignf(1, x) < 0)                                                            \
     BINARY(bool, T, T, isordered, x == x && y == y)                                                                   \
     BINARY(bool, T, T, isunordered, x != x || y != y)                                                                 \
-    WITH_OUTPUT(T, T, modf, output = trunc(x); return copysign(isinf(x) ? T(0) : x - output, x);)                     \
+    WITH_OUTPUT(T, T, modf, output = trunc(x); return copysign(x == output ? T(0) : x - output, x);)                  \
     WITH_OUTPUT(T, T, sincos, output = cos(x); return sin(x);)                                                        \
     WITH_OUTPUT(T, int, frexp, return __runtime::split_exponent(x, &output);)
 EACH_FLOAT(FLOAT_FUNCTIONS)

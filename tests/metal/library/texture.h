@@ -23,13 +23,15 @@ template <class T> struct __Texture {
         return __Texel(texel);
     }
 
-    __Texel __read(__runtime::Place place) const {
+    __Texel __read(__runtime::Place place, bool is_atomic = false) const {
+        __runtime::check_fenced(__handle, &place, is_atomic);
         __Stored texel;
         __runtime::read(__handle, &place, &texel);
         return __Texel(texel);
     }
 
-    void __write(__runtime::Place place, __Texel value) const {
+    void __write(__runtime::Place place, __Texel value, bool is_atomic = false) const {
+        __runtime::note_write(__handle, &place, is_atomic);
         __Stored texel(value);
         __runtime::write(__handle, &place, &texel);
     }
@@ -83,8 +85,8 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
 
 #define UPDATE(At, Index, FACE, LAYER, name, updated)                                                                 \
     SINCE(3.1) __Result atomic_##name(At at FACE(Index face) LAYER(Index layer), __Result operand) UPDATES {          \
-        __Result old = this->__read(PLACE(0, FACE, LAYER));                                                           \
-        this->__write(PLACE(0, FACE, LAYER), updated);                                                                \
+        __Result old = this->__read(PLACE(0, FACE, LAYER), true);                                                     \
+        this->__write(PLACE(0, FACE, LAYER), updated, true);                                                          \
         return old;                                                                                                   \
     }
 #define ATOMICS(At, Index, FACE, LAYER)                                                                               \
@@ -97,25 +99,31 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
     UPDATE(At, Index, FACE, LAYER, fetch_min, min(old, operand))                                                      \
     UPDATE(At, Index, FACE, LAYER, fetch_max, max(old, operand))                                                      \
     SINCE(3.1) __Result atomic_load(At at FACE(Index face) LAYER(Index layer)) READS {                                \
-        return this->__read(PLACE(0, FACE, LAYER));                                                                   \
+        return this->__read(PLACE(0, FACE, LAYER), true);                                                             \
     }                                                                                                                 \
     SINCE(3.1) void atomic_store(At at FACE(Index face) LAYER(Index layer), __Result value) WRITES {                  \
-        this->__write(PLACE(0, FACE, LAYER), value);                                                                  \
+        this->__write(PLACE(0, FACE, LAYER), value, true);                                                            \
     }                                                                                                                 \
     SINCE(3.1) bool atomic_compare_exchange_weak(At at FACE(Index face) LAYER(Index layer),                           \
                                                  thread __Result* expected, __Result desired) UPDATES {               \
-        __Result old = this->__read(PLACE(0, FACE, LAYER));                                                           \
+        __Result old = this->__read(PLACE(0, FACE, LAYER), true);                                                     \
         bool stored = old.x == expected->x && !__runtime::fails_spuriously();                                         \
-        if (stored) this->__write(PLACE(0, FACE, LAYER), desired);                                                    \
+        if (stored) this->__write(PLACE(0, FACE, LAYER), desired, true);                                              \
         *expected = old;                                                                                              \
         return stored;                                                                                                \
+    }
+
+// It is no const member.
+#define FENCE                                                                                                         \
+    void fence() ONLY_IF(Access == access::read_write, "a fence needs access::read_write") {                          \
+        __runtime::fence(this->__handle);                                                                             \
     }
 
 #define STORAGE(N, FACE, LAYER, LEVEL)                                                                                \
     BOTH_WIDTHS(READ, N, COLOUR, FACE, LAYER, LEVEL)                                                                  \
     BOTH_WIDTHS(WRITE, N, FACE, LAYER, LEVEL)                                                                         \
     BOTH_WIDTHS(ATOMICS, N, FACE, LAYER)                                                                              \
-    void fence() const ONLY_IF(Access == access::read_write, "a fence needs access::read_write") {}
+    FENCE
 
 // One overload of `sample` or `sample_compare`, with none, one or two options for the level of detail.
 #define LOOKUP(gate, ONE, One, TWO, name, RESULT, N, LAYER, COMPARE, OFFSET)                                          \
@@ -204,7 +212,7 @@ TEXTURE(texture2d_ms_array, read, LAYERS MULTISAMPLE(COLOUR, WITH))
 TEXTURE(SINCE(2.1) texture_buffer, read,
         static_assert(Access != access::sample, "a texture buffer cannot be sampled");
         FIXED_EXTENT(get_width, 0) BOTH_WIDTHS(READ_AND_WRITE_BUFFER, , ) BOTH_WIDTHS(ATOMICS, , WITHOUT, WITHOUT)
-        void fence() const {})
+        FENCE)
 
 DEPTH_TEXTURE(depth2d, sample, PLANE BOTH_WIDTHS(READ, 2, DEPTH, WITHOUT, WITHOUT, ANY_LEVEL)
               SAMPLE_DEPTH(2, gradient2d, WITHOUT, WITH))
@@ -238,6 +246,7 @@ DEPTH_TEXTURE(depth2d_ms_array, read, LAYERS MULTISAMPLE(DEPTH, WITH))
 #undef READ_AND_WRITE_BUFFER
 #undef UPDATE
 #undef ATOMICS
+#undef FENCE
 #undef STORAGE
 #undef LOOKUP
 #undef LOOKUPS

@@ -75,6 +75,10 @@ struct Texture;
 void sample(const Texture*, const Sampler*, const Lookup*, void* texel) SYMBOL(sample);
 void read(const Texture*, const Place*, void* texel) SYMBOL(read);
 void write(Texture*, const Place*, const void* texel) SYMBOL(write);
+// A thread sees its own write to a texel only after a fence, unless both accesses are atomic.
+void note_write(const Texture*, const Place*, bool is_atomic) SYMBOL(note_write);
+void check_fenced(const Texture*, const Place*, bool is_atomic) SYMBOL(check_fenced);
+void fence(const Texture*) SYMBOL(fence);
 float level_of_detail(const Texture*, const Sampler*, const Lookup*, bool clamped) SYMBOL(level_of_detail);
 unsigned extent(const Texture*, unsigned axis, unsigned level) SYMBOL(extent);
 unsigned level_count(const Texture*) SYMBOL(level_count);

@@ -11,7 +11,7 @@ namespace __runtime {
 // Ends the process. The Rust side reports the message as the run's failure.
 [[noreturn]] void fail(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
-enum { MAX_THREADS = 1024, MAX_LEVELS = 16 };
+enum { MAX_THREADS = 1024, MAX_LEVELS = 16, KEPT_WRITES = 8 };
 
 enum Dimension : uint32_t { LINE, PLANE, VOLUME, CUBE };
 enum Encoding : uint32_t { UNORM8, FLOAT32, INTEGER32 };
@@ -31,12 +31,22 @@ struct Texture {
     unsigned char* levels[MAX_LEVELS];
 };
 
+// A write to a texel that no fence has followed yet.
+struct Write {
+    const Texture* texture;
+    Place place;
+    bool is_atomic;
+};
+
 // A thread's words, and how it ended.
 struct Row {
     const uint32_t* inputs;
     uint32_t* outputs;
     bool helper;
     bool discarded;
+    // Its latest writes, as a ring.
+    Write unfenced[KEPT_WRITES];
+    unsigned write_count;
 };
 
 // Runs a threadgroup or a quad to its end.

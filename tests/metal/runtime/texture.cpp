@@ -235,7 +235,29 @@ void write(Texture* texture, const Place* place, const void* value) {
     }
 }
 
+void note_write(const Texture* texture, const Place* place, bool is_atomic) {
+    Row& row = current_row();
+    row.unfenced[row.write_count++ % KEPT_WRITES] = {texture, *place, is_atomic};
+}
+
+void check_fenced(const Texture* texture, const Place* place, bool is_atomic) {
+    for (const Write& write : current_row().unfenced) {
+        if (write.texture == texture && !memcmp(&write.place, place, sizeof *place) && !(is_atomic && write.is_atomic)) {
+            fail("a thread reads a texel that it wrote, with no fence in between");
+        }
+    }
+}
+
+void fence(const Texture* texture) {
+    for (Write& write : current_row().unfenced) {
+        if (write.texture == texture) write.texture = nullptr;
+    }
+}
+
 void sample(const Texture* texture, const Sampler* sampler, const Lookup* lookup, void* result) {
+    for (int offset : lookup->offset) {
+        if (offset < -8 || offset > 7) fail("the texel offset %d is outside -8 to 7", offset);
+    }
     Footprint footprint(*texture, *sampler, *lookup);
     Texel texel = lookup->gathers ? footprint.gather() : footprint.sample();
     memcpy(result, &texel, sizeof texel);

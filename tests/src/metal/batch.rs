@@ -8,11 +8,11 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use super::clang::Clang;
-use super::lint::{lint, needs};
+use super::lint::{link, lint, needs};
 use super::outline::Outline;
 use super::rewrite::rewrite;
 use super::token::Mistake;
-use super::{Source, apple};
+use super::{Build, Source, apple};
 
 /// Starting clang and instantiating the library's templates is paid once for this many sources.
 const BATCH: usize = 1000;
@@ -31,6 +31,9 @@ impl<'a> Unit<'a> {
     /// `caller` is added at the end.
     pub fn new(number: usize, source: Source<'a>, outline: &Outline<'_>, caller: &str) -> Result<Self, String> {
         lint(outline, source.version_number()).map_err(|mistake| source.describe(&mistake))?;
+        if source.build != Build::Object {
+            link(outline).map_err(|mistake| source.describe(&mistake))?;
+        }
         let clang = Clang::get()?;
         let tokens = &outline.tokens;
 
@@ -44,7 +47,10 @@ impl<'a> Unit<'a> {
         // Initializers that read function constants run when the program starts, for all its sources.
         let specialized = outline.variables.iter().any(|variable| variable.has("function_constant"));
         let count = |start: &str| tokens.each_directive().filter(|(_, name, _)| name.starts_with(start)).count();
-        let alone = clashes || specialized && !caller.is_empty() || count("if") != count("endif");
+        let alone = source.build == Build::FastMath
+            || clashes
+            || specialized && !caller.is_empty()
+            || count("if") != count("endif");
 
         let macros = |action: &str| -> String {
             tokens.macros().map(|(name, _)| format!("#pragma {action}_macro(\"{name}\")\n")).collect()
@@ -55,7 +61,7 @@ impl<'a> Unit<'a> {
              namespace __caller{number} {{ {caller} }}\n{close}\n{}",
             source.version_number(),
             macros("push"),
-            rewrite(source.text, outline),
+            rewrite(source, outline),
             macros("pop"),
         );
         Ok(Self { number, source, code, alone })
@@ -135,7 +141,10 @@ fn attempt(units: &[&Unit<'_>], link: bool) -> Result<Built, Refusal> {
     }
     let (source, object) = (built.0.path().join("batch.clcpp"), built.0.path().join("batch.o"));
     fs::write(&source, code)?;
-    let output = clang.compile(&source, link.then_some(&object))?;
+    let output = match units {
+        [only] if link && only.source.build == Build::FastMath => clang.optimise(&source, &object)?,
+        _ => clang.compile(&source, link.then_some(&object))?,
+    };
     let printed = String::from_utf8_lossy(&output.stderr);
     let messages = messages(&printed);
     let mistakes: Vec<Option<Mistake>> = units.iter().map(|unit| unit.first_mistake(&messages)).collect();

@@ -33,6 +33,12 @@ const CODE: &[&str] = &[
     "-mf16c",
 ];
 
+/// Lets the optimiser fuse a product with a sum, which other processors always can.
+const FUSING: &[&str] = &[
+    #[cfg(target_arch = "x86_64")]
+    "-mfma",
+];
+
 const TRAPS: &str = "-fsanitize=signed-integer-overflow,integer-divide-by-zero,array-bounds,return";
 
 const DIAGNOSTICS: &[&str] = &[
@@ -149,6 +155,14 @@ impl Clang {
             Some(object) => command.arg("-c").arg("-o").arg(object).output(),
             None => command.arg("-fsyntax-only").output(),
         }
+    }
+
+    /// Compiles a file of rewritten MSL with the optimiser.
+    pub fn optimise(&self, source: &Path, object: &Path) -> io::Result<Output> {
+        let mut command = self.for_msl();
+        command.arg("-include-pch").arg(self.folder.join("library.pch")).args(FUSING).arg(source);
+        // The library was precompiled without the optimiser, and does not depend on that.
+        command.args(["-O2", "-Xclang", "-fno-validate-pch", "-c", "-o"]).arg(object).output()
     }
 
     pub fn link(&self, object: &Path, executable: &Path) -> io::Result<()> {

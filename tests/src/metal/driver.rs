@@ -71,7 +71,7 @@ fn add_attribute(attribute: &Attribute<'_>, attributes: &mut BTreeMap<u32, Vec<S
 
 fn plan<'a>(task: &Task<'a>, text: &'a str, bindings: &[Binding<'_>]) -> Result<Run<'a>, String> {
     let shaders = task.program.shaders();
-    let mut run = Run::new(Source { text, version: version(shaders) }, task.job.work.clone());
+    let mut run = Run::new(Source { version: version(shaders), ..Source::new(text) }, task.job.work.clone());
     bindings.iter().for_each(|binding| bind(binding, &mut run));
     task.attributes()?.iter().for_each(|attribute| add_attribute(attribute, &mut run.attributes));
     for stage in shaders.iter().map(Shader::reflection) {
@@ -135,7 +135,9 @@ impl Driver for StandIn {
             let shaders = program.shaders();
             let own = shaders.chunks(1).map(|alone| (alone[0].msl(), alone));
             let texts = own.chain((shaders.len() > 1).then(|| (program.msl(), shaders)));
-            all.extend(texts.map(|(text, shaders)| Source { text: text.unwrap_or(""), version: version(shaders) }));
+            all.extend(
+                texts.map(|(text, shaders)| Source { version: version(shaders), ..Source::new(text.unwrap_or("")) }),
+            );
         }
         let mut results = check_all(&all).into_iter();
         let first_mistake = |count: usize| {

@@ -32,12 +32,26 @@ pub struct Source<'a> {
     pub text: &'a str,
     /// The version. What is newer on macOS is a mistake.
     pub version: MetalVersion,
+    /// How far it is built.
+    pub build: Build,
+}
+
+/// What is made of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Build {
+    /// It is compiled and not linked.
+    Object,
+    /// It is linked too. A run does each operation as it is written.
+    Library,
+    /// It is linked, and its operations on scalars are optimised with fast math, where the text does not forbid that.
+    /// This takes a call of clang for itself, and cannot run barriers or SIMD-group functions.
+    FastMath,
 }
 
 impl<'a> Source<'a> {
     /// Text that may use the newest version.
     pub fn new(text: &'a str) -> Self {
-        Self { text, version: MetalVersion::V3_2 }
+        Self { text, version: MetalVersion::V3_2, build: Build::Library }
     }
 
     /// The version as `__METAL_VERSION__` has it.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::outline::{Declaration, Function, Outline, Stage};
 use super::token::{Token, Tokens};
+use super::{Build, MetalVersion, Source};
 
 /// Replacements of byte ranges. They do not overlap, and those that start together keep their order.
 struct Edits<'a> {
@@ -110,12 +111,25 @@ pub fn uses_simd_groups(tokens: &Tokens<'_>) -> bool {
     tokens.code.iter().any(|token| token.text.starts_with("simd") || token.text.starts_with("quad_"))
 }
 
-pub fn rewrite(text: &str, outline: &Outline<'_>) -> String {
+/// clang's pragma for one of Metal's, or for the `#include` after which fast math starts. Only the compilers that have
+/// MSL 3.2 are known to honour Metal's.
+fn math_pragma(source: Source<'_>, name: &str, rest: &str) -> &'static str {
+    match (name, rest) {
+        _ if source.build != Build::FastMath => "",
+        ("include", _) => r#"_Pragma("float_control(precise, off)") _Pragma("clang fp contract(fast)")"#,
+        _ if source.version < MetalVersion::V3_2 => "",
+        (_, "METAL fp math_mode(safe)") => r#"_Pragma("float_control(precise, on)") _Pragma("clang fp contract(on)")"#,
+        (_, "METAL fp contract(off)") => r#"_Pragma("clang fp contract(off)")"#,
+        _ => "",
+    }
+}
+
+pub fn rewrite(source: Source<'_>, outline: &Outline<'_>) -> String {
     let tokens = &outline.tokens;
     let mut edits = Edits { tokens, list: Vec::new() };
-    for (token, name, _) in tokens.each_directive() {
+    for (token, name, rest) in tokens.each_directive() {
         if matches!(name, "include" | "pragma" | "line") {
-            edits.replace(token, "");
+            edits.replace(token, math_pragma(source, name, rest));
         }
     }
     let in_lockstep = uses_simd_groups(tokens);
@@ -127,6 +141,7 @@ pub fn rewrite(text: &str, outline: &Outline<'_>) -> String {
                 let end = if tokens.text(index + 1) == "(" { tokens.code[index + 1].partner } else { index };
                 tokens.code[index..=end].iter().for_each(|token| edits.replace(token, ""));
             }
+            "[[clang::optnone]]" if source.build == Build::FastMath => {}
             word if token.is_attribute() || Stage::from_keyword(word).is_some() => edits.replace(token, ""),
             _ => {}
         }
@@ -140,5 +155,5 @@ pub fn rewrite(text: &str, outline: &Outline<'_>) -> String {
         edits.method(function);
         outline.locals_in(function, "threadgroup").iter().for_each(|variable| edits.threadgroup_variable(variable));
     }
-    edits.apply(text)
+    edits.apply(source.text)
 }

@@ -1,7 +1,7 @@
 //! Kernels, and the values that they must leave in a buffer.
 
-use shadebake_tests::metal::{Finished, Run, Source, run_all};
-use shadebake_tests::{Work, values};
+use shadebake_tests::metal::{Build, Finished, MetalVersion, Run, Source, run_all};
+use shadebake_tests::{Work, bytes, values};
 
 pub const HEAD: &str = "#include <metal_stdlib>\nusing namespace metal;\n";
 
@@ -37,7 +37,7 @@ fn expect(declarations: &str, threads: u32, cases: &[(&str, &[f32])]) {
 fn the_library_computes() {
     let declarations = "void put(device float* out, float4 v) { for (int i = 0; i < 4; i++) out[i] = v[i]; }
         constant float4 TABLE[2] = {float4(1, 2, 3, 4), float4(5)};
-        constant float2x2 TURN = float2x2(float2(0, 1), float2(-1, 0));
+        #define TURN float2x2(float2(0, 1), float2(-1, 0))
         array<float, 2> pair() { return array<float, 2>{7, 8}; }";
     expect(
         declarations,
@@ -56,6 +56,7 @@ fn the_library_computes() {
                 &[31.0, 32.0, -1.0, -1.0],
             ),
             ("put(out, unpack_unorm4x8_to_float(0xFF0000FFu));", &[1.0, 0.0, 0.0, 1.0]),
+            ("put(out, float4(isnan(NAN + i), isinf(INFINITY + i), isfinite(NAN + i), 0));", &[0.0, 0.0, 1.0]),
             ("out[0] = half(2049.0); out[1] = as_type<ushort>(1.0h);", &[2048.0, 15360.0]),
             ("out[0] = (uchar2(200) + uchar2(100)).x; out[1] = 1 << (33 + i);", &[44.0, 2.0]),
             ("((device packed_float3*)out)[1] = float3(1, 2, 3);", &[0.0, 0.0, 0.0, 1.0, 2.0, 3.0, 0.0]),
@@ -132,4 +133,26 @@ fn what_is_undefined_stops_one_run_only() {
 fn a_slot_must_be_bound() {
     let text = kernel("", ", constant float& gain [[buffer(4)]]", "out[0] = gain;");
     assert_eq!(run_all(&[dispatch(&text, 1)]), [Err("nothing is bound to `buffer(4)`".to_owned())]);
+}
+
+/// `out` starts with 2²⁴ and 1, whose sum rounds to the first, and 1 + 2⁻¹², whose square rounds to the fourth.
+#[test]
+fn fast_math_changes_results_unless_it_is_turned_off() {
+    let statements = "float big = out[0], one = out[1], near = out[2], square = out[3];
+        out[0] = (big + one) - big;
+        out[1] = (near * near - square) * big;";
+    let safe = "#pragma METAL fp math_mode(safe)\n";
+    let unfused = "#pragma METAL fp contract(off)\n";
+    let cases = [
+        (String::new(), MetalVersion::V3_2, [1.0, 1.0]),
+        ([safe, unfused].concat(), MetalVersion::V3_2, [0.0, 0.0]),
+        ([unfused, safe].concat(), MetalVersion::V3_2, [0.0, 1.0]),
+        ([safe, unfused].concat(), MetalVersion::V3_1, [1.0, 1.0]),
+    ];
+    for (pragmas, version, expected) in cases {
+        let text = kernel(&pragmas, "", statements);
+        let mut run = Run { source: Source { text: &text, version, build: Build::FastMath }, ..dispatch(&text, 1) };
+        run.resources.buffers.insert(0, bytes([16_777_216.0f32, 1.0, 1.0 + 1.0 / 4096.0, 1.0 + 1.0 / 2048.0]));
+        assert_eq!(out(&run_all(&[run])[0], 2), expected, "{pragmas} in {version}");
+    }
 }

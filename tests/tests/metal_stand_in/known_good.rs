@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
-use shadebake_tests::metal::{Source, check_all};
+use shadebake_tests::metal::{Build, Source, check_all};
 
 /// The files that use what the stand-in leaves out: `docs/metal-stand-in.md` lists them.
 const MOST_REFUSED: usize = 10;
@@ -21,7 +21,9 @@ fn takes_known_good_files() {
     }
     let lines = fs::read_to_string(path).unwrap();
     let files: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let sources: Vec<Source> = files.iter().map(|file| Source::new(file["source"].as_str().unwrap())).collect();
+    // They are known to compile, and not to link.
+    let texts = files.iter().map(|file| file["source"].as_str().unwrap());
+    let sources: Vec<Source> = texts.map(|text| Source { build: Build::Object, ..Source::new(text) }).collect();
     let results = files.iter().zip(check_all(&sources));
     let refused: Vec<String> =
         results.filter_map(|(file, result)| Some(format!("{}: {}", file["name"], result.err()?))).collect();

@@ -141,6 +141,7 @@ fn the_library_is_metals_and_not_glsls() {
         ("strip.read(1u, @);", "0u", "own.count", "no matching member function"),
         ("strip.sample(taps, f.x@);", "", ", level(1)", "too many arguments"),
         ("simd_sum(@);", "i", "i > 0", "no matching function"),
+        ("@ texture2d<float, access::read_write> image = {}; image.fence();", "", "const", "not marked const"),
         ("@(f);", "floor", "dfdx", "this stage cannot call `dfdx`"),
     ]);
 }
@@ -153,6 +154,7 @@ fn the_language_is_msl() {
         ("int @ = 1;", "pixel", "fragment", "`fragment` is a keyword"),
         ("if @ (true) {}", "", "constexpr", "before C++17"),
         ("@ int x = 1;", "const", "static", "cannot be `static`"),
+        ("threadgroup @ x[4];", "ushort", "bool", "a `bool` in a `threadgroup` variable"),
         ("threadgroup int x@;", "", " = 0", "cannot have an initializer"),
         ("struct Pair { int a, b; }; Pair x = {1, @};", "i.x", "f.x", "cannot be narrowed"),
         ("int a[@];", "1", "0", "zero size arrays"),
@@ -168,6 +170,10 @@ fn the_language_is_msl() {
         (in_kernel("void look(@ float& x) {}", ""), "thread", "", "must name its address space"),
         (in_kernel("@ float gain = 2.0;", ""), "constant", "", "must be in the `constant` address space"),
         (in_kernel("constant float2 AXIS = @(float2(1));", ""), "float2", "normalize", "cannot call `normalize`"),
+        (in_kernel("struct Flags { @ set; };", "threadgroup Flags flags;"), "uint2", "bool2", "a `bool` in a"),
+        (in_kernel("constant @ TABLE[2] = {};", ""), "float3", "float3x3", "global constructor"),
+        (in_kernel("struct Bone { @ pose; }; constant Bone REST = {};", ""), "half2", "half2x2", "global constructor"),
+        (in_kernel("constant float2 AXIS = @;", ""), "float2(1)", "float2x2(1.0) * float2(1)", "global constructor"),
         (in_kernel("struct @ { int x; };", "@ x;"), "stage", "level", "ambiguous"),
     ]);
 }
@@ -222,6 +228,8 @@ fn each_feature_needs_its_version() {
         (kernel("data.tight.y"), "2.1"),
         (kernel("max3(1, 2, 3)"), "2.1"),
         ("kernel void f(texture_buffer<float> texels [[texture(0)]]) {}".to_owned(), "2.1"),
+        ("vertex float4 f(device float4* places [[buffer(0)]]) { return places[0]; }".to_owned(), "2.1"),
+        ("vertex float4 f(texture2d<float, access::write> image [[texture(0)]]) { return 0; }".to_owned(), "2.2"),
         (kernel("long2 x = 1"), "2.2"),
         ("fragment void f(uint id [[primitive_id]]) {}".to_owned(), "2.2"),
         ("fragment void f(float4 last [[color(0)]]) {}".to_owned(), "2.3"),
@@ -235,7 +243,7 @@ fn each_feature_needs_its_version() {
     let before = |version: MetalVersion| *MetalVersion::ALL.iter().rfind(|&&other| other < version).unwrap();
     let sources: Vec<Source> = cases
         .iter()
-        .flat_map(|(text, version)| [*version, before(*version)].map(|version| Source { text, version }))
+        .flat_map(|(text, version)| [*version, before(*version)].map(|version| Source { version, ..Source::new(text) }))
         .collect();
     for ((text, version), twins) in cases.iter().zip(check_all(&sources).chunks(2)) {
         assert_eq!(twins[0], Ok(()));

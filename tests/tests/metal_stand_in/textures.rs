@@ -86,7 +86,7 @@ fn samples_are_read_singly() {
 #[test]
 fn writes_come_back() {
     let cases = [
-        ("(t.write(int4(-5), uint2(0, 0)), t.read(uint2(0, 0)))", [-5.0, 0.0, 0.0, 1.0]),
+        ("(t.write(int4(-5), uint2(0, 0)), t.fence(), t.read(uint2(0, 0)))", [-5.0, 0.0, 0.0, 1.0]),
         ("t.atomic_fetch_add(uint2(1, 0), int4(10)).x", [2.0; 4]),
     ];
     let image = Texture::new(Shape::D2, Format::R32i, [2, 1, 1], [1, 2]);
@@ -104,5 +104,32 @@ fn a_texture_must_fit_its_parameter() {
     let wrong = [numbered(Shape::D2Array, 1), Texture::new(Shape::D2, Format::R32ui, [1; 3], [0])];
     for result in run_all(&wrong.map(bound)) {
         assert!(result.is_err_and(|message| message.contains("cannot be bound to a `texture2d<float>`")));
+    }
+}
+
+#[test]
+fn what_is_undefined_for_a_texture_stops_the_run() {
+    let cases = [
+        ("t.write(1, uint2(1)); @ t.read(uint2(1));", "t.fence();", "", "no fence"),
+        ("t.write(1, uint2(1)); @ t.atomic_load(uint2(1));", "t.fence();", "", "no fence"),
+        ("t.atomic_store(uint2(1), 1); t.@(uint2(1));", "atomic_load", "read", "no fence"),
+        ("seen.gather(near, float2(0), int2(0, @));", "7", "8", "outside -8 to 7"),
+        ("seen.sample(near, float2(0), int2(@, 0));", "-8", "-9", "outside -8 to 7"),
+    ];
+    let parameters = ", texture2d<int, access::read_write> t [[texture(0)]], texture2d<int> seen [[texture(1)]],
+        sampler near [[sampler(0)]]";
+    let twins = |&(text, right, wrong, _): &(&str, &str, &str, &str)| {
+        [right, wrong].map(|filling| kernel("", parameters, &text.replace('@', filling)))
+    };
+    let texts: Vec<String> = cases.iter().flat_map(twins).collect();
+    let mut runs: Vec<Run> = texts.iter().map(|text| dispatch(text, 1)).collect();
+    for run in &mut runs {
+        let texture = Texture::new(Shape::D2, Format::R32i, [2, 2, 1], [0; 4]);
+        run.resources.textures = [(0, texture.clone()), (1, texture)].into();
+        run.resources.samplers.insert(0, Sampler::default());
+    }
+    for ((text, .., expected), twins) in cases.iter().zip(run_all(&runs).chunks(2)) {
+        assert_eq!(twins[0].as_ref().err(), None, "{text}");
+        assert!(twins[1].as_ref().is_err_and(|message| message.contains(expected)), "{text}: {:?}", twins[1]);
     }
 }

@@ -81,3 +81,22 @@ fn only_used_helpers_are_written() {
     let text = job.listing(Target::Msl);
     assert!(text.contains("gl_mod(kept,") && !text.contains("radians"), "{text}");
 }
+
+#[test]
+fn a_vertex_shader_needs_a_later_version_only_to_write() {
+    let version = |statement: &str| {
+        let text = format!(
+            "#version 450
+            layout(std430, binding = 0) buffer Places {{ uint count; vec4 places[]; }} lists[2];
+            layout(rgba32f, binding = 2) uniform image2D image;
+            layout(binding = 3) uniform sampler2DArrayShadow cascades;
+            void main() {{ gl_Position = lists[1].places[gl_InstanceIndex] + imageLoad(image, ivec2(0)); {statement}; }}"
+        );
+        let program = Job::draw(&[("vert", &text)]).validate(Target::Msl).unwrap();
+        program.shaders()[0].reflection().metal_version().unwrap()
+    };
+    assert_eq!(version("gl_PointSize = textureGrad(cascades, gl_Position, vec2(0), vec2(0))"), MetalVersion::V2_0);
+    assert_eq!(version("lists[0].places[0].yx = vec2(1)"), MetalVersion::V2_1);
+    assert_eq!(version("atomicAdd(lists[0].count, 1u)"), MetalVersion::V2_1);
+    assert_eq!(version("imageStore(image, ivec2(1), vec4(1))"), MetalVersion::V2_2);
+}

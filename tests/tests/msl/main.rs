@@ -4,6 +4,8 @@
 
 mod buffers;
 mod case;
+mod constants;
+mod exact;
 mod language;
 mod layout_property;
 mod library;

@@ -65,4 +65,11 @@ fn running_out_of_slots() {
 fn what_is_above_the_option() {
     let text = "layout(r32i, binding = 0) uniform iimage2D s; void main() {\nimageAtomicAdd(s, ivec2(0), 1); }";
     refuses(Options::new().metal(MetalVersion::V3_0), "frag", text, "needs MSL 3.1");
+    let text = "layout(binding = 0) buffer Seen { int last; }; void main() {\nlast = gl_VertexIndex; }";
+    refuses(
+        Options::new().metal(MetalVersion::V2_0),
+        "vert",
+        text,
+        "writing to a buffer in a vertex shader needs MSL 2.1",
+    );
 }

@@ -198,3 +198,41 @@ fn ways_to_reach_a_texture() {
         ),
     ]);
 }
+
+#[test]
+fn a_thread_reads_what_it_wrote() {
+    let image = |value: i32| Texture::new(Shape::D2, Format::R32i, [1; 3], [value]);
+    let job = kernel(
+        "layout(r32i, binding = 1) uniform iimage2D images[2];
+        layout(r32i, binding = 3) uniform iimage2D counts;
+        int load(iimage2D image) { return imageLoad(image, ivec2(0)).x; }
+        void main() {
+            imageStore(images[zero + 1], ivec2(0), ivec4(load(images[0]) + 1));
+            v[0] = load(images[1]);
+            imageStore(counts, ivec2(0), ivec4(7));
+            v[1] = imageAtomicAdd(counts, ivec2(0), 2);
+            v[2] = load(counts);
+        }",
+    );
+    let job = job.texture("images[0]", image(4)).texture("images[1]", image(0)).texture("counts", image(0));
+    check([Case::ints("stores and atomics", job, &[5, 7, 9])]);
+}
+
+#[test]
+fn gathers_reach_past_metals_offsets() {
+    let texture = Texture::from_fn(Shape::D2, Format::Rgba32i, [64, 64, 1], 1, |[x, y, _], _| [x + 100 * y, x, y, 0]);
+    let job = kernel(
+        "layout(binding = 1) uniform isampler2D s;
+        layout(constant_id = 0) const int COMPONENT = 0;
+        void main() {
+            vec2 middle = vec2(0.5);
+            v[0] = textureGatherOffset(s, middle, ivec2(-32 + 1, 20)).w;
+            v[1] = textureGatherOffset(s, middle, ivec2(zero + 8, -9)).w;
+            v[2] = textureGatherOffset(s, middle, ivec2(zero + 7, -8)).w;
+            v[3] = textureGatherOffsets(s, middle, ivec2[](ivec2(0), ivec2(1, 31), ivec2(0), ivec2(0))).y;
+            v[4] = textureGatherOffset(s, middle, ivec2(1, 2), COMPONENT).w;
+        }",
+    );
+    let job = job.texture("s", texture).constant("COMPONENT", 2);
+    check([Case::ints("constant, computed and four", job, &[5100, 2239, 2338, 6232, 33])]);
+}

@@ -1,5 +1,8 @@
 //! Atomics, shared memory and barriers.
 
+use shadebake_tests::Target;
+use shadebake_translator::MetalVersion;
+
 use crate::case::{Case, check, kernel};
 
 #[test]
@@ -146,4 +149,32 @@ fn extensions() {
             &[4, 5],
         ),
     ]);
+}
+
+#[test]
+fn shared_variables_hold_neither_bools_nor_matrices() {
+    let job = kernel(
+        "layout(local_size_x = 2) in;
+        struct Cell { bool open; bvec3 walls[2]; mat2 turn; int visits; };
+        shared bool done, flags[2]; shared bvec4 lanes; shared Cell cells[2]; shared mat3 frame;
+        void toggle(inout bool flag) { flag = !flag; }
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            flags[i] = i == 1u; lanes[i] = i == 0u;
+            cells[i] = Cell(i == 1u, bvec3[](bvec3(false), bvec3(true, false, i == 1u)), mat2(3 + i), 0);
+            if (i == 0u) { done = false; toggle(done); lanes.wz = bvec2(true, false); frame = mat3(2); }
+            barrier();
+            atomicAdd(cells[1].visits, 2);
+            if (i == 1u) { frame[2].xy = vec2(5, 6); cells[0].turn *= 2.0; }
+            barrier();
+            Cell whole = cells[1];
+            bool both[2] = flags;
+            v[0] = int(done) + 2 * int(both[0]) + 4 * int(both[1]); v[1] = int(dot(vec4(lanes), vec4(1, 2, 4, 8)));
+            v[2] = int(whole.open && whole.walls[1].z && !cells[0].walls[1].z); v[3] = whole.visits;
+            v[4] = int((frame * vec3(0, 1, 1)).y); v[5] = int(cells[0].turn[1][1]); v[6] = int(cells[0] == cells[1]);
+        }",
+    );
+    let version = job.translate(Target::Msl).unwrap().shaders()[0].reflection().metal_version();
+    assert_eq!(version, Some(MetalVersion::V2_0));
+    check([Case::ints("every shape", job, &[5, 9, 1, 4, 8, 6, 0])]);
 }

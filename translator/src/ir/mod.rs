@@ -31,6 +31,7 @@ mod extended;
 pub mod fold;
 pub mod layout;
 mod module;
+pub mod precise;
 mod scalar;
 mod stmt;
 mod texture;

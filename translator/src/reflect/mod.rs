@@ -81,6 +81,11 @@ pub fn add_msl(reflection: &mut Reflection, output: &msl::StageOutput, layout: &
             constant.__fields().msl_macro = Some(name.as_str().into());
         }
     }
+    if output.constants == msl::Constants::Frozen {
+        for constant in fields.specialization_constants.to_mut().iter_mut().filter(|own| own.msl_macro().is_none()) {
+            constant.__fields().is_frozen = true;
+        }
+    }
 }
 
 /// Adds what only the SPIR-V writer knows.

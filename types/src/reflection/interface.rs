@@ -81,7 +81,8 @@ record! {
         /// Whether code that runs, an array's length, the work-group size or another such constant depends on it.
         pub is_used: Plain<bool> = true,
         /// Whether it keeps its default in WGSL and under `preset = wgpu`, since an array's length or the work-group
-        /// size depends on it. wgpu must then not be given a value for it.
+        /// size depends on it. wgpu must then not be given a value for it. Under the presets `sdl3` and `miniquad`,
+        /// whether it keeps its default in MSL, as all do that have no `msl_macro`.
         pub is_frozen: Plain<bool>,
         /// The macro that sets it in the MSL output, where it cannot be a function constant.
         pub msl_macro: OptionalText,

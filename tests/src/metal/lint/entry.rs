@@ -1,6 +1,7 @@
 //! The rules for an entry point's inputs, outputs and calls.
 
 use super::attribute::{self, FETCHED, FRAGMENT, FRAGMENT_OUT, KERNEL, VERTEX, VERTEX_OUT};
+use super::needs;
 use crate::metal::outline::{Declaration, Function, Outline, Stage};
 use crate::metal::token::Mistake;
 
@@ -56,8 +57,22 @@ pub fn lint(outline: &Outline<'_>, stage: Stage, function: &Function<'_>, versio
     if let Some(input) = inputs.iter().find(|input| input.has("post_depth_coverage") && !early) {
         return Err(input.mistake("`post_depth_coverage` needs `early_fragment_tests`"));
     }
+    if stage == Stage::Vertex && function.head.type_name != "void" {
+        function.parameters.iter().try_for_each(|parameter| writable(parameter, version))?;
+    }
     result(outline, stage, function, &inputs, version)?;
     calls(outline, stage, function)
+}
+
+/// Checks a parameter of a vertex function that has a result. Its type alone decides, whatever the code does with it.
+fn writable(parameter: &Declaration<'_>, version: u32) -> Result<(), Mistake> {
+    let has = |word: &str| parameter.ty.contains(&word);
+    if has("device") && parameter.indirect && !has("const") {
+        needs(version, 210, "a writable buffer in a vertex function", parameter.line)?;
+    } else if has("access") && (has("write") || has("read_write")) {
+        needs(version, 220, "a writable texture in a vertex function", parameter.line)?;
+    }
+    Ok(())
 }
 
 /// Checks that a parameter's type fits its attribute. A resource with no attribute takes the next free slot.

@@ -159,15 +159,33 @@ fn initializer(outline: &Outline<'_>, variable: &Declaration<'_>) -> Result<(), 
     Ok(())
 }
 
-fn holds_matrix(outline: &Outline<'_>, declaration: &Declaration<'_>, depth: usize) -> bool {
-    let is_matrix = |word: &str| {
-        let size = word.strip_prefix("float").or_else(|| word.strip_prefix("half"));
-        size.is_some_and(|size| matches!(size.as_bytes(), [b'2'..=b'4', b'x', b'2'..=b'4']))
-    };
+/// The rule of Metal's linker: a library has no global constructors, and a matrix needs one.
+pub fn link(outline: &Outline<'_>) -> Result<(), Mistake> {
+    let tokens = &outline.tokens;
+    for variable in &outline.variables {
+        let initializer = (variable.span.end..tokens.code.len()).map(|index| tokens.text(index));
+        if holds(outline, variable, is_matrix, 0) || initializer.take_while(|&word| word != ";").any(is_matrix) {
+            return Err(variable.mistake("a matrix at program scope needs a global constructor, which does not link"));
+        }
+    }
+    Ok(())
+}
+
+fn is_matrix(word: &str) -> bool {
+    let size = word.strip_prefix("float").or_else(|| word.strip_prefix("half"));
+    size.is_some_and(|size| matches!(size.as_bytes(), [b'2'..=b'4', b'x', b'2'..=b'4']))
+}
+
+fn is_bool(word: &str) -> bool {
+    matches!(word, "bool" | "bool2" | "bool3" | "bool4")
+}
+
+/// Whether the type of `declaration`, or of a member at any depth, has a word that passes `test`.
+fn holds(outline: &Outline<'_>, declaration: &Declaration<'_>, test: fn(&str) -> bool, depth: usize) -> bool {
     let members = declaration.ty.iter().filter_map(|word| outline.find_struct(word)).flat_map(|found| &found.members);
-    declaration.ty.iter().any(|word| is_matrix(word))
+    declaration.ty.iter().any(|word| test(word))
         || depth < outline.structs.len()
-            && members.filter(|member| !member.indirect).any(|member| holds_matrix(outline, member, depth + 1))
+            && members.filter(|member| !member.indirect).any(|member| holds(outline, member, test, depth + 1))
 }
 
 fn locals(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
@@ -184,8 +202,11 @@ fn locals(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
                 return Err(variable.mistake("a `threadgroup` variable cannot have an initializer"));
             }
             // Earlier matrices have no constructor for this address space.
-            if holds_matrix(outline, &variable, 0) {
+            if holds(outline, &variable, is_matrix, 0) {
                 needs(version, 300, "a matrix in a `threadgroup` variable", variable.line)?;
+            }
+            if holds(outline, &variable, is_bool, 0) {
+                return Err(variable.mistake("a `bool` in a `threadgroup` variable crashes some of Metal's compilers"));
             }
         }
         if let Some(variable) = outline.locals_in(function, "device").first() {

@@ -11,8 +11,7 @@ use crate::table::Table;
 pub struct Unit {
     pub names: Names,
     pub code: Code,
-    /// Whether the compiler must keep floating-point operations as they are written.
-    pub precise: bool,
+    pub math: Math,
     /// The declarations of the function constants, which the stages of a library share.
     pub function_constants: Vec<String>,
     /// The structs of the entry point's inputs and outputs.
@@ -25,6 +24,16 @@ pub struct Unit {
     pub version: MetalVersion,
     pub reads_sizes: bool,
     pub macros: Vec<(u32, String)>,
+}
+
+/// What Metal's compiler may do with floating-point operations, from the most to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Math {
+    /// Whatever the host allows. By default it takes no value to be infinite or NaN.
+    Fast,
+    /// It may only fuse a product with a sum.
+    Safe,
+    Unfused,
 }
 
 pub enum Declaration {

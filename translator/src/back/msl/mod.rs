@@ -16,7 +16,7 @@ use self::lower::Library;
 use super::text::simplify_loops;
 use crate::diagnostic::{Code, Report};
 use crate::ir::validate::validate;
-use crate::ir::{Module, Usage};
+use crate::ir::{Module, Usage, precise};
 use crate::options::{Options, Preset};
 use crate::passes::specialize::specialize;
 
@@ -38,6 +38,18 @@ pub struct StageOutput {
     pub reads_sizes: bool,
     /// The ids of the specialization constants that are macros and not function constants, with the macros' names.
     pub macros: Vec<(u32, String)>,
+    /// How the other specialization constants are set.
+    pub constants: Constants,
+}
+
+/// What becomes of a specialization constant that is no macro.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Constants {
+    /// It is a function constant.
+    Settable,
+    /// It keeps its default. SDL3 and miniquad make a function without values for its constants, and Metal makes no
+    /// pipeline of such a function if it has any.
+    Frozen,
 }
 
 /// `sizes_slot` is the buffer slot of the buffer of sizes.
@@ -57,7 +69,11 @@ pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &
     // A fragment stage takes the types of its inputs from the vertex stage, so that one goes first.
     let mut modules: Vec<(usize, Module)> = modules.into_iter().enumerate().collect();
     modules.sort_by_key(|(_, module)| module.stage);
-    let mut library = Library::new(sizes_slot, options.metal);
+    let constants = match options.preset {
+        Some(Preset::Sdl3 | Preset::Miniquad) => Constants::Frozen,
+        _ => Constants::Settable,
+    };
+    let mut library = Library::new(sizes_slot, options.metal, constants);
     let mut units: Vec<(usize, Unit)> = Vec::new();
     for (position, module) in modules {
         let (stage, span) = (module.stage, module.span);
@@ -78,7 +94,7 @@ pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &
     let (texts, library) = print::print(&units);
     let stage = |(unit, text): (Unit, String)| {
         let Unit { entry, version, reads_sizes, macros, .. } = unit;
-        StageOutput { text, entry: entry.name, version, reads_sizes, macros }
+        StageOutput { text, entry: entry.name, version, reads_sizes, macros, constants }
     };
     Output { stages: units.into_iter().zip(texts).map(stage).collect(), library }
 }
@@ -89,13 +105,17 @@ fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> 
     let mut usage = Usage::of(&module);
     passes::drop_unused_arrays(&mut module, &usage);
     passes::guard_demoted_writes(&mut module, &mut usage);
+    passes::defer_constants(&mut module, &mut usage);
     passes::gather_globals(&mut module, &mut usage);
     let fences = passes::merge_fences(&mut module, &usage);
     validate(&module, "the passes for MSL", report);
     passes::unwind_discards(&mut module, &mut usage);
     simplify_loops(&mut module);
-    let constants = passes::plan_constants(&mut module, &usage);
+    let constants = passes::plan_constants(&module, &usage);
     let samplers = passes::choose_names(&mut module, &usage, &constants);
     let textures = passes::survey_textures(&module, &usage);
-    lower::lower(module, &usage, lower::Plan { fences, constants, samplers, textures }, library, report)
+    // Metal has no invariance but the position's, and that only if the host asks. Operations that are done as they
+    // are written give the same value in every shader.
+    let precise = precise::expressions(&module, &|own| own.precise || own.invariant);
+    lower::lower(module, &usage, lower::Plan { fences, constants, samplers, textures, precise }, library, report)
 }

@@ -1,6 +1,6 @@
 //! Prints units, each alone and all as one library.
 
-use super::code::{Declaration, Entry, Node, NodeId, Unit};
+use super::code::{Declaration, Entry, Math, Node, NodeId, Unit};
 use super::using::using_declarations;
 use crate::back::text::{Syntax, Text, print_block};
 use crate::ir::{BinaryOp, Bits, ExprId, Scalar, Stmt, StmtKind};
@@ -51,9 +51,12 @@ fn with_library(text: &str) -> String {
 fn header(units: &[Unit]) -> Text {
     let mut text = Text::default();
     text.string.reserve(2048);
-    if units.iter().any(|unit| unit.precise) {
-        text.push("\n#pragma METAL fp contract(off)\n");
-        text.push("#if __METAL_VERSION__ >= 320\n#pragma METAL fp math_mode(safe)\n#endif\n");
+    if units.iter().any(|unit| unit.math != Math::Fast) {
+        text.push("\n#if __METAL_VERSION__ >= 320\n#pragma METAL fp math_mode(safe)\n#endif\n");
+    }
+    // The safe mode turns contraction on, so this has to follow it.
+    if units.iter().any(|unit| unit.math == Math::Unfused) {
+        text.push("#pragma METAL fp contract(off)\n");
     }
     let mut constants: Vec<&String> = units.iter().flat_map(|unit| &unit.function_constants).collect();
     if !constants.is_empty() {

@@ -46,6 +46,9 @@ pub(super) fn atomic_stem(access: Access) -> &'static str {
 
 impl Lowering<'_> {
     pub(super) fn atomic(&mut self, access: Access, arguments: &[ExprId]) -> NodeId {
+        if access != Access::Load {
+            self.count_store(arguments[0]);
+        }
         let place = self.place(arguments[0], false);
         let mut values: Vec<NodeId> = arguments[1..].iter().map(|&argument| self.value(argument)).collect();
         let is_shared = place.space == Space::Threadgroup;
@@ -97,6 +100,7 @@ impl Lowering<'_> {
             return None;
         }
         self.require(MetalVersion::V2_4, "an atomic function on 64 bits");
+        self.count_store(memory);
         let (place, value) = (self.place(memory, false), self.value(value));
         Some(self.library_atomic(if op == AtomicOp::Min { "min" } else { "max" }, place, ty, vec![value]))
     }

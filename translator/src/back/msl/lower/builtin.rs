@@ -71,8 +71,6 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         MixSelect => Library("metal::select"),
         Step => Library("metal::step"),
         SmoothStep => Library("metal::smoothstep"),
-        IsNan => Library("metal::isnan"),
-        IsInf => Library("metal::isinf"),
         Fma => Library("metal::fma"),
         Frexp if matches!(last.scalar(), Some(Scalar::I16)) => Helper(&helper::NARROW_FREXP),
         Frexp => Library("metal::frexp"),
@@ -157,6 +155,11 @@ impl Lowering<'_> {
         };
         let mut arguments = self.values(list);
         match (builtin, first.scalar(), last.scalar()) {
+            (Builtin::Equal | Builtin::NotEqual, ..)
+                if self.tests_for_nan(self.module[list][0], self.module[list][1]) =>
+            {
+                arguments[0] = self.exact(arguments[0]);
+            }
             (Builtin::Demote | Builtin::HelperInvocation, ..) => {
                 self.require(MetalVersion::V2_3, &format!("`{}`", builtin.name()));
             }
@@ -203,6 +206,7 @@ impl Lowering<'_> {
             return self.image_function(builtin, arguments, result);
         }
         match builtin {
+            IsNan | IsInf => self.classify(builtin, arguments[0]),
             Atomic(op) => self.atomic(Access::Modify(op), arguments),
             InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => self.interpolate(builtin, arguments),
             // In Metal any index may differ between invocations.
@@ -239,7 +243,9 @@ impl Lowering<'_> {
 
     fn image_function(&mut self, builtin: Builtin, arguments: &[ExprId], result: Type) -> NodeId {
         use Builtin::*;
-        let Some(texture) = self.texture(arguments[0]) else { return self.lacks("way to choose a texture like this") };
+        let Some(texture) = self.texture(arguments[0]) else {
+            return self.unexpected("a texture that is no part of a global");
+        };
         match builtin {
             Texture(function) => self.lookup(texture, function, arguments),
             TextureSize | ImageSize => self.size(texture, arguments.get(1).copied(), result),

@@ -1,11 +1,14 @@
 //! Literals, named constants and specialization constants.
 
 use super::Lowering;
-use crate::back::msl::code::{Declaration, Node, NodeId};
+use super::place::Space;
+use crate::back::msl::Constants;
+use crate::back::msl::code::{Declaration, Math, Node, NodeId};
 use crate::back::msl::passes::{Constant, is_of_scalars};
 use crate::ir::*;
 
 const FUNCTION_CONSTANTS: u32 = 1 << 16;
+const PLAIN: &str = "constant $0 $1 = $2;\n";
 
 impl Lowering<'_> {
     /// The constant of type `ty` whose scalars start at `start`.
@@ -70,6 +73,7 @@ impl Lowering<'_> {
 
     fn not_finite(&mut self, scalar: Scalar, unsigned: Scalar, bits: Bits) -> NodeId {
         let (ty, value) = (self.type_node(Type::Scalar(scalar)), scalar.float(bits));
+        self.math = self.math.max(Math::Safe);
         if value.is_nan() {
             let bits = self.literal(unsigned, bits);
             return self.code.pattern("as_type<$0>($1)", &[ty, bits]);
@@ -84,10 +88,43 @@ impl Lowering<'_> {
             return self.constant(ty, value.start);
         }
         if !std::mem::replace(&mut self.facts[var.0 as usize].declared, true) {
-            let operands = [self.type_node(ty), self.name(name), self.constant(ty, value.start)];
-            self.declarations.push(Declaration::Lines(self.code.pattern("constant $0 $1 = $2;\n", &operands)));
+            let stored = if matches!(ty, Type::Scalar(_) | Type::Vector(..)) {
+                None
+            } else {
+                self.plain_form(ty, Space::Constant)
+            };
+            self.facts[var.0 as usize].stored = stored;
+            let operands = match stored {
+                Some(stored) => {
+                    let text = self.code.text(self.layouts[stored].text.clone());
+                    [text, self.name(name), self.plain_constant(stored, value.start)]
+                }
+                None => [self.type_node(ty), self.name(name), self.constant(ty, value.start)],
+            };
+            self.declarations.push(Declaration::Lines(self.code.pattern(PLAIN, &operands)));
         }
         self.name(name)
+    }
+
+    /// The pattern of a specialization constant that needs no macro, and what its `$3` is.
+    fn function_constant(&mut self, id: u32, ty: Type) -> (&'static str, String) {
+        if self.library.constants == Constants::Frozen {
+            return (PLAIN, String::new());
+        }
+        let ty = self.type_text(ty);
+        let source = format!("gl_constant_{id}");
+        self.function_constants.push(format!("constant {ty} {source} [[function_constant({id})]];\n"));
+        ("constant $0 $1 = is_function_constant_defined($3) ? $3 : $2;\n", source)
+    }
+
+    /// Makes Metal's compiler check a specialized `length` against its default, by which the `places` were given out.
+    pub(super) fn check_length(&mut self, length: Length, comparison: &str, places: &str) {
+        let Length::Specialized(_, count) = length else { return };
+        let length = self.length_text(length);
+        let check = format!("static_assert({length} {comparison} {count}, \"the array has {places} for {count}\");\n");
+        if self.heads.insert(check.clone()) {
+            self.declarations.push(Declaration::Text(check));
+        }
     }
 
     pub(super) fn specialization_constants(&mut self) {
@@ -101,16 +138,14 @@ impl Lowering<'_> {
             }
             let (type_node, name, init) = (self.type_node(ty), self.name(name), self.value(init));
             let (pattern, source) = match qualifiers.constant_id {
-                None => ("constant $0 $1 = $2;\n", String::new()),
+                None => (PLAIN, String::new()),
                 // The stages of a library share each index, and so its type.
                 Some(id)
                     if !sizes_array
                         && id < FUNCTION_CONSTANTS
                         && *self.library.function_constants.entry(id).or_insert(ty) == ty =>
                 {
-                    let (ty, source) = (self.type_text(ty), format!("gl_constant_{id}"));
-                    self.function_constants.push(format!("constant {ty} {source} [[function_constant({id})]];\n"));
-                    ("constant $0 $1 = is_function_constant_defined($3) ? $3 : $2;\n", source)
+                    self.function_constant(id, ty)
                 }
                 Some(id) => {
                     let source = format!("SHADEBAKE_CONSTANT_{id}");

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use shadebake_types::{MetalVersion, Stage};
+use shadebake_types::Stage;
 
 use super::{Lowering, helper};
 use crate::back::msl::code::{Entry, NodeId, Parameter};
@@ -85,7 +85,10 @@ impl Lowering<'_> {
         let Variable { name, ty, storage, init, .. } = self.module[var];
         let (type_node, name) = (self.type_node(ty), self.name(name));
         let (pattern, value) = match (storage, init) {
-            (_, Some(init)) => ("$0 $1 = $2", self.value(init)),
+            (_, Some(init)) => {
+                let value = self.value(init);
+                ("$0 $1 = $2", if self.is_not_finite(init) { self.exact(value) } else { value })
+            }
             (Storage::Output, None) => ("$0 $1 = {}", name),
             _ => ("$0 $1", name),
         };
@@ -94,9 +97,6 @@ impl Lowering<'_> {
 
     fn define_shared(&mut self, var: VarId, entry: &mut EntryPoint) {
         let Variable { name, ty, init, .. } = self.module[var];
-        if self.module.contains(ty, &|ty| matches!(ty, Type::Matrix(..))) {
-            self.require(MetalVersion::V3_0, "a matrix in a `shared` variable");
-        }
         // C++ takes objects of different types never to overlap.
         if self.module.block(var).is_some()
             && (replace(&mut entry.has_shared_block, true) || matches!(ty, Type::Array(_)))

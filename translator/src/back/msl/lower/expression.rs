@@ -12,6 +12,10 @@ impl Lowering<'_> {
         self.span = span;
         let node = match kind {
             ExprKind::Const(value) => self.constant(ty, value.start),
+            ExprKind::Var(var) if matches!(self.module[var].storage, Storage::Const | Storage::Shared) => {
+                let place = self.root(var, ty);
+                self.load(place)
+            }
             ExprKind::Var(var) => self.variable(var),
             ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
                 let place = self.place(expr, false);
@@ -38,10 +42,15 @@ impl Lowering<'_> {
             ExprKind::Call(callee, list) => self.call(callee, list),
             ExprKind::Builtin(builtin, list) => self.builtin(builtin, list, ty),
             ExprKind::ArrayLength(array) => self.array_length(array),
-            ExprKind::Deref(_) => unreachable!("buffer references are refused before the writer runs"),
+            ExprKind::Deref(_) => self.unexpected("a buffer reference"),
         };
         self.span = outer;
-        self.settle(mark, node)
+        let node = self.settle(mark, node);
+        let is_exact = match kind {
+            ExprKind::Const(_) | ExprKind::Var(_) => self.function.is_some() && self.is_not_finite(expr),
+            _ => !self.plan.precise.is_empty() && self.is_precise(expr),
+        };
+        if is_exact { self.exact(node) } else { node }
     }
 
     pub(super) fn values(&mut self, list: Operands) -> Vec<NodeId> {

@@ -2,6 +2,8 @@
 
 use std::mem::take;
 
+use shadebake_types::MetalVersion;
+
 use super::Lowering;
 use crate::back::msl::code::{Body, Node, NodeId};
 use crate::back::text::Assignment;
@@ -75,6 +77,9 @@ impl Lowering<'_> {
     pub(super) fn count_store(&mut self, place: ExprId) {
         if let Some(var) = self.module.root(place) {
             self.facts[var.0 as usize].stores += 1;
+            if matches!(self.module[var].storage, Storage::Buffer) {
+                self.write_resource(MetalVersion::V2_1, "a buffer");
+            }
         }
     }
 

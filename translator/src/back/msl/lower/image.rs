@@ -21,6 +21,15 @@ static T gl_imageCompSwap(Image image, T compare, T value, At... at)
 }
 ";
 
+/// `fence` is no const member, and the elements of an array of textures are const.
+const FENCE: &str = "\
+template <typename Image>
+static void gl_fence(Image image)
+{
+    image.fence();
+}
+";
+
 /// A texture or an image. Its nodes may be written more than once.
 #[derive(Clone, Copy)]
 pub(super) struct Texture {
@@ -112,17 +121,28 @@ impl Lowering<'_> {
         if image.ty.multisampled {
             operands.push(self.value_as(arguments[2], Scalar::U32));
         }
+        // Without a fence, not even the thread itself need see what it wrote.
+        let uses = self.plan.textures[image.var.0 as usize];
         if !is_store {
+            if uses.atomic {
+                let fence = self.texture_fence(image);
+                self.pending.push(fence);
+            }
             return self.code.method(image.node, "read", &operands);
         }
+        self.write_resource(MetalVersion::V2_2, "an image");
         operands.insert(0, self.value(arguments[2]));
         let write = self.code.method(image.node, "write", &operands);
-        if !self.plan.textures[image.var.0 as usize].read {
+        if !uses.read {
             return write;
         }
-        // Without a fence, not even the thread itself need see what it wrote.
         self.pending.push(write);
-        self.code.method(image.node, "fence", &[])
+        self.texture_fence(image)
+    }
+
+    fn texture_fence(&mut self, image: Texture) -> NodeId {
+        self.declare_once("gl_fence", FENCE);
+        self.code.call("gl_fence", &[image.node])
     }
 
     pub(super) fn image_atomic(&mut self, image: Texture, access: Access, arguments: &[ExprId]) -> NodeId {

@@ -5,12 +5,15 @@ mod barrier;
 mod builtin;
 mod constant;
 mod entry;
+mod exact;
 mod expression;
 mod function;
+mod gather;
 mod helper;
 mod image;
 mod operator;
 mod place;
+mod plain;
 mod resource;
 mod sampling;
 mod storage;
@@ -25,9 +28,10 @@ use std::mem::take;
 
 use shadebake_types::{MetalVersion, Stage};
 
-use self::storage::Layouts;
+use self::storage::{Layouts, StoredId};
 use self::varying::Varying;
-use super::code::{self, Declaration, Node, NodeId, Unit};
+use super::Constants;
+use super::code::{self, Declaration, Math, Node, NodeId, Unit};
 use super::passes::{Constant, Fences, TextureUse};
 use crate::diagnostic::{Code, Finding, Report};
 use crate::ir::*;
@@ -42,12 +46,15 @@ pub struct Plan {
     pub samplers: Vec<Option<VarId>>,
     /// By variable, for storage images and separate textures.
     pub textures: Vec<TextureUse>,
+    /// By expression: whether it feeds a `precise` or `invariant` value. Empty if there is none.
+    pub precise: Box<[bool]>,
 }
 
 /// What the stages of one program share.
 pub struct Library {
     sizes_slot: u32,
     newest: Option<MetalVersion>,
+    constants: Constants,
     stages: Vec<Stage>,
     /// The type of the function constant at each index.
     function_constants: HashMap<u32, Type>,
@@ -56,8 +63,15 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(sizes_slot: u32, newest: Option<MetalVersion>) -> Self {
-        Self { sizes_slot, newest, stages: Vec::new(), function_constants: HashMap::new(), varyings: Vec::new() }
+    pub fn new(sizes_slot: u32, newest: Option<MetalVersion>, constants: Constants) -> Self {
+        Self {
+            sizes_slot,
+            newest,
+            constants,
+            stages: Vec::new(),
+            function_constants: HashMap::new(),
+            varyings: Vec::new(),
+        }
     }
 }
 
@@ -70,6 +84,8 @@ struct Facts {
     stores: u32,
     /// Whether a named constant has its declaration.
     declared: bool,
+    /// The form of a named constant at program scope, where it is not that of its value.
+    stored: Option<StoredId>,
     /// A bit for each `interpolateAt` function that reads this input.
     interpolations: u8,
     /// A bit for each element of `gl_FragData` that may be written.
@@ -87,6 +103,7 @@ struct Lowering<'a> {
     /// Tells the names of a stage from those of an earlier one of its kind.
     suffix: String,
     version: MetalVersion,
+    math: Math,
     /// Of what is being lowered.
     span: Span,
     has_double: bool,
@@ -98,7 +115,7 @@ struct Lowering<'a> {
     structs: Vec<Option<NodeId>>,
     /// The helpers that are declared, each with the types that tell it from its overloads.
     helpers: HashSet<(&'static str, Type, Type)>,
-    /// The heads of the other functions that the writer has added.
+    /// The heads of the other functions that the writer has added, and its assertions.
     heads: HashSet<String>,
     layouts: Layouts,
     facts: Box<[Facts]>,
@@ -139,6 +156,7 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
         code: code::Code::default(),
         suffix: if count > 1 { count.to_string() } else { String::new() },
         version: MetalVersion::V2_0,
+        math: if plan.precise.is_empty() { Math::Fast } else { Math::Unfused },
         span,
         has_double: false,
         declarations: Vec::new(),
@@ -174,7 +192,7 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
     let (entry, interface) = lowering.entry_point(usage.functions[usage.functions.len() - 1]);
     lowering.declarations.extend(heads.into_iter().zip(bodies).map(|(head, body)| Declaration::Function(head, body)));
     Unit {
-        precise: is_precise(&lowering.module),
+        math: lowering.math,
         reads_sizes: lowering.is_needed(sizes),
         namespace: [stage.name(), "_stage", &lowering.suffix].concat(),
         names: lowering.module.names,
@@ -186,16 +204,6 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
         version: lowering.version,
         macros: lowering.macros,
     }
-}
-
-fn is_precise(module: &Module) -> bool {
-    let mut at = 0;
-    while at < module.variables.len() && !module.variables[at].qualifiers.precise {
-        at += 1;
-    }
-    at < module.variables.len()
-        || module.functions.iter().any(|function| function.precise)
-        || module.structs.iter().any(|definition| definition.members.iter().any(|member| member.qualifiers.precise))
 }
 
 impl Lowering<'_> {
@@ -218,6 +226,19 @@ impl Lowering<'_> {
     fn lacks(&mut self, feature: &str) -> NodeId {
         self.refuse(format!("Metal has no {feature}"));
         self.code.word("")
+    }
+
+    /// Reports something that the earlier steps should have left none of, and gives a node to go on with.
+    fn unexpected(&mut self, what: &str) -> NodeId {
+        self.report.error(Code::Internal, self.span, format!("the MSL writer met {what}"));
+        self.code.word("")
+    }
+
+    /// Records a write to a buffer or a texture, which a vertex function that gives a position can make from `version`.
+    fn write_resource(&mut self, version: MetalVersion, kind: &str) {
+        if self.module.stage == Stage::Vertex {
+            self.require(version, &format!("writing to {kind} in a vertex shader"));
+        }
     }
 
     fn name(&mut self, name: Name) -> NodeId {

@@ -50,13 +50,21 @@ impl Lowering<'_> {
             return self.construct(ty, &[node]);
         }
         let types = (self.module[left].ty, self.module[right].ty);
+        let tests_for_nan = matches!(op, Equal | NotEqual) && self.tests_for_nan(left, right);
         let mut left = self.value(left);
+        if tests_for_nan {
+            left = self.exact(left);
+        }
         let mut right = match (op, ty) {
             (ShiftLeft | ShiftRight, Type::Vector(scalar, _)) => self.value_as(right, scalar),
             _ => self.value(right),
         };
         let op = match (op, ty, types) {
             (Equal | NotEqual, ..) => return self.equality(op, left, right, types.0),
+            (Product, ..) if self.is_precise(expr) => {
+                let helper = self.exact_product(types.0, types.1, ty);
+                return self.code.call(helper, &[left, right]);
+            }
             (Xor, ..) => NotEqual,
             (Add | Subtract, _, (Type::Matrix(..), Type::Matrix(..))) => op,
             (Add | Subtract | Divide, Type::Matrix(..), _) => {

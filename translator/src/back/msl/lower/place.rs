@@ -1,7 +1,7 @@
 //! Follows a chain of fields, indices and swizzles through the types in which a buffer holds its values.
 
 use super::Lowering;
-use super::storage::{Field, Form, StoredId};
+use super::storage::{Field, Form, Reach, StoredId};
 use crate::back::msl::code::{Node, NodeId};
 use crate::back::msl::passes::Fences;
 use crate::ir::*;
@@ -132,16 +132,20 @@ impl Lowering<'_> {
         self.code.add(Node::Member(vector, letters))
     }
 
-    fn root(&mut self, var: VarId, ty: Type) -> Place {
+    pub(super) fn root(&mut self, var: VarId, ty: Type) -> Place {
         let mut place = Place::value(self.variable(var), ty);
         place.space = self.space(var);
-        if !matches!(place.space, Space::Thread)
-            && let Some(id) = self.module.block(var)
-        {
+        if matches!(place.space, Space::Thread) {
+            if let (Some(_), Some(stored)) = (self.function, self.facts[var.0 as usize].stored) {
+                return Place { view: View::Stored(stored), space: Space::Constant, ..place };
+            }
+        } else if let Some(id) = self.module.block(var) {
             let (block, memory) = (self.stored_block(var, id), self.module[var].qualifiers.memory);
             place.view =
                 if let Type::Array(_) = ty { View::Blocks { block, first: None } } else { View::Stored(block) };
             place.volatile = memory.coherent || memory.volatile;
+        } else if place.space == Space::Threadgroup {
+            place.view = self.plain_form(ty, place.space).map_or(View::Value, View::Stored);
         }
         place
     }
@@ -173,7 +177,7 @@ impl Lowering<'_> {
             let text = self.code.text(self.layouts[stored].text.clone());
             let operands = [self.code.word(base.space.spelling()), text, base.node, self.code.int(offset)];
             node = self.code.pattern("(($0 $1*)(($0 char*)&@2 + $3))", &operands);
-            if !matches!(self.layouts[stored].form, Form::Array { runtime: true, .. }) {
+            if !matches!(self.layouts[stored].form, Form::Array { reach: Reach::Runtime, .. }) {
                 node = self.code.add(Node::Prefix("*", node));
             }
         }
@@ -216,8 +220,13 @@ impl Lowering<'_> {
             _ => return Place { node: self.code.add(Node::Index(base.node, index)), ty, ..base },
         };
         match self.layouts[stored].form {
-            Form::Array { element, padded, runtime, .. } => {
-                let array = if runtime { base.node } else { self.code.member(base.node, "at") };
+            Form::Array { element, padded, reach, .. } => {
+                let array = match reach {
+                    Reach::Declared => self.code.member(base.node, "at"),
+                    // As under Vulkan, elements past the default length lie over what follows the array.
+                    Reach::Specialized => self.code.pattern("(&@0.at[0])", &[base.node]),
+                    Reach::Runtime => base.node,
+                };
                 let node = self.code.add(Node::Index(array, index));
                 let node = if padded { self.code.member(node, "value") } else { node };
                 self.stored_as(base, node, element)
@@ -267,7 +276,7 @@ impl Lowering<'_> {
     pub(super) fn array_length(&mut self, array: ExprId) -> NodeId {
         match self.runtime_length(array) {
             Some(length) => self.code.call("int", &[length]),
-            None => self.lacks("length for an array that does not end a buffer"),
+            None => self.unexpected("the length of an array that does not end a buffer"),
         }
     }
 

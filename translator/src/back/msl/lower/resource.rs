@@ -54,6 +54,11 @@ impl Lowering<'_> {
                 .help("give the array a length");
             return;
         }
+        let mut level = ty;
+        while let Type::Array(id) = level {
+            self.check_length(self.module[id].length, "<=", "slots");
+            level = self.module[id].element;
+        }
         let subject = ["`", self.module.interface_name(var), "`"].concat();
         match self.module.innermost(ty) {
             Type::Image(image) if is_fetched(image) => self.bind_attachments(var, image, entry),
@@ -70,7 +75,7 @@ impl Lowering<'_> {
                 let first = self.slot(BUFFERS, slots.metal, count, &subject);
                 self.bind_buffers(var, first, count.min(BUFFERS.1), entry);
             }
-            _ => drop(self.refuse(format!("{subject} cannot be translated to MSL"))),
+            _ => _ = self.unexpected(&format!("{subject}, which is no buffer, texture or sampler")),
         }
     }
 
@@ -128,7 +133,7 @@ impl Lowering<'_> {
     /// Checks that there are `count` slots from `first` on.
     fn slot(&mut self, Slots(kind, limit): Slots, first: Option<u32>, count: u32, subject: &str) -> u32 {
         let Some(first) = first else {
-            self.refuse(format!("{subject} has no Metal {kind} slot"));
+            self.unexpected(&format!("{subject} without a {kind} slot"));
             return 0;
         };
         let last = first.saturating_add(count.saturating_sub(1));
@@ -150,18 +155,26 @@ impl Lowering<'_> {
             && self.module.block(var).is_some()
     }
 
+    /// A buffer that no function writes is `const`, as a vertex function needs it to be.
     fn buffer_space(&self, var: VarId) -> &'static str {
+        let is_only_read = self.facts[var.0 as usize].stores == 0;
         match self.space(var) {
-            Space::Device if self.module[var].qualifiers.memory.readonly => "const device",
+            Space::Device if is_only_read => "const device",
+            Space::Coherent if is_only_read => "const coherent(device) device",
             space => space.spelling(),
         }
     }
 
     /// The type of a global that is no resource.
     pub(super) fn variable_type(&mut self, var: VarId) -> String {
-        match (self.module[var].storage, self.module.block(var)) {
+        let Variable { storage, ty, .. } = self.module[var];
+        match (storage, self.module.block(var)) {
             (Storage::Shared, Some(_)) => self.block_type(var),
-            _ => self.type_text(self.module[var].ty),
+            (Storage::Shared, None) => {
+                let stored = self.plain_part(ty, Space::Threadgroup);
+                self.layouts[stored].text.clone()
+            }
+            _ => self.type_text(ty),
         }
     }
 

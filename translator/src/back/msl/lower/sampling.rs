@@ -11,9 +11,6 @@ use super::image::Texture;
 use crate::back::msl::code::NodeId;
 use crate::ir::*;
 
-const COMPONENTS: [&str; 4] =
-    ["metal::component::x", "metal::component::y", "metal::component::z", "metal::component::w"];
-
 impl Lowering<'_> {
     pub(super) fn lookup(&mut self, texture: Texture, function: TextureFunction, arguments: &[ExprId]) -> NodeId {
         let roles = function.arguments(texture.ty, arguments);
@@ -49,12 +46,12 @@ impl Lowering<'_> {
         };
         match found {
             Some((var, index)) => self.opaque(var, index),
-            None => self.lacks("way to choose a sampler like this"),
+            None => self.unexpected("a sampler that is no part of a global"),
         }
     }
 
     /// The sampler, the position, the layer and the reference.
-    fn leading_arguments(
+    pub(super) fn leading_arguments(
         &mut self,
         texture: Texture,
         function: TextureFunction,
@@ -110,8 +107,14 @@ impl Lowering<'_> {
     }
 
     fn level_of_detail(&mut self, texture: Texture, roles: &TextureArguments) -> Option<NodeId> {
-        let is_zero = |expr: ExprId| self.module.constant(expr).is_some_and(|value| self.module[value] == [0]);
+        let is_zero = |expr: ExprId| {
+            self.module.constant(expr).is_some_and(|value| self.module[value].iter().all(|&bits| bits == 0))
+        };
         let node = match (roles.lod, roles.bias, roles.gradients) {
+            // GLSL has no other way to ask an array or a cube of shadows for level 0, and this form needs no MSL 2.3.
+            (.., Some((across, down))) if texture.ty.shadow && is_zero(across) && is_zero(down) => {
+                return Some(self.code.word("metal::level(0.0)"));
+            }
             (Some(lod), ..) if is_zero(lod) => return Some(self.code.word("metal::level(0.0)")),
             (Some(lod), ..) => {
                 let lod = self.value(lod);
@@ -140,45 +143,6 @@ impl Lowering<'_> {
             self.require(MetalVersion::V2_3, "a shadow lookup with a level, a bias or gradients");
         }
         Some(node)
-    }
-
-    fn gather(&mut self, texture: Texture, function: TextureFunction, roles: &TextureArguments) -> NodeId {
-        let mut operands = self.leading_arguments(texture, function, roles);
-        let component = match roles.component.map(|component| self.module.constant_integer(component)) {
-            None | Some(Some(0)) => None,
-            Some(Some(index @ 1..4)) if texture.is_depth => {
-                return self.code.word(if index == 3 { "float4(1.0)" } else { "float4(0.0)" });
-            }
-            Some(Some(index @ 1..4)) => Some(self.code.word(COMPONENTS[index as usize])),
-            Some(_) => return self.lacks("gather of a component that is not a constant"),
-        };
-        let method = if texture.ty.shadow { "gather_compare" } else { "gather" };
-        if let (TextureOffset::Four, Some(offsets)) = (function.offset, roles.offset) {
-            operands[1] = self.share(operands[1], Type::Vector(Scalar::F32, 2));
-            // Each offset moves the whole footprint, and its texel with the lowest coordinates is the last.
-            let corners = [0, 1, 2, 3].map(|corner| {
-                let offset = self.corner(offsets, corner);
-                let operands: Vec<NodeId> = operands.iter().copied().chain([offset]).chain(component).collect();
-                let footprint = self.code.method(texture.node, method, &operands);
-                self.code.member(footprint, "w")
-            });
-            return self.construct(Type::Vector(texture.ty.scalar, 4), &corners);
-        }
-        match roles.offset {
-            Some(offset) => operands.push(self.value(offset)),
-            None if component.is_some() && texture.ty.dim != Dim::Cube => operands.push(self.code.word("int2(0)")),
-            None => {}
-        }
-        operands.extend(component);
-        self.code.method(texture.node, method, &operands)
-    }
-
-    fn corner(&mut self, offsets: ExprId, corner: u32) -> NodeId {
-        if let Some(values) = self.module.constant(offsets) {
-            return self.constant(Type::Vector(Scalar::I32, 2), values.start + 2 * corner);
-        }
-        let (array, index) = (self.value(offsets), self.code.int(corner));
-        self.wrapped_element(array, index)
     }
 
     pub(super) fn query_lod(&mut self, texture: Texture, arguments: &[ExprId]) -> NodeId {

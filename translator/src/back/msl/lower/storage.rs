@@ -45,7 +45,7 @@ pub(super) enum Form {
         element: StoredId,
         stride: u32,
         padded: bool,
-        runtime: bool,
+        reach: Reach,
     },
     /// An array of columns, or of rows.
     Matrix {
@@ -54,6 +54,17 @@ pub(super) enum Form {
     },
     /// The members' fields start at this index.
     Struct(u32),
+}
+
+/// How far the indices of a stored array go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// To the length in its C++ type.
+    Declared,
+    /// To the value of a specialization constant, whose default is in its C++ type.
+    Specialized,
+    /// To the end of the buffer.
+    Runtime,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +81,8 @@ pub(super) struct Layouts {
     stored: Vec<Stored>,
     pub fields: Vec<Field>,
     structs: HashMap<(StructId, Rules, Space), StoredId>,
+    /// The forms outside buffers.
+    pub plain: HashMap<(Type, Space), StoredId>,
     /// By variable.
     blocks: Vec<Option<StoredId>>,
 }
@@ -89,7 +102,7 @@ impl std::ops::IndexMut<StoredId> for Layouts {
 }
 
 impl Layouts {
-    fn add(&mut self, ty: Type, form: Form, text: String, size: u32, align: u32) -> StoredId {
+    pub fn add(&mut self, ty: Type, form: Form, text: String, size: u32, align: u32) -> StoredId {
         self.stored.push(Stored { ty, form, text, size, align, load: None, store: None });
         StoredId(self.stored.len() as u32 - 1)
     }
@@ -137,6 +150,7 @@ impl Lowering<'_> {
                 let vector_size = scalar.bytes() * size.next_power_of_two() as u32;
                 let is_native = !rules.row_major
                     && !matches!(rules.packing, Packing::Scalar)
+                    && space != Space::Threadgroup
                     && (size != 3 || matches!(space, Space::Constant))
                     && rules.array_stride(&self.module, vector) == vector_size;
                 if is_native {
@@ -171,9 +185,14 @@ impl Lowering<'_> {
             self.declare_once("gl_Padded", PADDED);
             text = format!("gl_Padded<{text}, {}>", stride - size);
         }
+        let reach = match length {
+            Length::Runtime => Reach::Runtime,
+            Length::Specialized(..) if !may_grow => Reach::Specialized,
+            _ => Reach::Declared,
+        };
         let form = match (form, length) {
             (Form::Same, Length::Fixed(_)) if !padded => Form::Same,
-            _ => Form::Array { element, stride, padded, runtime: length == Length::Runtime },
+            _ => Form::Array { element, stride, padded, reach },
         };
         if let Some(count) = length.count() {
             let count = if may_grow { self.length_text(length) } else { count.to_string() };
@@ -214,7 +233,8 @@ impl Lowering<'_> {
             is_same &= is_natural && matches!(stored.form, Form::Same);
             if offset >= end {
                 pad(&mut lines, end, offset);
-                let suffix = if matches!(stored.form, Form::Array { runtime: true, .. }) { "[1];\n" } else { ";\n" };
+                let suffix =
+                    if matches!(stored.form, Form::Array { reach: Reach::Runtime, .. }) { "[1];\n" } else { ";\n" };
                 lines.extend(["    ", &stored.text, " ", &self.module[name], suffix]);
                 (end, align) = (offset.saturating_add(stored.size), align.max(stored.align));
             }
@@ -224,7 +244,7 @@ impl Lowering<'_> {
         let size = rounded(end.max(extent.unwrap_or(0)));
         is_same &= size == if may_skip { rounded(end) } else { end };
 
-        let name = if is_same { self.type_text(ty) } else { self.twin_name(id, rules) };
+        let name = if is_same { self.type_text(ty) } else { self.twin_name(id, packing_name(rules.packing)) };
         let mut text = String::with_capacity(lines.len() + 128);
         if !is_same {
             pad(&mut lines, end, extent.unwrap_or(0));
@@ -242,22 +262,26 @@ impl Lowering<'_> {
         stored
     }
 
-    fn twin_name(&mut self, id: StructId, rules: Rules) -> String {
+    /// The name of a struct that holds the members of `id` in another form.
+    pub(super) fn twin_name(&mut self, id: StructId, form: &str) -> String {
         let own = &self.module[self.module[id].name];
         if self.module[id].is_block {
             return own.to_owned();
         }
-        let packing = match rules.packing {
-            Packing::Std140 => "_std140",
-            Packing::Std430 => "_std430",
-            Packing::Scalar => "_scalar",
-        };
-        let mut name = ["gl_", own.trim_matches('_'), packing].concat();
+        let mut name = ["gl_", own.trim_matches('_'), "_", form].concat();
         if self.module.names.find(&name).is_some() {
             name = format!("{name}_{}", self.layouts.stored.len());
         }
         self.module.names.intern(&name);
         name
+    }
+}
+
+fn packing_name(packing: Packing) -> &'static str {
+    match packing {
+        Packing::Std140 => "std140",
+        Packing::Std430 => "std430",
+        Packing::Scalar => "scalar",
     }
 }
 

@@ -80,7 +80,8 @@ impl Lowering<'_> {
     fn assignment(&mut self, place: Place, target: ExprId, value: ExprId) -> NodeId {
         let is_direct = matches!(place.view, View::Value | View::Component { .. })
             && matches!(place.ty, Type::Scalar(_) | Type::Vector(..))
-            && wrapping_scalar(place.ty).is_none();
+            && wrapping_scalar(place.ty).is_none()
+            && !self.is_precise(value);
         let (op, operand) =
             match if is_direct { Assignment::of(&self.module, target, value) } else { Assignment::Plain } {
                 Assignment::Compound(op, operand) if op as u8 <= BinaryOp::BitXor as u8 => (op, self.value(operand)),

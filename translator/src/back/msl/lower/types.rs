@@ -52,7 +52,7 @@ impl Lowering<'_> {
             }
             Type::Array(id) => return self.array_type(id),
             Type::Struct(id) => return self.struct_type(id),
-            _ => return self.lacks(&format!("values of type `{}`", self.module.type_name(ty))),
+            _ => return self.unexpected(&format!("a value of type `{}`", self.module.type_name(ty))),
         };
         self.code.word(word)
     }
@@ -95,7 +95,7 @@ impl Lowering<'_> {
             Length::Fixed(count) => count.to_string(),
             Length::Specialized(constant, _) => self.module[self.module[constant].name].to_owned(),
             Length::Runtime => {
-                self.lacks("array without a length, but at the end of a buffer");
+                self.unexpected("an array without a length that does not end a buffer");
                 "1".to_owned()
             }
         }

@@ -297,7 +297,11 @@ impl Lowering<'_> {
                 return part.at.location.saturating_add(1);
             }
             Type::Matrix(_, columns, _) => columns as u32,
-            Type::Array(id) => self.module[id].length.count().unwrap_or(0),
+            Type::Array(id) => {
+                let length = self.module[id].length;
+                self.check_length(length, "==", "locations");
+                length.count().unwrap_or(0)
+            }
             Type::Struct(id) => self.module[id].members.len() as u32,
             _ => 0,
         };

@@ -21,18 +21,13 @@ enum Need {
 }
 
 /// Gives the needed constants, each after those that it names.
-pub fn plan_constants(module: &mut Module, usage: &Usage) -> Vec<Constant> {
+pub fn plan_constants(module: &Module, usage: &Usage) -> Vec<Constant> {
     let is_specialized = |&var: &VarId| matches!(module[var].storage, Storage::SpecConstant);
     let all: Vec<VarId> = module.globals.iter().copied().filter(is_specialized).collect();
     if all.is_empty() {
         return Vec::new();
     }
     let mut needs = vec![Need::None; module.variables.len() as usize];
-    for &var in &all {
-        if let Some(init) = module[var].init {
-            module[var].init = Some(simplify(module, init));
-        }
-    }
     for array in module.arrays.as_slice() {
         if let Length::Specialized(var, _) = array.length {
             needs[var.0 as usize] = Need::Length;
@@ -72,7 +67,7 @@ pub fn plan_constants(module: &mut Module, usage: &Usage) -> Vec<Constant> {
 }
 
 /// Computes `(gl_WorkGroupSize * 2u).x` and the like from scalars, so that a length depends on those alone.
-fn simplify(module: &mut Module, expr: ExprId) -> ExprId {
+pub(super) fn simplify(module: &mut Module, expr: ExprId) -> ExprId {
     let Expr { kind, ty, precision, span } = module[expr];
     if module.operand(kind, 0).is_none() {
         return expr;
@@ -140,7 +135,7 @@ pub fn is_of_scalars(module: &Module, expr: ExprId) -> bool {
 }
 
 /// Adds the specialization constants that `expr` names.
-fn named(module: &Module, expr: ExprId, found: &mut Vec<VarId>) {
+pub(super) fn named(module: &Module, expr: ExprId, found: &mut Vec<VarId>) {
     let kind = module[expr].kind;
     if let ExprKind::Var(var) = kind
         && module[var].storage == Storage::SpecConstant
@@ -157,7 +152,7 @@ fn operands(module: &Module, var: VarId) -> Vec<VarId> {
 }
 
 /// `all`, with each constant after those that it names.
-fn in_order(module: &Module, all: &[VarId]) -> Vec<VarId> {
+pub(super) fn in_order(module: &Module, all: &[VarId]) -> Vec<VarId> {
     let mut entered = vec![false; module.variables.len() as usize];
     let mut stack: Vec<(VarId, bool)> = all.iter().rev().map(|&var| (var, false)).collect();
     let mut order = Vec::new();

@@ -1,6 +1,7 @@
 //! What is changed in the IR, or learnt from it, before it is lowered.
 
 mod constants;
+mod defer;
 mod demote;
 mod discard;
 mod fences;
@@ -12,6 +13,7 @@ mod textures;
 mod unused;
 
 pub use constants::{Constant, is_of_scalars, plan_constants};
+pub use defer::defer_constants;
 pub use demote::guard_demoted_writes;
 pub use discard::unwind_discards;
 pub use fences::{Fences, merge_fences};

@@ -6,6 +6,8 @@ use crate::ir::*;
 pub struct TextureUse {
     pub read: bool,
     pub written: bool,
+    /// Whether an atomic function works on it.
+    pub atomic: bool,
     /// Whether a separate texture is combined into a shadow sampler.
     pub compared: bool,
 }
@@ -35,22 +37,24 @@ fn block(module: &Module, stmts: &Block, uses: &mut [TextureUse]) {
 
 fn expression(module: &Module, expr: ExprId, uses: &mut [TextureUse]) {
     let Expr { kind, ty, .. } = module[expr];
-    let (read, written, compared) = match (kind, ty) {
+    let unused = TextureUse::default();
+    let found = match (kind, ty) {
         (ExprKind::Const(_) | ExprKind::Var(_), _) => return,
-        (ExprKind::Builtin(Builtin::ImageLoad, _), _) => (true, false, false),
-        (ExprKind::Builtin(Builtin::ImageStore, _), _) => (false, true, false),
+        (ExprKind::Builtin(Builtin::ImageLoad, _), _) => Some(TextureUse { read: true, ..unused }),
+        (ExprKind::Builtin(Builtin::ImageStore, _), _) => Some(TextureUse { written: true, ..unused }),
         (ExprKind::Builtin(Builtin::ImageAtomic(_) | Builtin::Extended(Extended::ImageAtomic(_)), _), _) => {
-            (true, true, false)
+            Some(TextureUse { read: true, written: true, atomic: true, ..unused })
         }
-        (ExprKind::Construct(_), Type::Image(image)) => (false, false, image.shadow),
-        _ => (false, false, false),
+        (ExprKind::Construct(_), Type::Image(image)) if image.shadow => Some(TextureUse { compared: true, ..unused }),
+        _ => None,
     };
-    if (read || written || compared)
+    if let Some(TextureUse { read, written, atomic, compared }) = found
         && let Some(var) = module.operand(kind, 0).and_then(|image| module.root(image))
     {
         let known = &mut uses[var.0 as usize];
         known.read |= read;
         known.written |= written;
+        known.atomic |= atomic;
         known.compared |= compared;
     }
     let mut position = 0;

@@ -37,7 +37,7 @@ pub use shader::Shader;
 pub mod __private {
     #[cfg(feature = "bytemuck")]
     pub use bytemuck;
-    pub use shadebake_macros::{include_shaders, shader};
+    pub use shadebake_macros::{include_shaders, raise, shader};
     pub use shadebake_types::reflection::raw;
 
     pub use crate::shader::{new, stub, words};

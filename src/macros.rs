@@ -99,3 +99,12 @@ macro_rules! include_shaders {
         $crate::__private::include_shaders! { $crate $($arguments)* }
     };
 }
+
+/// Gives its items one step of expansion later.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __items {
+    ($($item:item)*) => {
+        $($item)*
+    };
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use shadebake_translator::{Code, Diagnostic};
+use shadebake_translator::{Code, Diagnostic, Label};
 
 use crate::unit::Unit;
 
@@ -23,13 +23,24 @@ pub fn output_clashes(units: &[Unit]) -> Vec<Diagnostic> {
     errors
 }
 
-/// Drops repeats, which come from a file that serves several programs or variants.
+/// Drops repeats, which come from a file that serves several programs, variants or targets.
 pub fn distinct(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
-    diagnostics
-        .into_iter()
-        .filter(|diagnostic| seen.insert((diagnostic.severity() as u8, diagnostic.to_string())))
-        .collect()
+    diagnostics.into_iter().filter(|diagnostic| seen.insert(identity(diagnostic))).collect()
+}
+
+/// What the reports of one mistake have in common. Their messages may name different stages, targets or types.
+pub fn identity(diagnostic: &Diagnostic) -> String {
+    let severity = diagnostic.severity();
+    let Some(place) = diagnostic.place() else { return format!("{severity} {diagnostic}") };
+    // What is missing at the end of an include is noticed in each file that includes it, with a label where it belongs.
+    let is_cause = |label: &&Label| {
+        diagnostic.code() == Code::Syntax.name()
+            && label.source().name() != place.source().name()
+            && label.text() != "included here"
+    };
+    let cause = diagnostic.labels().iter().find(is_cause).unwrap_or(place);
+    format!("{severity} {} {} {:?}", diagnostic.code(), cause.source().name(), cause.range())
 }
 
 /// An error for each name in `slots` that no unit has. `found` gives the names that each has, or `None` if it failed.

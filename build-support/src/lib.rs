@@ -47,9 +47,9 @@ pub mod internal {
     pub use shadebake_translator::disassemble;
     pub use shadebake_translator::{Code, Language, Program, Shader};
 
-    pub use crate::batch::{distinct, output_clashes, unknown_slots};
-    pub use crate::disk::{read, walk, write};
-    pub use crate::folder::{Generated, Plan};
+    pub use crate::batch::{distinct, identity, output_clashes, unknown_slots};
+    pub use crate::disk::{read, sweep, walk, write};
+    pub use crate::folder::{Generated, Plan, is_output_name};
     pub use crate::job::{Input, Job, Outcome};
     pub use crate::json::rustc_json;
     pub use crate::parallel::map;

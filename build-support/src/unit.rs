@@ -63,6 +63,16 @@ impl Unit {
         Self { job: Job { inputs, ..self.job }, outputs, ..self }
     }
 
+    /// Whether it comes from a folder, and not from files that were named one by one.
+    pub fn is_in_folder(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// The subfolders of the output folder that its files go to.
+    pub fn output_folders(&self) -> impl Iterator<Item = &str> {
+        self.outputs.iter().filter_map(|output| Some(output.rsplit_once('/')?.0))
+    }
+
     /// Lets `slots` name resources that only other units have. `unknown_slots` then finds the typos.
     pub fn among_others(mut self) -> Self {
         self.job.options.translator = self.job.options.translator.with_optional_slots();

@@ -34,7 +34,7 @@ pub fn command() -> Command {
         .arg_required_else_help(true)
         .subcommands([
             with_inputs(subcommand("build", "Translates shaders and writes the outputs", BUILD).arg(out_dir)),
-            with_inputs(subcommand("check", "Reports mistakes in shaders without translating them", CHECK)),
+            with_inputs(subcommand("check", "Reports mistakes in shaders and writes nothing", CHECK)),
             with_inputs(subcommand("reflect", "Prints the inputs, outputs and resources of shaders as JSON", REFLECT)),
             with_inputs(subcommand("disasm", "Prints SPIR-V files, or the SPIR-V of shaders, as text", DISASM)),
             subcommand("completions", "Prints a completion script for a shell", COMPLETIONS).arg(shell),

@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use shadebake_build::Folder;
-use shadebake_build::internal::{Input, Job, Plan, Unit, name_of};
+use shadebake_build::internal::{Input, Job, Plan, Unit, name_of, output_clashes};
 
 use crate::command::command;
 use crate::flags::{self, values};
@@ -49,7 +49,12 @@ pub fn plan(subcommand: &str, arguments: &ArgMatches) -> Result<Plan, clap::Erro
             continue;
         }
         if path.is_dir() {
-            let Plan { units, errors } = Plan::new(&folder(path, arguments).with_options(options.clone()), root);
+            let out_dir = arguments.try_get_one::<PathBuf>("out-dir").ok().flatten().map(PathBuf::as_path);
+            let folder = folder(path, arguments).with_options(options.clone());
+            let Plan { units, errors } = Plan::new(&folder, root, out_dir);
+            if subcommand == "check" {
+                plan.errors.extend(output_clashes(&units));
+            }
             plan.units.extend(units);
             plan.errors.extend(errors);
         } else {

@@ -1,5 +1,6 @@
 //! The `shadebake` command.
 
+mod check;
 mod command;
 mod disasm;
 mod flags;
@@ -7,6 +8,7 @@ mod inputs;
 mod reflect;
 mod report;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -33,9 +35,9 @@ fn main() -> ExitCode {
         "disasm" => {
             disasm::run(&units, &mut diagnostics).iter().for_each(|text| diagnostics.extend(print(text.as_bytes())))
         }
-        "check" => _ = run(&units, Unit::check, &mut diagnostics),
+        "check" => _ = run(&units, |unit| check::check(unit, arguments), &mut diagnostics),
         _ => {
-            let programs = translate(&units, &mut diagnostics);
+            let programs = run(&units, Unit::translate, &mut diagnostics);
             // Half an answer would pass for the whole in a pipe.
             if !has_errors(&diagnostics) {
                 diagnostics.extend(print(&reflect::json(&units, programs.iter().flatten())));
@@ -57,7 +59,10 @@ fn build(units: &[Unit], arguments: &ArgMatches, diagnostics: &mut Vec<Diagnosti
     if !clashes.is_empty() {
         return diagnostics.extend(clashes);
     }
-    let programs = translate(units, diagnostics);
+    let programs = run(units, Unit::translate, diagnostics);
+    for folder in BTreeSet::from_iter(units.iter().flat_map(Unit::output_folders).chain([""])) {
+        internal::sweep(&out_dir.join(folder), internal::is_output_name);
+    }
     let files = units.iter().zip(&programs).filter_map(|(unit, program)| Some(unit.files(program.as_ref()?)));
     for (name, bytes) in files.flatten() {
         let path = out_dir.join(name);
@@ -68,16 +73,12 @@ fn build(units: &[Unit], arguments: &ArgMatches, diagnostics: &mut Vec<Diagnosti
     }
 }
 
-fn translate(units: &[Unit], diagnostics: &mut Vec<Diagnostic>) -> Vec<Option<Program>> {
-    let programs = run(units, Unit::translate, diagnostics);
-    let slots: Vec<_> =
-        units.iter().zip(&programs).map(|(unit, program)| Some(unit.slots_found(program.as_ref()?))).collect();
-    diagnostics.extend(internal::unknown_slots(units, slots.iter().map(Option::as_deref)));
-    programs
-}
-
 /// Runs `step` on every unit, on all cores. The progress bar shows only on a terminal.
-fn run<T: Send>(units: &[Unit], step: fn(&Unit) -> Outcome<T>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Option<T>> {
+fn run(
+    units: &[Unit],
+    step: impl Fn(&Unit) -> Outcome<Program> + Sync,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Option<Program>> {
     let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}").expect("the template is valid");
     let progress = ProgressBar::new(units.len() as u64).with_style(style.progress_chars("=> "));
     let outcomes = internal::map(units, thread::available_parallelism().map_or(1, NonZero::get), |unit| {
@@ -88,7 +89,11 @@ fn run<T: Send>(units: &[Unit], step: fn(&Unit) -> Outcome<T>, diagnostics: &mut
     });
     progress.finish_and_clear();
     diagnostics.extend(outcomes.iter().flat_map(|outcome| outcome.diagnostics.iter().cloned()));
-    outcomes.into_iter().map(|outcome| outcome.value).collect()
+    let programs: Vec<Option<Program>> = outcomes.into_iter().map(|outcome| outcome.value).collect();
+    let slots: Vec<_> =
+        units.iter().zip(&programs).map(|(unit, program)| Some(unit.slots_found(program.as_ref()?))).collect();
+    diagnostics.extend(internal::unknown_slots(units, slots.iter().map(Option::as_deref)));
+    programs
 }
 
 /// A reader such as `head` may stop early, which is no error.

@@ -14,7 +14,7 @@ pub struct Arguments {
     pub shadebake: TokenTree,
     /// The tokens up to the module's name, as in `#[doc(hidden)] pub mod lit`. The value form has none.
     pub module: Option<TokenStream>,
-    /// Paths, or the one inline source. There is at least one.
+    /// Paths, or the one inline source. Only a module whose paths are wrong has none.
     pub shaders: Vec<LitStr>,
     pub is_inline: bool,
     /// All options but `include_dirs`.
@@ -22,7 +22,7 @@ pub struct Arguments {
     pub include_dirs: Vec<LitStr>,
     /// The names in the tables of defines, slots and variants.
     pub keys: values::Keys,
-    /// The wrong options, which are left out. The macro still gives its items, so that no other errors follow.
+    /// The wrong options, which are left out. The macro still gives its module, so that no other errors follow.
     pub errors: Vec<Error>,
 }
 
@@ -33,8 +33,16 @@ impl Parse for Arguments {
         let shadebake = input.parse()?;
         let mut parts = split(input.parse()?).into_iter();
         let first = parts.next().ok_or_else(|| Error::new(Span::call_site(), USAGE))?;
-        let (module, shaders, is_inline) = head.parse2(first)?;
-        let (options, include_dirs, keys, errors) = Default::default();
+        let mut errors = Vec::new();
+        let (module, shaders, is_inline) = head.parse2(first.clone()).or_else(|error| {
+            let only_header = |input: ParseStream<'_>| Ok((header(input)?, input.parse::<TokenStream>()?));
+            let Ok((module @ Some(_), _)) = only_header.parse2(first) else { return Err(error) };
+            // What follows a wrong start may be its rest, and not options.
+            parts.by_ref().for_each(drop);
+            errors.push(error);
+            Ok((module, Vec::new(), false))
+        })?;
+        let (options, include_dirs, keys) = Default::default();
         let mut arguments = Self { shadebake, module, shaders, is_inline, options, include_dirs, keys, errors };
         let mut given = Vec::new();
         for part in parts {

@@ -9,7 +9,8 @@ use shadebake_build::internal::Generated;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Result, Token};
 
-use crate::report::{fill_failed, report};
+use crate::failure::{self, Reach};
+use crate::report::{Reported, report};
 use crate::{locate, rustc};
 
 pub struct Arguments {
@@ -44,14 +45,18 @@ pub fn expand(Arguments { shadebake, name }: Arguments) -> Result<TokenStream> {
         Error::new(span, format!("cannot read what build.rs wrote to `{path}`: {cause}\n`cargo clean` removes it"))
     };
     let diagnostics = generated.diagnostics().map_err(|error| damaged(&error))?;
-    let reported = report(diagnostics, &locate::package_root(), true, |_| span);
+    let root = locate::package_root();
+    let Reported { items: reports, failure } = report(diagnostics, &root, true, |_| span);
     // With `include!`, the crate's own lints would apply to the code, and call each unused constant dead.
     let text = fs::read_to_string(generated.code()).map_err(|error| damaged(&error))?;
     let mut code = TokenStream::from(text.parse::<proc_macro::TokenStream>().map_err(|error| damaged(&error))?);
-    if let Some(error) = &reported.error {
-        code = fill_failed(code, error);
+    if !failure.is_empty() {
+        let names = failure::modules(&code);
+        failure::stop_for_imports(&root, &names);
+        // With the error in this module, these imports fail in silence, and so does each path through them.
+        code = quote!(#(pub use self::__shadebake_missing::#names;)*);
+        code.extend(failure.items(&shadebake, Reach::Always));
     }
-    let reports = reported.items;
     // The last item lets a compiler cache see the file.
     Ok(quote!(use #shadebake as #alias; #code #reports const _: &[u8] = ::core::include_bytes!(#path);))
 }

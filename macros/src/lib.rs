@@ -4,6 +4,7 @@
 mod arguments;
 mod values;
 
+mod failure;
 mod inline;
 mod locate;
 mod report;
@@ -26,4 +27,11 @@ pub fn shader(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn include_shaders(input: TokenStream) -> TokenStream {
     syn::parse(input).and_then(folder::expand).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Takes the messages of a call that failed, and gives their errors.
+#[doc(hidden)]
+#[proc_macro]
+pub fn raise(input: TokenStream) -> TokenStream {
+    failure::raise(input.into()).into()
 }

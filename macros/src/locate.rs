@@ -44,6 +44,7 @@ pub fn find(root: &Path, literal: &LitStr, is_wanted: fn(&Path) -> bool, what: &
         [] if places.iter().any(|place| place.is_dir()) => {
             format!("`{written}` is a folder; name a file, or translate the folder with `Folder` in build.rs")
         }
+        [] if places.iter().any(|place| place.exists()) => format!("`{written}` is not a regular {what}"),
         [] => format!("cannot find the {what} `{written}`\nthere is no {names}"),
     };
     Err(Error::new(literal.span(), message))

@@ -1,16 +1,20 @@
 //! Hands diagnostics to rustc.
 //!
 //! Stable Rust gives a macro no span outside its own tokens. But Cargo reads rustc's stderr as JSON, a diagnostic a
-//! line, and shows ours like any other. Such a line does not fail the build, so a `compile_error!` goes with it.
+//! line, and shows ours like any other. Such a line does not fail the build, so a short error goes with it.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use shadebake_build::internal::{normalize, rustc_json};
+use shadebake_build::internal::{identity, normalize, rustc_json};
 use shadebake_build::{Diagnostic, Label, Severity, Source};
+use syn::Error;
 
+use crate::failure::Failure;
 use crate::rustc::{Flags, NO_JSON, Warnings, file_name};
 
 /// Errors that the message on the macro lists, when rustc's stream has them all.
@@ -18,10 +22,9 @@ const LISTED: usize = 4;
 
 #[derive(Default)]
 pub struct Reported {
-    /// Items that fail the build or give warnings.
+    /// Items that give warnings.
     pub items: TokenStream,
-    /// The first `compile_error!` among them.
-    pub error: Option<TokenStream>,
+    pub failure: Failure,
 }
 
 /// Reports diagnostics whose file names start at `root`. `span_of` gives the Rust token that stands for each.
@@ -50,7 +53,12 @@ pub fn report(
         let diagnostic =
             if is_on_disk { diagnostic.map_labels(|label| as_rustc_names(&label, root)) } else { diagnostic };
         let is_error = diagnostic.severity() == Severity::Error;
-        if flags.json && is_on_disk && diagnostic.place().is_some() {
+        let is_in_file = is_on_disk && diagnostic.place().is_some();
+        if is_in_file && !is_new(&diagnostic) {
+            if is_error {
+                reported.failure.repeated.get_or_insert(Error::new(own_span, &diagnostic));
+            }
+        } else if is_in_file && flags.json {
             // With stderr closed there is nobody to tell.
             _ = io::stderr().write_all((rustc_json(&diagnostic, &rendered(&diagnostic, &flags)) + "\n").as_bytes());
             if is_error {
@@ -58,7 +66,7 @@ pub fn report(
                 span = span.or(Some(own_span));
             }
         } else if is_error {
-            reported.fail(own_span, &whole(&diagnostic));
+            reported.failure.errors.push(Error::new(own_span, whole(&diagnostic)));
         } else {
             // A deprecated item is the one way for a macro to make rustc itself warn.
             let note = whole(&diagnostic);
@@ -73,41 +81,15 @@ pub fn report(
             let more = listed.split_off(LISTED).len();
             listed.push(format!("and {more} more errors"));
         }
-        reported.fail(span, &listed.join("\n"));
+        reported.failure.errors.push(Error::new(span, listed.join("\n")));
     }
     reported
 }
 
-impl Reported {
-    pub fn fail(&mut self, span: Span, message: &str) {
-        let error = quote_spanned! {span=> ::core::compile_error! { #message } };
-        self.items.extend(error.clone());
-        self.error.get_or_insert(error);
-    }
-}
-
-/// Puts `value` for each `unreachable!()`, which the generator writes for the constants of a shader that failed.
-///
-/// rustc shows an error that is repeated word for word once, and says nothing more of a constant that holds one.
-/// Nor does it report the names that a module lacks, such as the shader's structs, if the error is an item of it too.
-pub fn fill_failed(code: TokenStream, value: &TokenStream) -> TokenStream {
-    let (mut tokens, mut filled) = (code.into_iter().peekable(), Vec::new());
-    let (mut after_mod, mut has_failed) = (0, false);
-    while let Some(token) = tokens.next() {
-        after_mod = if matches!(&token, TokenTree::Ident(name) if name == "mod") { 1 } else { after_mod + 1 };
-        match token {
-            TokenTree::Ident(name) if name == "unreachable" && matches!(tokens.peek(), Some(TokenTree::Punct(_))) => {
-                tokens.nth(1);
-                filled.extend(value.clone());
-                has_failed = true;
-            }
-            TokenTree::Group(body) if after_mod == 3 => {
-                filled.push(proc_macro2::Group::new(body.delimiter(), fill_failed(body.stream(), value)).into());
-            }
-            other => filled.push(other),
-        }
-    }
-    filled.into_iter().chain(value.clone().into_iter().filter(|_| has_failed)).collect()
+/// Whether no call in this crate has reported it yet. Calls meet the same mistake in a file that they share.
+fn is_new(diagnostic: &Diagnostic) -> bool {
+    static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert(identity(diagnostic))
 }
 
 fn as_rustc_names(label: &Label, root: &Path) -> Label {

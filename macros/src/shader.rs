@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use shadebake_build::internal::{Input, Items, Job, Modules, Outcome, Program, Unit, distinct, name_of, unknown_slots};
 use shadebake_build::{Diagnostic, Label, Source};
 
 use crate::arguments::Arguments;
+use crate::failure::{self, Failure, Reach};
 use crate::inline::Literal;
-use crate::report::{Reported, fill_failed, report};
+use crate::report::{Reported, report};
 use crate::{locate, rustc};
 
 pub fn expand(mut arguments: Arguments) -> TokenStream {
@@ -18,6 +19,10 @@ pub fn expand(mut arguments: Arguments) -> TokenStream {
     let shadebake = arguments.shadebake.clone();
     if is_editor && arguments.module.is_none() && arguments.errors.is_empty() {
         return quote!(#shadebake::__private::stub());
+    }
+    if arguments.shaders.is_empty() {
+        let failure = Failure { errors: std::mem::take(&mut arguments.errors), repeated: None };
+        return failed(&arguments, failure);
     }
     let root = locate::package_root();
     let (job, missing) = job(&arguments, &root);
@@ -38,34 +43,48 @@ pub fn expand(mut arguments: Arguments) -> TokenStream {
         diagnostics.extend(modules.add(unit, items).err().map(|error| *error));
     }
 
-    // An editor does not expand the macro again when only a file changes. It shows what `cargo check` reports.
-    let mut reported = Reported::default();
-    if !is_editor {
-        reported = report_on_literals(diagnostics, &arguments, &units[0].job);
-        reported.items.extend(tracking(&outcomes, &root));
-        arguments.errors.extend(missing);
-    }
-    for error in &arguments.errors {
-        reported.fail(error.span(), &error.to_string());
-    }
-
     let code = match arguments.module {
         Some(_) => modules.code("__shadebake"),
         None => Items::of_value(&units[0], programs().next().flatten()),
     };
     // `proc_macro2` would lex the text once more, unoptimised.
     let mut code = TokenStream::from(code.parse::<proc_macro::TokenStream>().expect("the generator writes Rust"));
-    if let Some(error) = &reported.error {
-        code = fill_failed(code, error);
+
+    // An editor does not expand the macro again when only a file changes. It shows what `cargo check` reports.
+    if is_editor {
+        code.extend(arguments.errors.iter().map(syn::Error::to_compile_error));
+    } else {
+        let Reported { items, mut failure } = report_on_literals(diagnostics, &arguments, &units[0].job);
+        failure.errors.extend(arguments.errors.drain(..).chain(missing));
+        if !failure.is_empty() {
+            return failed(&arguments, failure);
+        }
+        code.extend([items, tracking(&outcomes, &root)]);
     }
-    let reports = reported.items;
     match arguments.module {
         Some(header) => {
             let doc = modules.doc();
-            quote!(#header { #![doc = ""] #![doc = #doc] use #shadebake as __shadebake; #code #reports })
+            quote!(#header { #![doc = ""] #![doc = #doc] use #shadebake as __shadebake; #code })
         }
-        None => quote!({ use #shadebake as __shadebake; #code #reports SHADER }),
+        None => quote!({ use #shadebake as __shadebake; #code SHADER }),
     }
+}
+
+/// The errors in place of the shaders.
+fn failed(arguments: &Arguments, failure: Failure) -> TokenStream {
+    let Some(header) = &arguments.module else {
+        let items = failure.items(&arguments.shadebake, Reach::Always);
+        return quote!({ mod failed { #items } failed::SHADER });
+    };
+    if rustc::is_editor() {
+        let errors = failure.errors.iter().map(syn::Error::to_compile_error);
+        return quote!(#header { #(#errors)* });
+    }
+    failure::stop_for_imports(&locate::package_root(), &failure::modules(header));
+    let is_cfg = |token: TokenTree| matches!(token, TokenTree::Group(group) if group.to_string().contains("cfg"));
+    let reach = if header.clone().into_iter().any(is_cfg) { Reach::UnderCfg } else { Reach::Always };
+    let items = failure.items(&arguments.shadebake, reach);
+    quote!(#header { #items })
 }
 
 /// The job, and an error for each path that was not found.

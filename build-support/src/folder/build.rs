@@ -46,7 +46,7 @@ impl Folder {
     pub fn try_build(self) -> Result<Diagnostics, Diagnostics> {
         let (root, out_dir) = (input::cargo_manifest_dir(), input::out_dir());
         let generated = Generated::new(&out_dir, &self.name);
-        let Plan { units, errors: mut diagnostics } = Plan::new(&self, &root);
+        let Plan { units, errors: mut diagnostics } = Plan::new(&self, &root, Some(&out_dir));
         diagnostics.extend(self.claim_name(&generated));
 
         let baked = bake(&units, Cache::load(&generated.cache()));
@@ -135,6 +135,7 @@ fn write(
     let files = || baked.iter().flat_map(|(_, baked)| &baked.files);
     let wanted: HashSet<&String> = files().map(|(name, _)| name).collect();
     fs::create_dir_all(generated.outputs())?;
+    disk::sweep(&generated.outputs().with_file_name(""), |_| true);
     for old in disk::walk(generated.outputs(), &|_| false)?.iter().filter(|old| !wanted.contains(old)) {
         fs::remove_file(generated.outputs().join(old))?;
     }

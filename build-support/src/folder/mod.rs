@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod generated;
+mod outputs;
 mod pattern;
 mod plan;
 
@@ -14,6 +15,7 @@ use shadebake_translator::{
 };
 
 pub use self::generated::Generated;
+pub use self::outputs::is_output_name;
 pub use self::plan::Plan;
 use crate::options::{Options, with_options};
 

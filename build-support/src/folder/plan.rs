@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use shadebake_translator::{Code, Diagnostic, Language, Stage};
 
+use super::outputs::Outputs;
 use super::{Folder, pattern};
 use crate::job::{Input, Job};
 use crate::options::Options;
@@ -21,9 +22,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The plan for `folder`, whose path starts at `root`.
-    pub fn new(folder: &Folder, root: &Path) -> Self {
-        let mut planner = Planner { folder, root, plan: Self::default() };
+    /// The plan for `folder`, whose path starts at `root`. `out_dir` is where its outputs go, if that is known.
+    pub fn new(folder: &Folder, root: &Path, out_dir: Option<&Path>) -> Self {
+        let mut planner = Planner { folder, root, out_dir, plan: Self::default() };
         let excluded = |path: &str| folder.excluded.iter().any(|excluded| pattern::matches(excluded, path));
         match disk::walk(&root.join(&folder.path), &excluded) {
             Ok(files) => planner.plan(&files),
@@ -40,6 +41,7 @@ impl Plan {
 struct Planner<'a> {
     folder: &'a Folder,
     root: &'a Path,
+    out_dir: Option<&'a Path>,
     plan: Plan,
 }
 
@@ -51,7 +53,10 @@ impl Planner<'_> {
             named.extend(self.program(name, files));
         }
         let mut stems: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for file in files.iter().filter(|file| self.is_shader(file)) {
+        let shaders: Vec<&str> = files.iter().map(String::as_str).filter(|file| self.is_shader(file)).collect();
+        let of_programs = self.plan.units.iter().flat_map(|unit| &unit.outputs).map(String::as_str);
+        let outputs = Outputs::new(self.root.join(&folder.path), self.out_dir, of_programs.chain(shaders.clone()));
+        for file in shaders.into_iter().filter(|file| !outputs.contains(file)) {
             stems.entry(paths::stem(file)).or_default().push(file);
         }
         // WGSL or SPIR-V beside a source of its stem is taken to be that source's output.

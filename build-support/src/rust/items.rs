@@ -8,8 +8,7 @@ use super::names::Scope;
 use super::{constants, reflection, structs, vertex};
 use crate::unit::{Unit, little_endian};
 
-/// The value of each constant of a shader that failed. The macros put the error in its place, so the constants keep
-/// their names and types, and rustc reports nothing more about code that uses them.
+/// The value of each constant of a shader that failed. Only an editor sees it, which can still complete their names.
 const FAILED: &str = "unreachable!()";
 
 /// The Rust items for one unit.

@@ -18,7 +18,8 @@ pub fn code(name: &str, inputs: &[Varying], derives: &[String]) -> Option<String
         let (scalar, rows, vectors) = (ty.scalar()?, ty.rows(), ty.count()? * ty.columns());
         let (offset, each) = (end.next_multiple_of(scalar.size().max(4)), rows * scalar.size());
         for vector in 0..vectors {
-            let (location, offset) = (input.location() + vector * each.div_ceil(16), offset + vector * each);
+            let (location, offset) =
+                (input.location() + vector * (input.location_count() / vectors), offset + vector * each);
             _ = write!(table, "Attribute::__new({name:?}, {location}, {offset}, Scalar::{scalar:?}, {rows}), ");
         }
         let size = vectors * each;

@@ -1,8 +1,10 @@
 //! The `shadebake` command, run on scratch folders.
 
+mod checking;
 mod commands;
 #[cfg(all(feature = "spirv-in", feature = "wgsl"))]
 mod languages;
+mod odd_folders;
 mod saved_files;
 
 use std::fs;

@@ -78,12 +78,12 @@ fn mistakes_in_the_build_script_are_named() {
     assert_eq!(
         first_lines.collect::<Vec<_>>(),
         [
+            "build.rs has no folder called `typo`, only `lost`, `shaders`, `twin`",
             "the pattern `shaders/a.comp` matches no shader in `shaders`",
             "`shaders/GaussBlur.comp` and `shaders/gauss-blur.comp` both give the module `gauss_blur`",
             "`shaders/gone.vert` does not exist",
             "`nowhere` does not exist",
             "the folders `first` and `second` are both called `twin`",
-            "build.rs has no folder called `typo`, only `lost`, `shaders`, `twin`",
         ]
     );
 }
@@ -108,6 +108,8 @@ fn try_build_gives_the_diagnostics() {
     assert!(!run.stderr.contains("missing"), "{}", run.stderr);
 }
 
+// Windows has no such file names.
+#[cfg(unix)]
 #[test]
 fn names_and_messages_stay_text() {
     let project = Project::new("stays_text");

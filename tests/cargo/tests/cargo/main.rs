@@ -6,5 +6,6 @@ mod crates;
 mod folders;
 mod messages;
 mod mishaps;
+mod one_error;
 mod rebuilds;
 mod spans;

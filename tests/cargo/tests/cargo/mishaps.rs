@@ -41,10 +41,13 @@ fn a_killed_build_is_made_good() {
     // The second time, the sources go back to what the cache has, while some outputs are newer.
     for (killed, value) in [("1002", "1002"), ("1003", "1002")] {
         project.write("kill", "").write("shaders/value.glsl", format!("#define VALUE {killed}"));
-        assert!(project.cargo("run").stderr.contains("SIGABRT"));
+        assert!(project.cargo("run").stderr.contains("failed to run custom build command"));
+        let left = outputs.with_extension("cache.1.tmp");
+        fs::write(&left, "half").unwrap();
         project.write("shaders/value.glsl", format!("#define VALUE {value}"));
         assert!(project.cargo("run").passes().printed.contains(value));
         all_hold(&outputs, value);
+        assert!(!left.exists());
     }
 }
 

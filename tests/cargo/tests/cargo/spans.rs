@@ -35,7 +35,7 @@ pub const ESCAPED: Shader = shader!(source = "#version 450\n\
         let run = Project::new(name).write("src/lib.rs", source.replace('\n', line_end)).cargo("check").fails();
         let spans = run.spans("error");
         assert_eq!(
-            [&spans[0], &spans[2]],
+            [&spans[0], &spans[1]],
             ["undeclared src/lib.rs:3:43 `raw`", "undeclared src/lib.rs:5:52 `escaped`"]
         );
         assert_eq!(spans.len(), 4, "{spans:?}");

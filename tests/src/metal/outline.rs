@@ -180,7 +180,10 @@ impl<'a> Outline<'a> {
                 }
                 ("struct" | "class" | "union", Some(body)) => {
                     let words = tokens.siblings(start + 1, stop).map(|index| tokens.code[index]);
-                    let name = words.filter(Token::is_word).map(|token| token.text).find(|&word| word != "alignas");
+                    let name = words
+                        .filter(Token::is_word)
+                        .map(|token| token.text)
+                        .find(|&word| !matches!(word, "alignas" | "__attribute__"));
                     let members = self.scope(body);
                     self.structs.push(Struct { name: name.unwrap_or(""), members });
                 }

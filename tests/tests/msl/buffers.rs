@@ -106,3 +106,19 @@ fn lengths_and_arrays_of_blocks() {
         ),
     ]);
 }
+
+#[test]
+fn blocks_that_share_a_binding_see_each_others_writes() {
+    let job = kernel(
+        "layout(std430, binding = 1) readonly buffer Words { int words[]; };
+        layout(std430, binding = 1) buffer Floats { float floats[]; };
+        layout(std430, binding = 2) buffer Pairs { ivec2 pair; } pairs[2];
+        layout(std430, binding = 2) buffer Singles { int first, second; } singles[2];
+        void main() {
+            floats[1] = 2.0; v[0] = words[1];
+            pairs[zero + 1].pair = ivec2(3, 4); singles[1].first += 10;
+            v[1] = singles[1].second; v[2] = pairs[1].pair.x; v[3] = singles[0].second;
+        }",
+    );
+    check([Case::ints("alone and in arrays", job, &[0x4000_0000, 4, 13, 0])]);
+}

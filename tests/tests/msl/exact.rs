@@ -1,4 +1,4 @@
-//! `precise`, `invariant`, infinities and NaNs hold under fast math, which is Metal's default.
+//! `precise`, `invariant`, infinities, NaNs and aliases hold under the optimiser and fast math, which are Metal's default.
 
 use shadebake_tests::metal::{Build, MetalVersion, Run, Source, run_all};
 use shadebake_tests::{Job, Target, Work, bytes, values};
@@ -15,6 +15,7 @@ fn optimised(statements: &str, version: MetalVersion) -> Vec<f32> {
         "#version 450
         layout(local_size_x = 1) in;
         layout(std430, binding = 0) buffer Out {{ float v[]; }};
+        layout(std430, binding = 0) buffer Bits {{ int bits[]; }};
         float less(float a, float b) {{ return a - b; }}
         void main() {{ {NAMES} {statements} }}"
     ));
@@ -97,4 +98,10 @@ fn what_feeds_an_invariant_output_is_exact_and_nothing_else() {
     assert!(text.contains("gl_Position = a * a;") && text.contains("fp contract(off)"), "{text}");
     let text = listing("");
     assert!(!text.contains("gl_exact") && !text.contains("#pragma"), "{text}");
+}
+
+#[test]
+fn the_optimiser_knows_that_two_views_overlap() {
+    let statements = "v[0] = 1.0; bits[int(nothing)] = 0x40000000; v[1] = v[0];";
+    assert_eq!(optimised(statements, MetalVersion::V2_0)[..2], [2.0, 2.0]);
 }

@@ -218,3 +218,30 @@ fn specialization_constants() {
     let set = job.clone().constant("COUNT", 6).constant("GAIN", 4.0).constant("FLAG", 1).constant("BASE", -9);
     check([Case::ints("defaults", job, &[2, 3, 0, 5, 1]), Case::ints("set", set.constant("9", 2), &[6, 8, 1, -8, 2])]);
 }
+
+#[test]
+fn an_index_out_of_range_harms_nothing_else() {
+    let job = kernel(
+        "layout(constant_id = 0) const int N = 2;
+        const mat2 TABLE[2] = mat2[](mat2(1), mat2(1));
+        int global[2] = int[](1, 1);
+        void main() {
+            int before = 7, list[N], after = 8, far = zero + 4;
+            vec3 lanes = vec3(1);
+            list[far] = 5; list[-far] = 5; lanes[far] = 1.0;
+            v[0] = before; v[1] = after; v[2] = global[-far]; v[3] = int(TABLE[far][far][far] * lanes[far]);
+        }",
+    );
+    check([Case::ints("arrays, matrices and vectors", job, &[7, 8, 1, 1])]);
+}
+
+#[test]
+fn ldexp_flushes_to_a_signed_zero() {
+    let job = kernel(
+        "void main() {
+            ivec3 bits = floatBitsToInt(ldexp(vec3(0.5, -0.5, 1), ivec3(zero - 126)));
+            v[0] = bits.x; v[1] = bits.y; v[2] = bits.z; v[3] = int(ldexp(3.0, zero + 2));
+        }",
+    );
+    check([Case::ints("below and at the least normal", job, &[0, i32::MIN, 1 << 23, 12])]);
+}

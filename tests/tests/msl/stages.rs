@@ -217,3 +217,24 @@ fn clip_spaces() {
         Case::picture("none", job.clone(), &[0.5, 0.5, -1.0, 0.5]),
     ]);
 }
+
+/// Of the left pixels, the picture covers only the sample at x = 0.875, where clip x is -0.125.
+#[test]
+fn centroid_stays_inside_the_primitive() {
+    let varyings = "layout(location = 0) @ float centre; layout(location = 1) centroid @ float inside;
+        layout(location = 2) @ Block { float centre; noperspective centroid float inside; } block;";
+    let job = draw(
+        &varyings.replace('@', "out"),
+        "gl_Position.x = max(position_in.x, -0.25); centre = inside = block.centre = block.inside = gl_Position.x;",
+        &format!(
+            "{} layout(std430, binding = 0) buffer Out {{ int v[]; }};
+            void main() {{
+                if (gl_FragCoord.x > 1.0) return;
+                ivec4 eighths = ivec4(round(8.0 * vec4(centre, inside, block.centre, block.inside)));
+                for (int i = 0; i < 4; i++) v[i] = eighths[i];
+            }}",
+            varyings.replace('@', "in")
+        ),
+    );
+    check([Case::ints("alone and in a block", job.with(|draw| draw.samples = 4), &[-4, -1, -4, -1])]);
+}

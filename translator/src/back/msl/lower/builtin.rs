@@ -74,6 +74,7 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         Fma => Library("metal::fma"),
         Frexp if matches!(last.scalar(), Some(Scalar::I16)) => Helper(&helper::NARROW_FREXP),
         Frexp => Library("metal::frexp"),
+        Ldexp if matches!(scalar, Scalar::F32) => Helper(&helper::LDEXP),
         Ldexp => Library("metal::ldexp"),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Pattern("as_type<$1>($0)"),
 

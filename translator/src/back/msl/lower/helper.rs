@@ -68,6 +68,11 @@ helpers! {
         "high = metal::mulhi(x, y);"
         "low = $T($U(x) * $U(y));"
     }
+    // Metal may keep or flush a denormal. This flushes it, as OpenGL's drivers do.
+    LDEXP: "$T" gl_ldexp "$T x, $I exponent" {
+        "$I bits = as_type<$I>(metal::ldexp(x, exponent));"
+        "return as_type<$T>(metal::select(bits, bits & ~0x7fffffff, (bits & 0x7f800000) == 0));"
+    }
     NARROW_FREXP: "$T" gl_frexp "$T x, thread $N& exponent" {
         "$I wide;"
         "$T fraction = metal::frexp(x, wide);"

@@ -84,7 +84,8 @@ impl Lowering<'_> {
 
     /// Whether a resource needs device coherence, which has an effect only together with a fence.
     pub(super) fn is_coherent(&self, var: VarId) -> bool {
-        self.plan.fences.across_groups && Fences::is_coherent(&self.module, var)
+        self.plan.fences.across_groups
+            && self.aliases(var).chain([var]).any(|own| Fences::is_coherent(&self.module, own))
     }
 
     /// With `pinned`, the place stays the same one while it is written in several steps.
@@ -108,6 +109,9 @@ impl Lowering<'_> {
                 if pinned && !matches!(self.module[index].kind, ExprKind::Const(_) | ExprKind::Var(_)) {
                     node = self.save(node, self.module[index].ty);
                 }
+                if self.is_own(base) && self.module.constant(index).is_none() {
+                    node = self.bounded(node, place.ty);
+                }
                 self.element(place, node)
             }
             ExprKind::Swizzle(base, swizzle) => {
@@ -121,6 +125,28 @@ impl Lowering<'_> {
             }
             _ => Place::value(self.value(expr), ty),
         }
+    }
+
+    /// Whether `expr` is a value, or a part of a variable that only the invocation itself can reach.
+    pub(super) fn is_own(&self, expr: ExprId) -> bool {
+        self.module.root(expr).is_none_or(|var| matches!(self.space(var), Space::Thread))
+    }
+
+    /// Keeps an index inside a value of type `ty`. In GLSL one outside gives an undefined value, which shaders read and
+    /// throw away, but in C++ it lets the optimiser drop the code around it.
+    fn bounded(&mut self, index: NodeId, ty: Type) -> NodeId {
+        let last = match ty {
+            Type::Vector(_, count) | Type::Matrix(_, count, _) => self.code.uint(u32::from(count) - 1),
+            Type::Array(id) => match self.module[id].length {
+                Length::Fixed(count) => self.code.uint(count - 1),
+                length => {
+                    let length = self.length_text(length);
+                    self.code.text(format!("uint({length}) - 1u"))
+                }
+            },
+            _ => return index,
+        };
+        self.code.pattern("metal::min(uint($0), $1)", &[index, last])
     }
 
     pub(super) fn swizzle(&mut self, vector: NodeId, swizzle: Swizzle) -> NodeId {
@@ -146,6 +172,7 @@ impl Lowering<'_> {
             place.volatile = memory.coherent || memory.volatile;
         } else if place.space == Space::Threadgroup {
             place.view = self.plain_form(ty, place.space).map_or(View::Value, View::Stored);
+            place.volatile = self.module[var].qualifiers.memory.volatile;
         }
         place
     }

@@ -83,7 +83,20 @@ impl Lowering<'_> {
         let (space, block) = (Some(self.buffer_space(var)), self.block_type(var));
         let order = self.raster_order(self.module[var].storage == Storage::Buffer);
         let name = self.module[self.module[var].name].to_owned();
-        if !matches!(self.module[var].ty, Type::Array(_)) {
+        let is_array = matches!(self.module[var].ty, Type::Array(_));
+        if let Some(owner) = self.owner(var) {
+            let pointee = [self.buffer_space(var), " ", &block].concat();
+            let declaration = if is_array {
+                let first = self.module[owner].slots.metal.unwrap_or(first);
+                let pointers: Vec<String> =
+                    (first..first + count).map(|slot| format!("({pointee}*)gl_buffer_{slot}")).collect();
+                format!("{} {name} = {{{{{}}}}}", self.pointers_type(var), pointers.join(", "))
+            } else {
+                format!("{pointee}& {name} = *({pointee}*)&{}", &self.module[self.module[owner].name])
+            };
+            return entry.before.push(self.code.text(declaration));
+        }
+        if !is_array {
             let text = [&block, "& ", &name, " [[buffer(", &first.to_string(), ")", order, "]]"].concat();
             return entry.parameters.push(Parameter { space, text });
         }
@@ -95,6 +108,24 @@ impl Lowering<'_> {
         }
         let declaration = format!("{} {name} = {{{{{}}}}}", self.pointers_type(var), pointers.join(", "));
         entry.before.push(self.code.text(declaration));
+    }
+
+    /// The other storage blocks that have the binding of `var`, and so are other views of its buffers.
+    pub(super) fn aliases(&self, var: VarId) -> impl Iterator<Item = VarId> {
+        let buffers = |var: VarId| {
+            let Variable { storage: Storage::Buffer, qualifiers, ty, .. } = &self.module[var] else { return None };
+            Some((qualifiers.set, qualifiers.binding?, matches!(ty, Type::Array(_)), self.module.element_count(*ty)))
+        };
+        let own = buffers(var);
+        let candidates = if own.is_some() { &self.module.globals[..] } else { &[] };
+        candidates.iter().copied().filter(move |&other| other != var && buffers(other) == own)
+    }
+
+    /// The alias through whose parameter `var` is reached. Metal takes two parameters never to overlap, so where one
+    /// view is written, the first such view serves all.
+    fn owner(&self, var: VarId) -> Option<VarId> {
+        let is_written = |view: &VarId| self.facts[view.0 as usize].stores > 0;
+        self.aliases(var).chain([var]).filter(is_written).min().filter(|&owner| owner != var)
     }
 
     /// A subpass input is the colour attachment whose index is its `input_attachment_index`.

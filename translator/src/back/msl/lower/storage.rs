@@ -83,6 +83,8 @@ pub(super) struct Layouts {
     structs: HashMap<(StructId, Rules, Space), StoredId>,
     /// The forms outside buffers.
     pub plain: HashMap<(Type, Space), StoredId>,
+    /// The blocks that share their bytes with others.
+    aliased: Vec<StructId>,
     /// By variable.
     blocks: Vec<Option<StoredId>>,
 }
@@ -115,6 +117,9 @@ impl Lowering<'_> {
             return known;
         }
         let rules = Rules::of_block(self.module[var].qualifiers.packing.unwrap_or(Packing::Std140));
+        if self.aliases(var).next().is_some() {
+            self.layouts.aliased.push(id);
+        }
         let stored = self.stored_struct(id, rules, self.space(var));
         if self.layouts.blocks.len() <= var.0 as usize {
             self.layouts.blocks.resize(var.0 as usize + 1, None);
@@ -248,7 +253,10 @@ impl Lowering<'_> {
         let mut text = String::with_capacity(lines.len() + 128);
         if !is_same {
             pad(&mut lines, end, extent.unwrap_or(0));
-            text.extend(["struct ", &name, "\n{\n", &lines, "};\n"]);
+            // C++ takes a `float` and an `int` never to be the same bytes.
+            let keyword =
+                if self.layouts.aliased.contains(&id) { "struct __attribute__((may_alias)) " } else { "struct " };
+            text.extend([keyword, &name, "\n{\n", &lines, "};\n"]);
         }
         if !may_grow {
             let size = size.to_string();

@@ -71,7 +71,7 @@ impl Lowering<'_> {
             QuadSwapHorizontal => ("quad_shuffle_xor", Some(self.code.int(1))),
             QuadSwapVertical => ("quad_shuffle_xor", Some(self.code.int(2))),
             QuadSwapDiagonal => ("quad_shuffle_xor", Some(self.code.int(3))),
-            _ => unreachable!("barriers are lowered with those of the work group"),
+            _ => return self.unexpected(&format!("`{name}` among the functions that exchange values")),
         };
         self.call_across(function, values[0], ty, operand)
     }

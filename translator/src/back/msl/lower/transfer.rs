@@ -48,9 +48,8 @@ impl Lowering<'_> {
         self.count_store(target);
         let mark = self.pending.len();
         let Expr { kind, ty, .. } = self.module[target];
-        let is_own = self.module.root(target).is_none_or(|var| matches!(self.space(var), Space::Thread));
         let node = match (kind, ty) {
-            (ExprKind::Swizzle(base, swizzle), Type::Vector(..)) if !is_own => {
+            (ExprKind::Swizzle(base, swizzle), Type::Vector(..)) if !self.is_own(target) => {
                 let (vector, value) = (self.place(base, true), self.value(value));
                 let value = self.save(value, ty);
                 self.scatter(vector, swizzle, value)

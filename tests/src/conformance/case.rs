@@ -33,6 +33,12 @@ pub enum Expect {
     Error,
 }
 
+impl Expect {
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::CompileError | Self::LinkError | Self::Error)
+    }
+}
+
 #[derive(Clone)]
 pub struct Case {
     pub name: String,

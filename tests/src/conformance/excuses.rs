@@ -4,9 +4,10 @@ use std::fs;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/excuses.txt");
 
-/// The share of a file's cases that may be excused. Those for Vulkan hold shaders that only glslang takes.
+/// The share of a file's cases that may be excused. Those for Vulkan hold shaders that only glslang takes, and
+/// piglit's programs fill OpenGL's limits, which pack varyings more tightly than Vulkan's.
 pub fn limit(file: &str) -> f64 {
-    if file.starts_with("vulkan") { 0.01 } else { 0.003 }
+    if file.starts_with("vulkan") || file.starts_with("piglit") { 0.01 } else { 0.003 }
 }
 
 /// The name, targets and reason on each line.

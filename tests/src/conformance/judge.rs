@@ -20,11 +20,25 @@ pub enum Verdict {
     Passed,
     /// The interface is glslang's. These are the numbers of words in our module and in that.
     Agreed([usize; 2]),
+    /// Rightly rejected. This is the code of the first error.
+    Rejected(String),
     /// Rightly rejected, but the first error, which this describes, is not on the expected line.
     WrongLine(String),
     /// The target cannot express the shader. This is the message.
     Refused(String),
+    /// It is not as the lists say.
+    Unlisted(String),
     Failed(String),
+}
+
+impl Verdict {
+    /// What a list says of a case with this verdict.
+    pub fn remark(&self) -> Option<String> {
+        match self {
+            Self::Rejected(remark) | Self::WrongLine(remark) | Self::Refused(remark) => Some(remark.clone()),
+            _ => None,
+        }
+    }
 }
 
 /// What is left to do when the translator has seen a case.
@@ -81,13 +95,16 @@ fn invalid(case: &Case) -> Verdict {
     let place = errors(&diagnostics).next().and_then(Diagnostic::place);
     let place = place.map(|place| (place.source().name().to_owned(), place.line()));
     match (case.expect, &case.first_error) {
-        _ if errors(&diagnostics).any(|error| error.code() == "internal") => Verdict::Failed(diagnostics.to_string()),
+        // Neither says that the shader is invalid.
+        _ if errors(&diagnostics).any(|error| ["internal", "unsupported"].contains(&error.code())) => {
+            Verdict::Failed(diagnostics.to_string())
+        }
         (Expect::CompileError, _) if compiles => Verdict::Failed(format!("rejected only when linked: {found}")),
         (Expect::LinkError, _) if !compiles => Verdict::Failed(format!("a valid stage is rejected alone: {found}")),
         (_, Some((name, line))) if place != case.first_error => {
             Verdict::WrongLine(format!("not {name}:{line} but {found}"))
         }
-        _ => Verdict::Passed,
+        _ => Verdict::Rejected(errors(&diagnostics).next().map_or("", Diagnostic::code).to_owned()),
     }
 }
 
@@ -102,7 +119,7 @@ fn read_again(program: &Program, target: Target) -> Result<(), Diagnostics> {
 }
 
 fn translated(case: &Case, target: Target, depth: Depth) -> Next {
-    if matches!(case.expect, Expect::CompileError | Expect::LinkError | Expect::Error) {
+    if case.expect.is_error() {
         return Next::Done(invalid(case));
     }
     if case.expect == Expect::Check || depth == Depth::Verdict {
@@ -115,9 +132,11 @@ fn translated(case: &Case, target: Target, depth: Depth) -> Next {
     }
     let program = match translate(&case.sources, &case.options.clone().targets([target]), &mut include) {
         Ok(program) => program,
-        Err(diagnostics) if depth == Depth::Peer => return Next::Done(Verdict::Refused(first_error(&diagnostics))),
         Err(diagnostics) => return Next::Done(rejected(case, &diagnostics)),
     };
+    if depth == Depth::Translate {
+        return Next::Done(Verdict::Passed);
+    }
     match read_again(&program, target) {
         Err(diagnostics) => Next::Done(Verdict::Failed(format!("we reject our output: {}", first_error(&diagnostics)))),
         Ok(()) if depth == Depth::Peer => {

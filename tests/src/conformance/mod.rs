@@ -4,11 +4,12 @@ mod case;
 mod excuses;
 mod guard;
 mod judge;
+mod lists;
 mod report;
 mod settings;
 
-use std::io::{IsTerminal, stderr};
-use std::process::ExitCode;
+use std::io::{IsTerminal, Write, stderr, stdout};
+use std::process::{self, ExitCode};
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -22,20 +23,27 @@ pub use settings::{Settings, USAGE};
 /// The cases that a driver is given at once.
 const BATCH: usize = 64;
 
+/// Prints a line. If nobody reads it, as under `| head`, the run ends without having succeeded.
+fn say(line: &str) {
+    if writeln!(stdout(), "{line}").is_err() {
+        process::exit(1);
+    }
+}
+
 fn dump(case: &Case, settings: &Settings) {
     for source in &case.sources {
-        println!("==== {}", source.name());
-        source.text().lines().zip(1..).for_each(|(line, number)| println!("{number:4} {line}"));
+        say(&format!("==== {}", source.name()));
+        source.text().lines().zip(1..).for_each(|(line, number)| say(&format!("{number:4} {line}")));
     }
     for (index, draw) in case.draws.iter().enumerate() {
         let attributes: Vec<_> = draw.attributes.iter().filter(|(name, _)| *name != "position_in").collect();
-        println!("draw {index}: attributes {attributes:?}, uniforms {:?}", draw.uniforms);
+        say(&format!("draw {index}: attributes {attributes:?}, uniforms {:?}", draw.uniforms));
     }
     let target = judge::target(case, settings.aim);
-    println!("==== expects {:?}; translated to {target}", case.expect);
+    say(&format!("==== expects {:?}; translated to {target}", case.expect));
     match translate(&case.sources, &case.options.clone().targets([target]), &mut judge::include) {
-        Ok(program) => println!("{}{}", program.warnings(), crate::tools::listing(&program, target)),
-        Err(diagnostics) => println!("{diagnostics}"),
+        Ok(program) => say(&format!("{}{}", program.warnings(), crate::tools::listing(&program, target))),
+        Err(diagnostics) => say(&diagnostics.to_string()),
     }
 }
 
@@ -63,32 +71,35 @@ pub fn run(settings: &Settings) -> Result<bool, String> {
             scope.spawn(move || {
                 while let Some((suite, cases)) = next() {
                     let verdicts = judge::judge(cases, settings.aim, settings.depth);
-                    sender.send((suite, cases, verdicts)).expect("the report is listening");
+                    if sender.send((suite, cases, verdicts)).is_err() {
+                        return;
+                    }
                 }
             });
         }
         let (mut done, mut shown) = (0, Instant::now());
         let pause = Duration::from_secs(if stderr().is_terminal() { 2 } else { 30 });
         for (suite, cases, verdicts) in receiver {
-            cases.iter().zip(verdicts).for_each(|(case, verdict)| report.add(suite, case, verdict));
+            cases.iter().zip(verdicts).try_for_each(|(case, verdict)| report.add(suite, case, verdict))?;
             done += cases.len();
             if shown.elapsed() > pause {
-                eprintln!("... {done} of {total} cases, {} failed", report.failed.len());
+                _ = writeln!(stderr(), "... {done} of {total} cases, {} failed", report.failed.len());
                 shown = Instant::now();
             }
         }
-    });
+        Ok::<(), String>(())
+    })?;
     if let Some(path) = &settings.failed {
         fs::write(path, report.failed.join("\n")).map_err(|error| format!("{}: {error}", path.display()))?;
     }
-    Ok(report.finish())
+    report.finish()
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if arguments.iter().any(|argument| argument == "--help") {
-        println!("{USAGE}");
+        say(USAGE);
         return ExitCode::SUCCESS;
     }
     match Settings::parse(arguments).and_then(|settings| run(&settings)) {

@@ -1,11 +1,15 @@
-//! Counts verdicts and prints them.
+//! Counts verdicts, holds them to the lists, and prints them.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::PathBuf;
 
 use super::case::{Case, Suite};
 use super::excuses::{Excuses, limit};
 use super::judge::{Verdict, target};
-use super::settings::{Depth, Settings};
+use super::lists::{self, List, Remarked};
+use super::say;
+use super::settings::{Depth, Lists, Settings};
 
 #[derive(Clone, Copy, Default)]
 struct Counts {
@@ -25,6 +29,8 @@ pub struct Report<'a> {
     excuses: Excuses,
     counts: Vec<Counts>,
     refusals: BTreeMap<String, usize>,
+    read: BTreeMap<PathBuf, List>,
+    recorded: BTreeMap<PathBuf, Vec<Remarked<'a>>>,
     pub failed: Vec<&'a str>,
 }
 
@@ -34,23 +40,73 @@ fn percent(part: usize, whole: usize) -> f64 {
 
 impl<'a> Report<'a> {
     pub fn new(settings: &'a Settings, suites: &'a [Suite]) -> Result<Self, String> {
-        let counts = vec![Counts::default(); suites.len()];
-        Ok(Self { settings, suites, excuses: Excuses::load()?, counts, refusals: BTreeMap::new(), failed: Vec::new() })
+        Ok(Self {
+            settings,
+            suites,
+            excuses: Excuses::load()?,
+            counts: vec![Counts::default(); suites.len()],
+            refusals: BTreeMap::new(),
+            read: BTreeMap::new(),
+            recorded: BTreeMap::new(),
+            failed: Vec::new(),
+        })
     }
 
-    pub fn add(&mut self, suite: usize, case: &'a Case, verdict: Verdict) {
-        let (settings, counts) = (self.settings, &mut self.counts[suite]);
+    fn excuse(&self, case: &Case) -> Option<&str> {
+        let topic = match self.settings.depth {
+            Depth::Peer => "peer",
+            _ => target(case, self.settings.aim).name(),
+        };
+        self.excuses.reason(&case.name, topic)
+    }
+
+    /// Records a verdict, or makes it a failure if the lists say something else.
+    fn listed(&mut self, suite: usize, case: &'a Case, verdict: Verdict) -> Result<Verdict, String> {
+        let (Lists::Compared(folder) | Lists::Recorded(folder)) = &self.settings.lists else { return Ok(verdict) };
+        let topic = if case.expect.is_error() { "errors" } else { self.settings.topic() };
+        let path = lists::path(folder, &self.suites[suite].name, topic);
+        let remark = verdict.remark();
+        if let Lists::Recorded(_) = self.settings.lists {
+            self.recorded.entry(path).or_default().push((&case.name, remark));
+            return Ok(verdict);
+        }
+        if matches!(verdict, Verdict::Failed(_)) {
+            return Ok(verdict);
+        }
+        if matches!(self.settings.depth, Depth::Draw | Depth::Peer) && self.excuse(case).is_some() {
+            return Ok(Verdict::Unlisted("it is excused, but does not fail".to_owned()));
+        }
+        let list = match self.read.entry(path.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacant) => vacant.insert(List::read(&path)?),
+        };
+        let path = path.display();
+        Ok(match (remark, list.remark(&case.name)) {
+            (Some(found), None) => Verdict::Unlisted(format!("{path} does not list it: {found}")),
+            (None, Some(listed)) => Verdict::Unlisted(format!("it passes, but {path} says: {listed}")),
+            (Some(found), Some(listed)) if found != listed => {
+                Verdict::Unlisted(format!("{found}; but {path} says: {listed}"))
+            }
+            _ => verdict,
+        })
+    }
+
+    pub fn add(&mut self, suite: usize, case: &'a Case, verdict: Verdict) -> Result<(), String> {
+        let verdict = self.listed(suite, case, verdict)?;
+        let settings = self.settings;
+        let excuse = self.excuse(case).filter(|_| matches!(verdict, Verdict::Failed(_))).map(str::to_owned);
+        let counts = &mut self.counts[suite];
         let show = |shown: bool, kind: &str, message: &str| match settings.dump {
-            true => println!("{kind} {}: {message}", case.name),
-            false if shown => println!("{kind} {}: {:.400}", case.name, message.trim().replace('\n', " ")),
+            true => say(&format!("{kind} {}: {message}", case.name)),
+            false if shown => say(&format!("{kind} {}: {:.400}", case.name, message.trim().replace('\n', " "))),
             false => {}
         };
-        if case.first_error.is_some() && !matches!(verdict, Verdict::Refused(_)) {
+        if case.first_error.is_some() {
             counts.lines += 1;
-            counts.right_lines += usize::from(verdict == Verdict::Passed);
+            counts.right_lines += usize::from(matches!(verdict, Verdict::Rejected(_)));
         }
         match verdict {
-            Verdict::Passed => counts.passed += 1,
+            Verdict::Passed | Verdict::Rejected(_) => counts.passed += 1,
             Verdict::Agreed([ours, theirs]) => {
                 counts.passed += 1;
                 counts.words = [counts.words[0] + ours, counts.words[1] + theirs];
@@ -64,48 +120,51 @@ impl<'a> Report<'a> {
                 show(settings.show_skipped, "REFUSED", &message);
                 *self.refusals.entry(message).or_default() += 1;
             }
-            Verdict::Refused(message) | Verdict::Failed(message) => {
-                let target = if settings.depth == Depth::Peer { "peer" } else { target(case, settings.aim).name() };
-                if let Some(reason) = self.excuses.reason(&case.name, target) {
-                    counts.excused += 1;
-                    show(settings.show_skipped, "EXCUSED", reason);
-                } else {
-                    counts.failed += 1;
-                    self.failed.push(&case.name);
-                    show(true, "FAIL", &message);
-                }
+            _ if let Some(reason) = excuse => {
+                counts.excused += 1;
+                show(settings.show_skipped, "EXCUSED", &reason);
+            }
+            Verdict::Refused(message) | Verdict::Unlisted(message) | Verdict::Failed(message) => {
+                counts.failed += 1;
+                self.failed.push(&case.name);
+                show(true, "FAIL", &message);
             }
         }
+        Ok(())
     }
 
-    /// Prints the totals, and says whether the run succeeded.
-    pub fn finish(&self) -> bool {
+    /// Writes the lists that were recorded, prints the totals, and says whether the run succeeded.
+    pub fn finish(self) -> Result<bool, String> {
+        for (path, cases) in self.recorded {
+            lists::write(&path, cases).map_err(|error| format!("{}: {error}", path.display()))?;
+        }
         let mut refusals: Vec<(&String, &usize)> = self.refusals.iter().collect();
         refusals.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-        refusals.iter().for_each(|(message, count)| println!("{count:6} refused: {message}"));
+        refusals.iter().for_each(|(message, count)| say(&format!("{count:6} refused: {message}")));
         let mut succeeded = self.failed.is_empty();
         for (suite, counts) in self.suites.iter().zip(&self.counts).filter(|(suite, _)| !suite.cases.is_empty()) {
             let Counts { passed, failed, refused, excused, lines, right_lines, words: [ours, theirs] } = *counts;
+            let name = &suite.name;
             let lines = if lines > 0 { format!("; error lines {right_lines}/{lines}") } else { String::new() };
-            println!("{}: {passed} passed, {failed} failed, {refused} refused, {excused} excused{lines}", suite.name);
+            say(&format!("{name}: {passed} passed, {failed} failed, {refused} refused, {excused} excused{lines}"));
             if theirs > 0 {
-                println!("{}: {ours} words, {:.1}% of glslang's {theirs}", suite.name, percent(ours, theirs));
+                say(&format!("{name}: {ours} words, {:.1}% of glslang's {theirs}", percent(ours, theirs)));
                 succeeded &= ours <= theirs;
             }
-            let limit = limit(&suite.name);
+            let limit = limit(name);
             if excused as f64 > limit * suite.total as f64 {
-                println!("{}: more than {}% of its {} cases are excused", suite.name, 100.0 * limit, suite.total);
+                say(&format!("{name}: more than {}% of its {} cases are excused", 100.0 * limit, suite.total));
                 succeeded = false;
             }
         }
         let sum = |count: fn(&Counts) -> usize| self.counts.iter().map(count).sum::<usize>();
-        let (right, lines) = (sum(|counts| counts.right_lines), sum(|counts| counts.lines));
+        let lines = sum(|counts| counts.lines);
         if lines > 0 {
-            println!("first error on the expected line: {right} of {lines} ({:.1}%)", percent(right, lines));
-            succeeded &= percent(right, lines) >= self.settings.min_lines;
+            let right = sum(|counts| counts.right_lines);
+            say(&format!("first error on the expected line: {right} of {lines} ({:.1}%)", percent(right, lines)));
         }
-        let (passed, skipped) = (sum(|counts| counts.passed), sum(|counts| counts.refused + counts.excused));
-        println!("{passed} passed, {} failed, {skipped} skipped", self.failed.len());
-        succeeded
+        let skipped = sum(|counts| counts.refused + counts.excused);
+        say(&format!("{} passed, {} failed, {skipped} skipped", sum(|counts| counts.passed), self.failed.len()));
+        Ok(succeeded)
     }
 }

@@ -17,11 +17,13 @@ What to do:
   --target T        spirv (the default), msl, wgsl, glsl330, essl100 and so on; `own` for each case's own GLSL
                     version; `source` to draw the untranslated text on OpenGL
   --verdicts        only check what is accepted and refused, and the lines of errors
+  --no-run          only translate
   --no-draw         give the output of draw cases to the target's validator, and do not draw
   --peer            compare each shader's SPIR-V with glslang's: the interface, and the total size
   --no-link         in a folder of plain shaders, take each file alone
   --deny-refusals   count a refusal (the code `unsupported`) as a failure
-  --min-lines P     fail if under P percent of the first errors are on the expected line
+  --lists FOLDER    fail where a refusal or an error is not as the folder lists it, or an excused case passes
+  --record FOLDER   write those lists, from all the cases of each file
   --jobs N          use N threads
   --robust          translate with the option `robust`
   --minify          translate with the option `minify`
@@ -54,10 +56,19 @@ pub enum Aim {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
     Verdict,
+    Translate,
     Validate,
     /// Compared with glslang's SPIR-V, and not validated.
     Peer,
     Draw,
+}
+
+/// What is done with the lists in a folder.
+#[derive(Clone, Debug)]
+pub enum Lists {
+    Ignored,
+    Compared(PathBuf),
+    Recorded(PathBuf),
 }
 
 /// The runner's options, as [`USAGE`] describes them.
@@ -70,7 +81,7 @@ pub struct Settings {
     pub(super) robust: bool,
     pub(super) minify: bool,
     pub(super) deny_refusals: bool,
-    pub(super) min_lines: f64,
+    pub(super) lists: Lists,
     pub(super) jobs: usize,
     filters: Vec<String>,
     expect: Option<String>,
@@ -99,7 +110,7 @@ impl Settings {
             robust: false,
             minify: false,
             deny_refusals: false,
-            min_lines: 0.0,
+            lists: Lists::Ignored,
             jobs: 1,
             filters: Vec::new(),
             expect: None,
@@ -124,13 +135,15 @@ impl Settings {
                     }
                 }
                 "--verdicts" => settings.depth = Depth::Verdict,
+                "--no-run" => settings.depth = Depth::Translate,
                 "--no-draw" => settings.depth = Depth::Validate,
                 "--peer" => (settings.depth, settings.link) = (Depth::Peer, false),
                 "--no-link" => settings.link = false,
                 "--robust" => settings.robust = true,
                 "--minify" => settings.minify = true,
                 "--deny-refusals" => settings.deny_refusals = true,
-                "--min-lines" => settings.min_lines = number(&value()?)?,
+                "--lists" => settings.lists = Lists::Compared(value()?.into()),
+                "--record" => settings.lists = Lists::Recorded(value()?.into()),
                 "--jobs" => settings.jobs = number::<usize>(&value()?)?.max(1),
                 "--filter" => settings.filters.push(value()?),
                 "--expect" => settings.expect = Some(value()?),
@@ -157,7 +170,26 @@ impl Settings {
                 path => settings.paths.push(path.into()),
             }
         }
+        if matches!(settings.lists, Lists::Recorded(_)) && !settings.selects_all() {
+            return Err("`--record` needs all the cases of each file".to_owned());
+        }
         if settings.paths.is_empty() { Err(format!("no path was given\n\n{USAGE}")) } else { Ok(settings) }
+    }
+
+    /// The name of the list that holds this run's refusals.
+    pub(super) fn topic(&self) -> &'static str {
+        match (self.depth, self.aim) {
+            (Depth::Verdict, _) => "verdicts",
+            (Depth::Peer, _) => "peer",
+            (_, Aim::Target(target)) => target.name(),
+            (_, Aim::OwnVersion) => "own",
+            (_, Aim::Source) => "source",
+        }
+    }
+
+    fn selects_all(&self) -> bool {
+        let is_named = !self.filters.is_empty() || self.expect.is_some() || self.names.is_some();
+        !is_named && self.sample.is_none() && self.shard.1 == 1
     }
 
     pub(super) fn selects(&self, name: &str, expect: &str) -> bool {

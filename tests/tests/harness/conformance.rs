@@ -78,8 +78,53 @@ fn verdicts_and_lines_are_checked() {
     let expected =
         ["LINE on_another_line", "FAIL valid", "FAIL only_unlinked", "FAIL not_only_unlinked", "FAIL invalid"];
     assert_eq!(heads, expected, "{printed}");
-    assert_eq!(run_cases(&cases[..2], &["--min-lines", "50"]).0, 0);
-    assert_eq!(run_cases(&cases[..2], &["--min-lines", "51"]).0, 1);
+}
+
+/// The lines that start with `FAIL`, for `cases` under the lists that were recorded for `known`.
+fn failures_since(known: &[Value], cases: &[Value]) -> Vec<String> {
+    let lists = tempfile::tempdir().unwrap();
+    let lists = lists.path().to_str().unwrap();
+    assert_eq!(run_cases(known, &["--no-run", "--target", "essl100", "--record", lists]).0, 0);
+    let (status, printed) = run_cases(cases, &["--no-run", "--target", "essl100", "--lists", lists]);
+    let failures = printed.lines().filter(|line| line.starts_with("FAIL"));
+    let failures: Vec<String> = failures.map(|line| line.split(lists).next().unwrap().to_owned()).collect();
+    assert_eq!(status, i32::from(!failures.is_empty()), "{printed}");
+    failures
+}
+
+#[test]
+fn a_refusal_passes_only_as_it_is_listed() {
+    let case = |name: &str, color: &str| {
+        let fragment = FRAGMENT.replace("ref_doubled) <", &format!("{color}) <"));
+        json!({ "name": name, "expect": "accept", "stages": { "vert": VERTEX, "frag": fragment } })
+    };
+    let bits = "float(int(passed) & 5)";
+    let known = [case("bits.first", bits), case("bits.second", bits), case("plain", "2.0")];
+    assert_eq!(failures_since(&known, &known), [""; 0]);
+    assert_eq!(failures_since(&known, &[case("plain", bits)]), ["FAIL plain: "]);
+    assert_eq!(failures_since(&known, &[case("bits.first", "2.0")]), ["FAIL bits.first: it passes, but "]);
+    let other_reason = failures_since(&known, &[case("bits.second", "float(floatBitsToInt(passed))")]);
+    assert!(other_reason[0].contains("floatBitsToInt"), "{other_reason:?}");
+}
+
+#[test]
+fn an_invalid_case_passes_only_with_its_listed_error() {
+    let case = |from: &str, to: &str| {
+        let stages = json!({ "vert": VERTEX, "frag": FRAGMENT.replace(from, to) });
+        [json!({ "name": "typo", "expect": "compile_error", "stages": stages, "stage": "frag", "line": 4 })]
+    };
+    let known = case("abs", "sba");
+    assert_eq!(failures_since(&known, &known), [""; 0]);
+    assert_eq!(failures_since(&known, &case("abs(", "abs((")), ["FAIL typo: syntax; but "]);
+    assert!(failures_since(&known, &case("out vec4", "out vex4"))[0].starts_with("FAIL typo: not case.frag:4 but"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Command::new(env!("CARGO_BIN_EXE_conformance")).arg("--help").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &[][..]));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use shadebake_translator::{Program, Shader, Stage, Target, VulkanVersion};
 
 use crate::driver::{Driver, Task, shader_stage};
 use crate::inputs::{Attribute, Binding, Content, encode};
+use crate::interface::matching;
 use crate::job::Outcome;
 use crate::native::vulkan::{self, Descriptor, DescriptorKind, Input, InputScalar, Module, Pipeline, Plan};
 use crate::native::{Locations, ShaderStage, Texture, run_vulkan};
@@ -155,14 +156,27 @@ impl Driver for Vulkan {
         outcomes
     }
 
-    /// Each module is held to the version of Vulkan that its reflection names.
+    /// Each module is held to the version of Vulkan that its reflection names, and to the stage before it.
     fn validate_all(&self, programs: &[&Program]) -> Vec<Result<(), String>> {
         let shaders = programs.iter().flat_map(|program| program.shaders());
         let modules: Vec<_> = shaders.map(|shader| (words(shader), rules(shader))).collect();
         let mut results = spirv_val_all(&modules).into_iter();
-        let first_error = |program: &&Program| results.by_ref().take(program.shaders().len()).fold(Ok(()), Result::and);
+        let first_error = |program: &&Program| {
+            results
+                .by_ref()
+                .take(program.shaders().len())
+                .fold(Ok(()), Result::and)
+                .and_then(|()| stages_match(program))
+        };
         programs.iter().map(first_error).collect()
     }
+}
+
+fn stages_match(program: &Program) -> Result<(), String> {
+    let mut stages: Vec<_> = program.shaders().iter().map(|shader| (shader.stage(), words(shader))).collect();
+    stages.retain(|&(stage, _)| stage <= Stage::Fragment);
+    stages.sort();
+    stages.windows(2).try_for_each(|pair| matching::check(pair[0], pair[1]))
 }
 
 /// The version of Vulkan, and whether the scalar layout is allowed. The reflection does not list the blocks behind

@@ -14,8 +14,10 @@ use crate::output::{Program, Shader};
 use crate::passes::clip_space::{Conversion, declare_height};
 use crate::passes::cull_distance::cull_distance;
 use crate::passes::draw_parameters::{declare_parameters, draw_parameters};
+use crate::passes::frag_color::{broadcast_color, drop_other_colors};
 use crate::passes::framebuffer::{Emulation, address_planes, planes_to_images, planes_to_outputs};
 use crate::passes::instanced_views::InstancedViews;
+use crate::passes::match_inputs::match_inputs;
 use crate::passes::prune::prune;
 use crate::passes::robust::{bound_loops, robust};
 use crate::passes::spirv_only::refuse_spirv_only;
@@ -120,7 +122,7 @@ impl<'o> Run<'o> {
                 if options.plane_images {
                     planes_to_images(&mut module, &mut self.report);
                 }
-                link::check_stage(&module, purpose, &options, &mut self.report);
+                link::check_stage(&mut module, purpose, &options, &mut self.report);
                 if self.report.errors == 0 {
                     portable::check(&module, &options, &mut self.report);
                 }
@@ -133,6 +135,7 @@ impl<'o> Run<'o> {
 
     fn link(&mut self, modules: &mut [Module]) -> Option<Linked> {
         let last = modules.len() - 1;
+        drop_other_colors(&mut modules[last]);
         trim_frag_data(&mut modules[last]);
         let emulates = self.options.targets.iter().any(|target| target.glsl_version().is_none());
         let framebuffer = if emulates { Emulation::apply(modules, &mut self.report) } else { None };
@@ -162,6 +165,7 @@ impl<'o> Run<'o> {
         {
             emulation.undo(last);
         }
+        match_inputs(&mut modules, report);
         conversion.apply(&mut modules, height.map(|height| height.declaration.var), report);
         draw_parameters(&mut modules[0], &linked.supplied, target, self.options);
         if let Some(views) = &linked.views {
@@ -177,6 +181,7 @@ impl<'o> Run<'o> {
                 bound_loops(module);
             }
             if target.glsl_version().is_none() {
+                broadcast_color(module);
                 struct_samplers(module, stage, layout, report);
                 validate(module, "struct_samplers", report);
                 counters(module, stage, layout, report);
@@ -200,7 +205,7 @@ impl<'o> Run<'o> {
         if options.preset == Some(Preset::Wgpu) {
             return back::wgpu::write(modules, layout, &options.for_naga(false), files, report);
         }
-        Some(modules.into_iter().map(|module| back::spirv::write(module, options, files, report)).collect())
+        Some(back::spirv::write_program(modules, options, files, report))
     }
 
     fn translate(&mut self, sources: &[Source], include: &mut Includer<'_>) -> Option<Program> {

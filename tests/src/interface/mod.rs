@@ -2,6 +2,7 @@
 //! variables, execution modes, specialization constants, and the memory and `NonUniform` decorations.
 
 mod facts;
+pub mod matching;
 mod module;
 
 use shadebake_translator::{Source, Stage};
@@ -18,6 +19,7 @@ use module::Module;
 /// - the locations and bindings that the source leaves out
 /// - whether an unused variable is declared, where that means nothing to the pipeline
 /// - `readonly` on a uniform block
+/// - the outputs that take `gl_FragColor` to the other draw buffers, which glslang leaves undefined
 /// - `nonuniformEXT`, which we may follow to more accesses than glslang does, but not to fewer
 pub fn compare(stage: Stage, source: &Source, ours: &[u32]) -> Result<usize, String> {
     let words = glslang_peer(stage, source)?;
@@ -28,6 +30,7 @@ pub fn compare(stage: Stage, source: &Source, ours: &[u32]) -> Result<usize, Str
         !theirs.used.contains(variable(subject)) && !ours.facts.iter().any(|own| variable(&own.0) == variable(subject))
     };
     let is_free = |line @ (subject, fact): &Fact| match (first_word(subject), first_word(fact)) {
+        _ if variable(subject) == "Output frag_color_copies" => true,
         (_, "Location") => is_assigned(subject, "location"),
         (_, "Binding") => is_assigned(subject, "binding"),
         ("Input" | "Output", _) => fact != "used" && is_assigned(subject, "location") && is_dropped(subject),

@@ -124,3 +124,8 @@ fn functions() {
         ",
     );
 }
+
+#[test]
+fn a_broken_return_is_one_mistake() {
+    expect("vert 450 | syntax | float f() { return 1.0 + $; }");
+}

@@ -53,7 +53,6 @@ fn blocks() {
         vert 450 | invalid_layout | uniform B { vec4 a; layout(offset = 8) float $b; };
         vert 450 | ok | uniform B { layout(offset = 16) float a; layout(offset = 0) float b; };
         vert 450 opengl | invalid_layout | uniform B { layout(offset = 16) float $a; };
-        vert 450 opengl | invalid_type | buffer B { float $a[]; float b; };
         vert 450 | ok | buffer B { float a[]; } lists[2];
         vert 450 | invalid_layout | out B { layout(location = 0) float a; float $b; };
         vert 450 | invalid_layout | out B { layout(location = 0) float $a; } b[2];
@@ -88,5 +87,16 @@ fn built_ins_are_declared_again() {
         frag 450 | ok | layout(depth_less) out float gl_FragDepth;
         vert 450 | invalid_type | out float $gl_ClipDistance[9];
         ",
+    );
+}
+
+#[test]
+fn desktop_opengl_is_freer_with_members() {
+    expect(
+        "frag 150 opengl ARB_gpu_shader5 | ok | struct S { vec2 a; }; in S s; void f() { interpolateAtCentroid(s.a); }
+        frag 320 es | unavailable | struct S { highp vec2 a; }; in S s; void f() { interpolateAtCentroid($s.a); }
+        comp 430 opengl | ok | buffer B { int a[]; int b[]; }; void f() { b[9] = a[2]; }
+        comp 430 opengl | invalid_index | buffer B { int a[]; int b[]; }; void f() { a[$b[0]] = 1; }
+        comp 310 es | invalid_type | buffer B { int $a[]; int b[]; };",
     );
 }

@@ -3,7 +3,10 @@
 mod check;
 
 mod clip_space;
+mod colors;
+mod crossed;
 mod locations;
+mod matching;
 mod modern;
 mod reflection;
 mod resources;

@@ -104,3 +104,9 @@ fn an_extension_holds_from_its_line_until_it_is_disabled() {
     shader("warn", "bitCount").reports(Severity::Warning, "extension_used", "GL_ARB_gpu_shader5");
     shader("enable\n#extension all : disable", "bitCount").fails("unavailable", "GL_ARB_gpu_shader5");
 }
+
+#[test]
+fn in_a_macro_the_line_is_that_of_the_end_of_the_call() {
+    let shader = desktop("#define END(x) (__LINE__ * 100 + x)\n#define OUTER(x) END(x)\n#line 1");
+    shader.gives("END(\n0\n\n)", 400).gives("END(\n__LINE__\n)", 302).gives("OUTER(\n0)", 200);
+}

@@ -117,3 +117,20 @@ fn the_best_overload_is_called() {
         put(pair(z + 4)[z + 1]); put(pair(z).length());                        => 5 2",
     );
 }
+
+#[test]
+fn outputs_in_one_variable_are_stored_from_left_to_right() {
+    check(
+        "void pair(out int first, out int second) { second = 20; first = 10; }
+        void add(inout int first, inout int second) { first += 3; second += 400; }
+        void part(out int first, out ivec2 second) { first = 5; second = ivec2(6, 7); }
+        void whole(out ivec2 first, out int second) { second = 5; first = ivec2(6, 7); }
+        int forward(int n) { pair(n, n); return n; }",
+        "int n = z; pair(n, n); put(n);                                     => 20
+        int n = z + 1; add(n, n); put(n);                                   => 401
+        ivec2 v = ivec2(z); part(v.y, v); put(v);                           => 6 7
+        ivec2 v = ivec2(z); whole(v, v[z]); put(v);                         => 5 7
+        uint n; umulExtended(uint(z + 3), 0x80000001u, n, n); put(n);       => -2147483645
+        put(forward(z));                                                    => 20",
+    );
+}

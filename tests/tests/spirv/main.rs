@@ -4,7 +4,10 @@ mod case;
 
 mod debug;
 mod decorations;
+mod doubles;
 mod interface;
+mod narrow;
+mod pipelines;
 mod refusals;
 mod values;
 mod versions;

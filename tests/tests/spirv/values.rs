@@ -78,3 +78,18 @@ fn specializes_expressions_and_lengths() {
     job(declarations, body).expect_ints(SPIRV, &[3, 2, 2]);
     job(declarations, body).constant("N", 7).expect_ints(SPIRV, &[13, 1, -7]);
 }
+
+#[test]
+fn a_negative_local_may_index_where_it_is_not_reached() {
+    let body = "int i = -3; uint u = 0xfffffff0u; ivec2 p = ivec2(4, 5); v[0] = v[1] > 0 ? p[i] + v[u] : i;";
+    job("", body).expect_ints(SPIRV, &[-3]);
+}
+
+#[test]
+fn extremes_pass_over_a_nan() {
+    for nan in ["float nan = intBitsToFloat(v[9] + 0x7fc00000);", "const float nan = intBitsToFloat(0x7fc00000);"] {
+        let results = "ivec4(max(nan, 2.0), max(3.0, nan), min(nan, 4.0), clamp(nan, 5.0, 6.0))";
+        let body = format!("{nan} for (int i = 0; i < 4; i++) v[i] = {results}[i];");
+        job("", &body).expect_ints(SPIRV, &[2, 3, 4, 5]);
+    }
+}

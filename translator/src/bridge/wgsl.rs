@@ -19,7 +19,7 @@ const DERIVATIVES_ANYWHERE: &str = "diagnostic(off, derivative_uniformity);\n\n"
 /// What naga said, and the statement that it said it of.
 type Refusal = (String, Option<Span>);
 
-/// Translates a module that has line information. An error that has no line is reported at `span`.
+/// Translates a module that has line information. What wgpu lacks was refused before, so a failure is our bug. An error that has no line is reported at `span`.
 pub fn wgsl(words: &[u32], span: Span, files: &Files, report: &mut Report) -> Option<String> {
     let (lines, read) = (Lines::new(words), Cell::new(0));
     let result = catch_unwind(AssertUnwindSafe(|| translate(&lines, &read, files)));
@@ -28,8 +28,8 @@ pub fn wgsl(words: &[u32], span: Span, files: &Files, report: &mut Report) -> Op
         Ok(Err(refusal)) => refusal,
         Err(_) => ("it panicked".to_owned(), stopped_at(&lines, &read, files)),
     };
-    let message = format!("this {} cannot be translated to `wgsl`", if line.is_some() { "code" } else { "shader" });
-    report.error(Code::Unsupported, line.unwrap_or(span), message).help(format!("naga refuses it: {reason}"));
+    let message = format!("naga refuses what was written for `wgsl`: {reason}");
+    report.error(Code::Internal, line.unwrap_or(span), message).help(Report::OUR_BUG);
     None
 }
 

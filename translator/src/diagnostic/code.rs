@@ -83,6 +83,7 @@ codes! {
     ExtensionUsed = "extension_used",
     LooseUniform = "loose_uniform",
     UnlinkedVarying = "unlinked_varying",
+    CrossedNames = "crossed_names",
     UnusedVariable = "unused_variable",
     Uninitialized = "uninitialized",
     MissingReturn = "missing_return",
@@ -121,5 +122,7 @@ shadebake_types::choice! {
         Approximated = "approximated",
         /// A `writeonly` buffer member is read in a way that glslc lets pass.
         WriteOnlyRead = "writeonly_read",
+        /// Two stages give one name to different members of a block, or to different locations.
+        CrossedNames = "crossed_names",
     }
 }

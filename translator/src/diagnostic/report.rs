@@ -44,6 +44,9 @@ pub struct Report {
 }
 
 impl Report {
+    /// The help of an error with the code `internal`.
+    pub const OUR_BUG: &str = "this is a bug in shadebake: please report it with the shader";
+
     /// A report that drops the warnings that `options` allow.
     pub fn new(options: &Options) -> Self {
         Self { allowed: options.allowed.clone(), deny_warnings: options.deny_warnings, ..Self::default() }

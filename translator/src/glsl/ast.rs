@@ -16,6 +16,8 @@ pub struct Ast {
     pub lists: Table<Node>,
     /// The names in `[[...]]`, each with the position of its brackets.
     pub attributes: Vec<(u32, Ident)>,
+    /// Whether a type of 64-bit floats is named.
+    pub has_doubles: bool,
     /// Whether the parser gave up before the end, so that what seems missing may only be unread.
     pub cut_short: bool,
 }

@@ -125,7 +125,9 @@ pub fn take_main(module: &mut Module, entry: FuncId) -> Block {
 pub fn run_last(module: &mut Module, mut epilogue: Block) {
     let Some(entry) = module.entry else { return };
     module[entry].body = take_main(module, entry);
-    module[entry].body.append(&mut epilogue);
+    if !module[entry].body.last().is_some_and(Stmt::is_jump) {
+        module[entry].body.append(&mut epilogue);
+    }
 }
 
 pub fn run_first(module: &mut Module, prologue: Block) {

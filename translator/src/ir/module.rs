@@ -33,8 +33,18 @@ pub struct Module {
     pub cooperatives: Table<CooperativeType>,
     /// What `[[unroll]]` and its kin wish for the loop, `if` or `switch` whose span starts at a position. Sorted.
     pub hints: Vec<(u32, Hint)>,
+    pub redeclared: Vec<Redeclared>,
     pub(super) struct_scalars: Table<u64>,
     array_ids: HashMap<ArrayType, ArrayId>,
+}
+
+/// The shader's own declaration of a built-in block. The members that it leaves out are gone.
+#[derive(Clone)]
+pub struct Redeclared {
+    /// Its storage, and `PerVertex` or `PerPrimitive`.
+    pub kind: (Storage, BuiltinVar),
+    pub members: Vec<Name>,
+    pub span: Span,
 }
 
 /// The language that a shader is written in.
@@ -65,6 +75,10 @@ pub struct Modes {
     pub origin_upper_left: bool,
     pub pixel_center_integer: bool,
     pub depth: Option<DepthLayout>,
+    /// The number of draw buffers that `gl_FragColor` goes to, if it is written and there are several.
+    pub color_buffers: Option<u32>,
+    /// Whether an attribute of three or four 64-bit components takes one location, as in OpenGL, and not two.
+    pub has_narrow_locations: bool,
     pub interlock: Option<Interlock>,
     /// The `ivec2` global that addresses the images of pixel local storage, where it is kept in images.
     pub plane_pixel: Option<VarId>,
@@ -168,6 +182,7 @@ impl Module {
             structs: Vec::new(),
             cooperatives: Table::default(),
             hints: Vec::new(),
+            redeclared: Vec::new(),
             struct_scalars: Table::default(),
             array_ids: HashMap::new(),
         }

@@ -158,6 +158,12 @@ impl Type {
         }
     }
 
+    /// Whether it is a scalar, vector or matrix of 64-bit floats.
+    #[inline(always)]
+    pub const fn is_double(self) -> bool {
+        matches!(self.scalar(), Some(Scalar::F64))
+    }
+
     /// The number of components in a scalar, vector or matrix; 0 for other types.
     #[inline(always)]
     pub const fn components(self) -> u8 {

@@ -26,7 +26,7 @@ impl<'m> Pair<'m> {
         false
     }
 
-    fn blocks(self) -> Option<[StructId; 2]> {
+    pub fn blocks(self) -> Option<[StructId; 2]> {
         let [ours, theirs] = self.each(Module::block);
         Some([ours?, theirs?])
     }
@@ -83,7 +83,7 @@ impl<'m> Pair<'m> {
         same_flag(members.map(|member| has_matrix && member.qualifiers.row_major), "row_major")
     }
 
-    fn members(self, blocks: [StructId; 2]) -> [Vec<(&'m Member, MemberLayout)>; 2] {
+    pub fn members(self, blocks: [StructId; 2]) -> [Vec<(&'m Member, MemberLayout)>; 2] {
         [0, 1].map(|side| {
             let module = self.comparer.modules[side];
             let rules = Rules::of_block(module[self.vars[side]].qualifiers.packing.unwrap_or(Packing::Std140));

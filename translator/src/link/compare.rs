@@ -56,9 +56,16 @@ pub fn consistent(values: [Option<u32>; 2], word: &str) -> Compared {
 #[derive(Clone, Copy)]
 pub struct Comparer<'m> {
     pub modules: [&'m Module; 2],
-    /// Whether structs and their members must have the same names.
-    pub names: bool,
+    pub names: Names,
     pub precision: bool,
+}
+
+/// Which names must be the same on both sides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Names {
+    None,
+    Members,
+    MembersAndStructs,
 }
 
 impl Comparer<'_> {
@@ -73,7 +80,9 @@ impl Comparer<'_> {
         match inner {
             [Type::Struct(our), Type::Struct(their)]
                 if ours[our].is_block == theirs[their].is_block
-                    && (!self.names || ours[our].is_block || ours[ours[our].name] == theirs[theirs[their].name]) =>
+                    && (self.names != Names::MembersAndStructs
+                        || ours[our].is_block
+                        || ours[ours[our].name] == theirs[theirs[their].name]) =>
             {
                 self.members([our, their], &|_| Ok(()))
             }
@@ -102,7 +111,7 @@ impl Comparer<'_> {
         let [ours, theirs] = [0, 1].map(|side| &self.modules[side][ids[side]].members);
         for (our, their) in ours.iter().zip(theirs) {
             let names = [&self.modules[0][our.name], &self.modules[1][their.name]];
-            if self.names && names[0] != names[1] {
+            if self.names != Names::None && names[0] != names[1] {
                 let phrases = [format!("has the member `{}`", names[0]), format!("has `{}` in its place", names[1])];
                 return Err(Box::new(Difference { path: String::new(), phrases, spans: Some([our.span, their.span]) }));
             }

@@ -33,6 +33,21 @@ pub fn location_count(module: &Module, ty: Type) -> u32 {
     }
 }
 
+/// The number of locations that an input or output takes.
+pub fn locations_of(module: &Module, var: VarId) -> u32 {
+    location_count(module, vertex_type(module, var)) / if is_narrowed(module, var) { 2 } else { 1 }
+}
+
+/// Whether `var` is an attribute whose vectors take one location each, where they would take two in Vulkan.
+fn is_narrowed(module: &Module, var: VarId) -> bool {
+    module.modes.has_narrow_locations && module[var].storage == Storage::Input && is_wide(module, var)
+}
+
+/// Whether `var` is made of vectors that are larger than a location.
+pub fn is_wide(module: &Module, var: VarId) -> bool {
+    matches!(module.innermost(module[var].ty), Type::Vector(scalar, 3..) | Type::Matrix(scalar, _, 3..) if width(scalar) > 1)
+}
+
 /// The components that one scalar takes.
 fn width(scalar: Scalar) -> u32 {
     scalar.bytes().div_ceil(4)
@@ -183,7 +198,10 @@ impl Interface {
             Type::Vector(scalar, rows) | Type::Matrix(scalar, _, rows) => (scalar, rows as u32),
             other => (other.scalar().unwrap_or(Scalar::F32), 1),
         };
-        let (components, count) = (width(scalar) * rows, location_count(module, part.ty));
+        let (components, count) = match is_narrowed(module, part.var) {
+            true => (4, locations_of(module, part.var)),
+            false => (width(scalar) * rows, location_count(module, part.ty)),
+        };
         let (index, later) = (if part.qualifiers.index == Some(1) { 4 } else { 0 }, self.parts.len());
         if self.owners.len() < (part.location + count) as usize {
             self.owners.resize((part.location + count) as usize, [0; 8]);

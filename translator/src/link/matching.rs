@@ -1,18 +1,23 @@
 //! When an output and the input that reads it agree.
 
-use super::compare::{Compared, Comparer, noun, same, same_flag, same_number};
+use super::compare::{Compared, Comparer, Names, noun, same, same_flag, same_number};
 use super::locations::{Interface, Part, vertex_type};
 use crate::diagnostic::{Code, Report};
 use crate::ir::{Interpolation, Module, Qualifiers, Type, VarId};
 
 /// OpenGL's rules (OpenGL 4.6, 7.4.1; GLSL ES 3.20, 9.2): whole variables match, unused ones too.
 pub fn as_opengl(modules: [&Module; 2], vars: [VarId; 2], report: &mut Report) {
-    let comparer = Comparer { modules, names: true, precision: false };
+    let names = if modules[0].language.es { Names::MembersAndStructs } else { Names::Members };
+    let comparer = Comparer { modules, names, precision: false };
     let ([consumer, producer], [input, output]) = (modules, vars);
     let (names, spans) =
         ([0, 1].map(|side| modules[side].interface_name(vars[side])), [consumer[input].span, producer[output].span]);
     if let Err(difference) = variables(comparer, vars) {
         comparer.report(*difference, names, spans, report);
+    } else if let (Some(stream @ 1..), true) = (producer[output].qualifiers.stream, consumer[input].referenced) {
+        // OpenGL 4.6, 11.3.4.3.
+        let message = format!("`{}` is read, but only stream 0 reaches the fragment shader", names[0]);
+        report.error(Code::StageMismatch, spans[0], message).label(spans[1], format!("this goes to stream {stream}"));
     } else if !producer.language.es
         && producer.language.version <= 120
         && consumer[input].referenced
@@ -60,6 +65,10 @@ fn qualifiers(Comparer { modules: [consumer, producer], .. }: Comparer<'_>, both
         };
         same(both.map(|qualifiers| qualifiers.interpolation.unwrap_or(Interpolation::Smooth)), phrase)?;
     }
+    // GLSL 4.20, 4.3.4. It names `centroid` too, which drivers let differ.
+    if !es && version < 430 {
+        same_flag(both.map(|qualifiers| qualifiers.sample), "sample")?;
+    }
     if version < if es { 300 } else { 420 } {
         same_flag(both.map(|qualifiers| qualifiers.invariant), "invariant")?;
     }
@@ -73,7 +82,7 @@ pub fn as_vulkan(modules: [&Module; 2], input: &Part, outputs: &Interface, repor
     let is_shorter = matches!((input.ty, output.ty), (Type::Scalar(_) | Type::Vector(..), Type::Vector(..)))
         && input.ty.scalar() == output.ty.scalar()
         && input.ty.components() < output.ty.components();
-    let comparer = Comparer { modules, names: false, precision: false };
+    let comparer = Comparer { modules, names: Names::None, precision: false };
     let compared = same_number([Some(input.location), Some(output.location)], "location")
         .and_then(|()| same_number([Some(input.component()), Some(output.component())], "component"))
         .and_then(|()| frequency([&input.qualifiers, &output.qualifiers]))

@@ -4,8 +4,10 @@
 //! locations, bindings and slots into their variables, and gives the [`Layout`] that passes and reflection read.
 
 mod agreement;
+mod attributes;
 mod bindings;
 mod compare;
+mod crossed;
 mod feedback;
 mod layout;
 mod locations;
@@ -21,7 +23,7 @@ mod uniforms;
 mod varyings;
 
 pub use layout::{Declaration, Layout, Loose, Origin, Resource, Supplied};
-pub use locations::{Interface, faces_the_host, location_count, vertex_type};
+pub use locations::{Interface, Part, faces_the_host, location_count, locations_of, vertex_type};
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
 pub use slots::assign as assign_slots;
 
@@ -31,9 +33,10 @@ use crate::ir::Module;
 use crate::options::{Options, Preset};
 
 /// Checks the variables of one shader against each other.
-pub fn check_stage(module: &Module, purpose: Purpose, options: &Options, report: &mut Report) {
+pub fn check_stage(module: &mut Module, purpose: Purpose, options: &Options, report: &mut Report) {
+    attributes::count_as_opengl(module, options);
     if stage::check(module, purpose, options, report) && purpose == Purpose::Check {
-        let modules = std::slice::from_ref(module);
+        let modules = std::slice::from_ref(&*module);
         overlaps::check(modules, &uniforms::gather(modules, report), report);
     }
 }
@@ -45,6 +48,9 @@ pub fn link(modules: &mut [Module], supplied: &[Supplied], options: &Options, re
     reserve_names(modules, supplied, report);
     if report.errors > errors {
         return None;
+    }
+    if options.has_buffer_target() {
+        attributes::count_as_vulkan(&mut modules[0], options, report);
     }
     varyings::link(modules, options, report);
     let uniforms = uniforms::gather(modules, report);

@@ -19,6 +19,9 @@ pub fn check(module: &Module, purpose: Purpose, options: &Options, report: &mut 
         return false;
     }
     for storage in [Storage::Input, Storage::Output] {
+        if !module.language.opengl {
+            stated_locations(module, storage, report);
+        }
         let interface = Interface::of(module, storage);
         if let Some(var) = interface.excess {
             if !(faces_the_host(module, storage) && only_compiles(module, purpose)) {
@@ -37,6 +40,16 @@ pub fn check(module: &Module, purpose: Purpose, options: &Options, report: &mut 
     single_declarations(module, report);
     loose_uniforms(module, report);
     true
+}
+
+/// `GL_KHR_vulkan_glsl`, 4.4.1.
+fn stated_locations(module: &Module, storage: Storage, report: &mut Report) {
+    for var in declared(module, storage).into_iter().filter(|&var| stated_location(module, var).is_none()) {
+        let message = format!("in Vulkan, `{}` needs a location", module.interface_name(var));
+        report
+            .error(Code::InvalidLayout, module[var].span, message)
+            .help("add `layout(location = ...)`, or leave out `dialect` to have one assigned");
+    }
 }
 
 /// Refuses a variable whose structs nest so richly that listing its members would not end.

@@ -2,9 +2,10 @@
 
 use shadebake_types::Stage;
 
-use super::compare::{Comparer, noun};
+use super::compare::{Comparer, Names, noun};
 use super::follows_opengl;
 use crate::diagnostic::{Code, Report};
+use crate::ir::build::find_builtin;
 use crate::ir::{BuiltinVar, Language, Module, Primitive, Storage, VarId};
 
 pub fn check(modules: &[Module], report: &mut Report) {
@@ -17,6 +18,8 @@ pub fn check(modules: &[Module], report: &mut Report) {
             report.error(Code::InvalidProgram, later.span, message).label(earlier.span, label);
         } else if later.stage == Stage::Mesh {
             payloads(earlier, later, report);
+        } else if opengl {
+            per_vertex(earlier, later, report);
         }
     }
     if let [vertex, .., last] = modules {
@@ -82,10 +85,45 @@ fn payloads(task: &Module, mesh: &Module, report: &mut Report) {
         report.error(Code::StageMismatch, mesh[ours].span, message).label(task.span, "the task shader is here");
         return;
     };
-    let comparer = Comparer { modules: [mesh, task], names: false, precision: false };
+    let comparer = Comparer { modules: [mesh, task], names: Names::None, precision: false };
     if let Err(difference) = comparer.types([mesh[ours].ty, task[theirs].ty]) {
         let names = [mesh.interface_name(ours), task.interface_name(theirs)];
         comparer.report(*difference, names, [mesh[ours].span, task[theirs].span], report);
+    }
+}
+
+/// The members of `gl_PerVertex` where a desktop shader does not declare it, but for `gl_CullDistance`.
+const USUAL_MEMBERS: [&str; 3] = ["gl_Position", "gl_PointSize", "gl_ClipDistance"];
+
+/// Stages that both use `gl_PerVertex` must declare it alike (GLSL 4.60, 7.1.7).
+fn per_vertex(earlier: &Module, later: &Module, report: &mut Report) {
+    use BuiltinVar::{ClipDistance, CullDistance, PerVertex, PointSize, Position};
+    let sides = [(later, Storage::Input), (earlier, Storage::Output)];
+    let is_used = |(module, storage): (&Module, Storage)| {
+        let mut members = [PerVertex, Position, PointSize, ClipDistance, CullDistance].into_iter();
+        members.any(|member| find_builtin(module, member, storage).is_some())
+    };
+    if later.stage == Stage::Fragment || !sides.into_iter().all(is_used) {
+        return;
+    }
+    let blocks =
+        sides.map(|(module, storage)| module.redeclared.iter().find(|block| block.kind == (storage, PerVertex)));
+    let are_both_declared = blocks.iter().all(Option::is_some);
+    let members = [0, 1].map(|side| match blocks[side] {
+        Some(block) => {
+            let names = block.members.iter().map(|&name| &sides[side].0[name]);
+            names.filter(|&name| are_both_declared || name != "gl_CullDistance").collect()
+        }
+        None => Vec::from(USUAL_MEMBERS),
+    });
+    // In ES, the usual members depend on the extensions of each stage.
+    if members[0] != members[1] && (are_both_declared || !later.language.es) {
+        let [ours, theirs] = [0, 1].map(|side| blocks[side].map_or(sides[side].0.span, |block| block.span));
+        let message = format!("`gl_PerVertex` has other members than in the {} shader", noun(earlier.stage));
+        report
+            .error(Code::StageMismatch, ours, message)
+            .label(theirs, format!("here it has `{}`", members[1].join("`, `")))
+            .help("declare it with the same members in both stages, or in neither");
     }
 }
 

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use super::agreement::Pair;
-use super::compare::{Comparer, noun};
-use super::{Declaration, follows_opengl};
+use super::compare::{Comparer, Names, noun};
+use super::{Declaration, crossed, follows_opengl};
 use crate::diagnostic::{Code, Report};
 use crate::ir::{BuiltinVar, Module, Storage, Type};
 use crate::names::Name;
@@ -107,14 +107,14 @@ impl<'m> Gatherer<'m, '_> {
         }
     }
 
-    fn pair(&self, ours: Declaration, theirs: Declaration, names: bool) -> Pair<'m> {
+    fn pair(&self, ours: Declaration, theirs: Declaration, names: Names) -> Pair<'m> {
         let modules = [&self.modules[ours.stage], &self.modules[theirs.stage]];
         Pair { comparer: Comparer { modules, names, precision: false }, vars: [ours.var, theirs.var] }
     }
 
     fn by_name(&mut self, ours: Declaration, at: usize) {
         for &theirs in &self.all[at] {
-            let pair = self.pair(ours, theirs, true);
+            let pair = self.pair(ours, theirs, Names::MembersAndStructs);
             if !pair.check(pair.as_opengl(), None, self.report) {
                 break;
             }
@@ -125,7 +125,9 @@ impl<'m> Gatherer<'m, '_> {
     fn by_binding(&mut self, ours: Declaration, key: Option<Key<'m>>) -> Option<usize> {
         let candidates = self.candidates(key, ours.stage);
         for &at in &candidates {
-            if let Some(is_longer) = self.pair(ours, self.all[at][0], false).extends() {
+            let pair = self.pair(ours, self.all[at][0], Names::None);
+            if let Some(is_longer) = pair.extends() {
+                crossed::members(pair, self.report);
                 let shared = &mut self.all[at];
                 shared.insert(if is_longer { 0 } else { shared.len() }, ours);
                 return Some(at);
@@ -147,8 +149,10 @@ impl<'m> Gatherer<'m, '_> {
             _ => "all stages read the same push constants; `layout(offset = ...)` gives a member its own bytes".into(),
         };
         for theirs in others {
-            let pair = self.pair(ours, theirs, false);
-            pair.check(pair.as_vulkan(), Some(&help), self.report);
+            let pair = self.pair(ours, theirs, Names::None);
+            if pair.check(pair.as_vulkan(), Some(&help), self.report) {
+                crossed::members(pair, self.report);
+            }
         }
         None
     }

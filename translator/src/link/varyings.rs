@@ -8,7 +8,7 @@ use super::compare::noun;
 use super::locations::{
     Interface, declared, faces_the_host, location_count, report_clashes, report_excess, stated_location, vertex_type,
 };
-use super::{follows_opengl, matching};
+use super::{crossed, follows_opengl, matching};
 use crate::diagnostic::{Code, Report};
 use crate::ir::{BuiltinVar, Module, Storage, VarId};
 use crate::limits;
@@ -96,6 +96,7 @@ fn connect(producer: &mut Module, consumer: &mut Module, opengl: bool, report: &
     if report.errors > errors {
         return;
     }
+    crossed::varyings([consumer, producer], &sides, report);
     if report.wants(Code::UnreadOutput) {
         unread_outputs(producer, consumer.stage, &outputs, &read, report);
     }

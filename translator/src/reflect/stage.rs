@@ -13,7 +13,7 @@ use crate::ir::layout::Rules;
 use crate::ir::{
     BuiltinVar, ExprKind, Interpolation, Module, Packing, Primitive, Scalar, Spacing, Storage, Type, VarId,
 };
-use crate::link::{Interface, faces_the_host, location_count, vertex_type};
+use crate::link::{Interface, faces_the_host, locations_of, vertex_type};
 
 impl Reflector<'_> {
     pub fn stage(&self, stage: usize) -> Reflection {
@@ -103,7 +103,7 @@ impl Reflector<'_> {
             name: name.into(),
             ty: ty.finish(),
             location,
-            location_count: location_count(module, own),
+            location_count: locations_of(module, var),
             component: qualifiers.component.unwrap_or(0),
             index: qualifiers.index.unwrap_or(0),
             plane_format: qualifiers.plane.and_then(|format| public::ImageFormat::from_name(format.name())),

@@ -227,6 +227,20 @@ impl Writer<'_> {
         }
     }
 
+    /// A narrow type that only values have, as in `int(int16_t(x))`, is allowed by no capability for storage.
+    pub fn need_narrow_types(&mut self) {
+        use Capability::*;
+        let bytes = [StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8];
+        let halves =
+            [StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16];
+        for scalar in [Scalar::I8, Scalar::U8, Scalar::I16, Scalar::U16, Scalar::F16] {
+            let storage: &[Capability] = if scalar.bytes() == 1 { &bytes } else { &halves };
+            if self.has_scalar_type(scalar) && !storage.iter().any(|&capability| self.has(capability)) {
+                self.need_arithmetic(Type::Scalar(scalar));
+            }
+        }
+    }
+
     /// Declares what it takes to keep the 8-bit and 16-bit scalars in `ty` in a global.
     pub fn need_storage(&mut self, ty: Type, storage: Storage, class: StorageClass) {
         use Capability::*;

@@ -134,7 +134,7 @@ impl Writer<'_> {
                 id
             }
             _ => {
-                self.unsupported("this specialization constant has no value");
+                self.bug("a specialization constant without a value");
                 return self.int(0);
             }
         };

@@ -26,7 +26,7 @@ impl Writer<'_> {
             Stage::ClosestHit => (ExecutionModel::ClosestHitKHR, none),
             Stage::Miss => (ExecutionModel::MissKHR, none),
             Stage::Callable => (ExecutionModel::CallableKHR, none),
-            stage => return self.unsupported(format!("{stage} shaders are not supported")),
+            stage => return self.bug(&format!("a {stage} shader")),
         };
         self.limit(self.interface.len, MAX_OPERANDS - 2, "global variables");
         let start = self.entry.with_text(Op::EntryPoint, &[model as u32, main], "main");
@@ -70,7 +70,7 @@ impl Writer<'_> {
 
     fn control_modes(&mut self, main: Id) {
         let Some(vertices) = self.module.modes.vertices else {
-            return self.unsupported("the shader does not state how many vertices it puts out");
+            return self.bug("a shader without a number of vertices");
         };
         // Vulkan wants room for at least one.
         self.entry.instruction(Op::ExecutionMode, &[main, ExecutionMode::OutputVertices as u32, vertices.max(1)]);
@@ -111,10 +111,7 @@ impl Writer<'_> {
             Some(Primitive::TriangleStrip) => ExecutionMode::OutputTriangleStrip,
             Some(Primitive::Quads) => ExecutionMode::Quads,
             Some(Primitive::Isolines) => ExecutionMode::Isolines,
-            None => {
-                let side = if is_input { "input" } else { "output" };
-                return self.unsupported(format!("the shader does not state its {side} primitive"));
-            }
+            None => return self.bug("a shader without a primitive"),
         };
         self.mode(main, mode);
     }

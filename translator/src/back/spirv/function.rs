@@ -126,7 +126,9 @@ impl Writer<'_> {
             self.declare_local(var);
             return;
         };
-        if self.needs_memory(var) {
+        // As an index, such a constant would make the module invalid, even in code that never runs.
+        let is_negative = self.module.constant_integer(init).is_some_and(|value| (value as i32) < 0);
+        if self.needs_memory(var) || is_negative {
             let (variable, value) = (self.declare_local(var), self.value(init));
             return self.code.instruction(Op::Store, &[variable, value]);
         }

@@ -48,6 +48,7 @@ impl Writer<'_> {
             let is_declared = match variable.storage {
                 _ if let Some(builtin) = variable.qualifiers.builtin => {
                     matches!(builtin, BuiltinVar::FragColor | BuiltinVar::FragData)
+                        || (builtin == BuiltinVar::PerVertex && variable.storage == Storage::Output)
                 }
                 // In their order, so that a long chain of them does not recurse.
                 Storage::SpecConstant => true,

@@ -14,6 +14,7 @@
 
 mod access;
 mod aggregate;
+mod block_arrays;
 mod builtin;
 mod builtin_var;
 mod capability;
@@ -26,22 +27,24 @@ mod expr;
 mod function;
 mod global;
 mod operator;
+mod per_vertex;
 mod place;
 mod precise;
 mod reference;
 mod stmt;
 mod types;
 mod varying;
+mod varying_forms;
 mod words;
 mod writer;
 
 use std::cell::OnceCell;
 
-use shadebake_types::VulkanVersion;
+use shadebake_types::{Stage, VulkanVersion};
 
 use self::capability::Profile;
 use self::writer::Writer;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Code, Report};
 use crate::ir::validate::validate;
 use crate::ir::{Expr, ImageKind, ImageType, Module, Type};
 use crate::options::Options;
@@ -56,6 +59,21 @@ pub struct Output {
     pub capabilities: Vec<String>,
     /// The SPIR-V extensions that it declares.
     pub extensions: Vec<String>,
+}
+
+/// Writes the stages of a program, which are in order, so that Vulkan takes them as one pipeline.
+pub fn write_program(mut modules: Vec<Module>, options: &Options, files: &Files, report: &mut Report) -> Vec<Output> {
+    if let [first, second, ..] = &modules[..]
+        && (first.stage, second.stage) == (Stage::Vertex, Stage::TessEval)
+    {
+        let message = "in Vulkan, a tessellation evaluation shader needs a tessellation control shader before it";
+        let help = "add one that copies its inputs, and sets the levels that OpenGL takes from `glPatchParameterfv`";
+        report.error(Code::Unsupported, second.span, message).help(help);
+    }
+    modules.iter_mut().for_each(varying_forms::varying_forms);
+    block_arrays::block_arrays(&mut modules);
+    per_vertex::per_vertex(&mut modules);
+    modules.into_iter().map(|module| write(module, options, files, report)).collect()
 }
 
 pub fn write(mut module: Module, options: &Options, files: &Files, report: &mut Report) -> Output {

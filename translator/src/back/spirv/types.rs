@@ -14,6 +14,11 @@ pub const NUMERIC_TYPES: usize = Scalar::COUNT << 4;
 pub const STRUCT_FORMS: usize = 7;
 const MAX_MEMBERS: usize = 16_383;
 
+#[inline(always)]
+fn numeric_slot(scalar: Scalar, columns: u8, rows: u8) -> usize {
+    (scalar as usize) << 4 | (columns as usize & 3) << 2 | rows as usize & 3
+}
+
 /// What a SPIR-V type states beyond the type of the IR.
 #[derive(Clone, Copy)]
 pub enum Form {
@@ -64,18 +69,22 @@ impl Writer<'_> {
                 return self.intern(Op::TypeAccelerationStructureKHR, 0, &[]);
             }
             Type::AtomicCounter | Type::Error => {
-                self.unsupported(format!("Vulkan has no `{}`", self.module.type_name(ty)));
+                self.bug(&format!("the type `{}`", self.module.type_name(ty)));
                 (Scalar::U32, 1, 1)
             }
         };
         if let (Scalar::Bool, Form::LaidOut(_)) = (scalar, form) {
             scalar = Scalar::U32;
         }
-        let slot = (scalar as usize) << 4 | (columns as usize & 3) << 2 | rows as usize & 3;
+        let slot = numeric_slot(scalar, columns, rows);
         if self.numeric_types[slot] == 0 {
             self.numeric_types[slot] = self.numeric_type(scalar, columns, rows);
         }
         self.numeric_types[slot]
+    }
+
+    pub fn has_scalar_type(&self, scalar: Scalar) -> bool {
+        self.numeric_types[numeric_slot(scalar, 1, 1)] != 0
     }
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {

@@ -7,6 +7,7 @@ use super::words::Id;
 use super::writer::{Subject, Writer};
 use crate::ir::layout::Rules;
 use crate::ir::{BuiltinVar, Interpolation, Module, Packing, Qualifiers, Storage, Type, VarId};
+use crate::link::location_count;
 
 impl Writer<'_> {
     /// Decorates the variable `id`, and the members of its `block` type.
@@ -40,7 +41,7 @@ impl Writer<'_> {
             } else if by_member {
                 let location = member.qualifiers.location.unwrap_or(next);
                 self.annotate(subject, Decoration::Location, Some(location));
-                next = location.saturating_add(locations(module, member.ty));
+                next = location.saturating_add(location_count(module, member.ty));
             }
             self.decorate_qualifiers(subject, &member.qualifiers, is_output);
         }
@@ -56,8 +57,8 @@ impl Writer<'_> {
             self.need(Capability::MeshShadingEXT);
             self.annotate(subject, Decoration::PerPrimitiveEXT, None);
         }
+        self.annotate_if(subject, Decoration::Invariant, qualifiers.invariant);
         if is_output {
-            self.annotate_if(subject, Decoration::Invariant, qualifiers.invariant);
             self.annotate_number(subject, Decoration::Offset, qualifiers.xfb_offset);
         }
         // Vulkan forbids the rest at the two ends of the pipeline, and on built-in variables it means nothing.
@@ -91,17 +92,6 @@ impl Writer<'_> {
             self.annotate(whole, Decoration::XfbBuffer, Some(buffer));
             self.annotate(whole, Decoration::XfbStride, Some(stride(module, buffer)));
         }
-    }
-}
-
-/// The number of locations that a value takes.
-fn locations(module: &Module, ty: Type) -> u32 {
-    match ty {
-        Type::Vector(scalar, 3..) if scalar.bytes() == 8 => 2,
-        Type::Matrix(scalar, columns, rows) => columns as u32 * locations(module, Type::Vector(scalar, rows)),
-        Type::Array(_) => module.element_count(ty).saturating_mul(locations(module, module.innermost(ty))),
-        Type::Struct(id) => module[id].members.iter().map(|member| locations(module, member.ty)).sum(),
-        _ => 1,
     }
 }
 

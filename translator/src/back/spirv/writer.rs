@@ -12,7 +12,7 @@ use super::stmt::Target;
 use super::types::{NUMERIC_TYPES, STRUCT_FORMS};
 use super::words::{Declarations, Id, MAX_OPERANDS, Words};
 use crate::diagnostic::{Code, Report};
-use crate::ir::{ExprId, FuncId, Module};
+use crate::ir::{ExprId, FuncId, Module, precise};
 use crate::options::Options;
 use crate::source::{Files, Span};
 
@@ -148,7 +148,7 @@ impl<'a> Writer<'a> {
             last_result: 0,
             last_relaxed: 0,
             nonuniform: Vec::new(),
-            precise: super::precise::expressions(module),
+            precise: precise::expressions(module, &|own| own.precise),
             in_precise: false,
             in_constant: false,
         }
@@ -158,7 +158,7 @@ impl<'a> Writer<'a> {
         self.describe_sources();
         self.need_stage();
         self.declare_interface();
-        let Some(main) = self.module.entry else { return self.unsupported("a shader needs a `main` function") };
+        let Some(main) = self.module.entry else { return self.bug("a shader without `main`") };
         let main = self.function_id(main);
         let mut written = 0;
         while written < self.called.len() {
@@ -166,6 +166,9 @@ impl<'a> Writer<'a> {
             written += 1;
         }
         self.span = self.module.span;
+        if self.has_narrow_types {
+            self.need_narrow_types();
+        }
         self.entry_point(main);
         self.limit(self.next_id as usize, MAX_IDS as usize, "ids in a module");
     }
@@ -298,6 +301,11 @@ impl<'a> Writer<'a> {
 
     pub fn unsupported(&mut self, message: impl Into<String>) {
         self.report.error(Code::Unsupported, self.span, message);
+    }
+
+    /// Reports what an earlier step should have refused or rewritten.
+    pub fn bug(&mut self, what: &str) {
+        self.report.error(Code::Internal, self.span, format!("the SPIR-V writer met {what}")).help(Report::OUR_BUG);
     }
 
     /// Reports a `count` above one of SPIR-V's universal limits.

@@ -1,7 +1,6 @@
 //! Writes SPIR-V that naga reads correctly, for the `wgsl` target and for `preset = wgpu`.
 //!
-//! What naga would misread in silence is rewritten or refused here, without naga's help. What it refuses by itself may
-//! be left to it.
+//! What naga would misread or refuse is rewritten or refused here, without naga's help.
 
 mod access;
 mod blocks;

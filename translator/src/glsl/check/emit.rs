@@ -89,7 +89,7 @@ impl Checker<'_> {
 
     pub(super) fn node_with(
         &mut self,
-        mut kind: ExprKind,
+        kind: ExprKind,
         ty: Type,
         precision: Precision,
         operands: &[Value],
@@ -107,13 +107,13 @@ impl Checker<'_> {
             at += 1;
         }
         class = match class {
-            Class::Constant => match fold::fold(&mut self.module, kind, ty) {
-                Some(scalars) => {
-                    (kind, depth) = (ExprKind::Const(scalars), 0);
-                    Class::Constant
+            Class::Constant if let Some(scalars) = fold::fold(&mut self.module, kind, ty) => {
+                let id = self.module.add_expr(ExprKind::Const(scalars), ty, precision, span);
+                if let Some(digits) = &mut self.digits {
+                    digits.folded(&mut self.module, id, kind);
                 }
-                None => Class::Runtime,
-            },
+                return Value { id, ty, class, depth: 1, span };
+            }
             Class::Specialized if specializes(kind, ty, operands) => Class::Specialized,
             _ => Class::Runtime,
         };

@@ -5,6 +5,7 @@ use shadebake_types::Stage;
 use super::Checker;
 use crate::diagnostic::Code;
 use crate::glsl::gate::Context;
+use crate::glsl::library::constants;
 use crate::glsl::preprocess::Preprocessed;
 use crate::glsl::{Purpose, feature};
 use crate::ir::{BuiltinVar, FuncId, Hint, Primitive, Storage};
@@ -50,10 +51,24 @@ impl Checker<'_> {
         let mut globals = std::mem::take(&mut self.module.globals);
         globals.retain(|&var| self.module[var].referenced || self.module[var].qualifiers.builtin.is_none());
         self.module.globals = globals;
+        if self.context.stage == Stage::Fragment && self.context.language.opengl {
+            self.count_color_buffers();
+        }
         if let Some(entry) = self.module.entry {
             // Passes add to `main`, and nothing calls it.
             self.module[entry].pure = false;
             self.module[entry].body.splice(..0, std::mem::take(&mut self.block));
+        }
+    }
+
+    /// OpenGL 4.6, 15.2.3, and `GL_EXT_draw_buffers`. Blending with a second source has one draw buffer.
+    fn count_color_buffers(&mut self) {
+        let written = self.module.globals.iter().map(|&var| &self.module[var]).filter(|variable| variable.assigned);
+        let mut colors = written.filter(|variable| variable.qualifiers.builtin == Some(BuiltinVar::FragColor));
+        if colors.next().is_some_and(|only| only.qualifiers.index.is_none()) && colors.next().is_none() {
+            let usual = constants::draw_buffers(&self.context) as i32;
+            let count = constants::bounded("gl_MaxDrawBuffers", 0, usual, self.device).min(usual);
+            self.module.modes.color_buffers = (count > 1).then_some(count as u32);
         }
     }
 

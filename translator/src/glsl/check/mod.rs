@@ -4,6 +4,7 @@
 //! quiet, so one mistake draws one message. Rules that concern several variables at once belong to linking.
 
 mod declare;
+mod digits;
 mod emit;
 mod express;
 mod finish;
@@ -16,7 +17,8 @@ mod switch;
 mod traits;
 mod webgl;
 
-use self::declare::{Defaults, Redeclared};
+use self::declare::Defaults;
+use self::digits::Digits;
 use self::emit::Clock;
 use self::express::NonUniform;
 use self::implicit::Implicit;
@@ -62,7 +64,8 @@ struct Checker<'a> {
     member_positions: Box<[u32]>,
     /// The built-in variables that were named so far.
     builtins: Vec<(Name, VarId)>,
-    redeclared: Vec<Redeclared>,
+    /// Only in a shader for Vulkan that has doubles.
+    digits: Option<Digits>,
     defaults: Defaults,
     implicit: Vec<Implicit>,
     /// Whether any buffer member is `writeonly`, so that reads need a look.
@@ -126,7 +129,7 @@ pub fn check(
         overload_sets: vec![0; names].into(),
         member_positions: vec![0; names].into(),
         builtins: Vec::new(),
-        redeclared: Vec::new(),
+        digits: (ast.has_doubles && context.language.vulkan).then(Digits::default),
         defaults: Defaults::default(),
         implicit: Vec::new(),
         has_writeonly: false,

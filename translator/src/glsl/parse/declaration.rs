@@ -164,6 +164,7 @@ impl Parser<'_> {
         let base = match self.word() {
             Some(Word::Type(ty)) => {
                 self.advance();
+                self.ast.has_doubles |= ty.is_double();
                 BaseType::Builtin(ty)
             }
             Some(Word::Identifier) => BaseType::Named(self.advance().text),

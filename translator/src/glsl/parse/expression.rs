@@ -187,7 +187,10 @@ impl Parser<'_> {
     fn primary(&mut self) -> Parsed<Node> {
         let kind = match (self.token.kind, self.word()) {
             (_, Some(Word::Identifier)) => ExprKind::Name(self.token.text),
-            (_, Some(Word::Type(ty))) => ExprKind::Type(ty),
+            (_, Some(Word::Type(ty))) => {
+                self.ast.has_doubles |= ty.is_double();
+                ExprKind::Type(ty)
+            }
             (_, Some(Word::Bool(value))) => ExprKind::Bool(value),
             (TokenKind::Number, _) => ExprKind::Number(self.token.text),
             (TokenKind::String, _) => ExprKind::String(self.token.text),

@@ -204,8 +204,10 @@ impl Preprocessor<'_, '_> {
         let number = match predefined {
             Predefined::Number(number) => i64::from(number),
             Predefined::Line => {
-                self.spend(self.lines.way_back(name.token.span.start) / 8, name.token.span);
-                self.lines.number_at(name.token.span.start)
+                // A token of a macro's body spans the whole call, and counts as standing at its end.
+                let position = if name.from_macro { name.token.span.end - 1 } else { name.token.span.start };
+                self.spend(self.lines.way_back(position) / 8, name.token.span);
+                self.lines.number_at(position)
             }
             Predefined::File => self.lines.file_number,
         };

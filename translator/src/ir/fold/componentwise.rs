@@ -2,7 +2,7 @@
 
 use super::operator::compare;
 use super::value::{Value, width};
-use crate::ir::{BinaryOp, Builtin, Type};
+use crate::ir::{BinaryOp, Builtin, Scalar, Type};
 
 pub fn call(builtin: Builtin, arguments: &[Value], ty: Type) -> Option<Value> {
     match arguments {
@@ -82,7 +82,7 @@ fn of_two(builtin: Builtin, x: &Value, y: &Value, ty: Type) -> Option<Value> {
         Builtin::Mod => &|a, b| a - x.round(b * x.round(a / b).floor()),
         Builtin::Step => &|edge, value| if value < edge { 0.0 } else { 1.0 },
         Builtin::MatrixCompMult => &|a, b| a * b,
-        Builtin::Ldexp => return Value::from_floats(ty, &|at| ldexp(x.float(at), y.integer(at))),
+        Builtin::Ldexp => return Value::from_floats(ty, &|at| flushed(ldexp(x.float(at), y.integer(at)), x.scalar)),
         Builtin::Min => return extreme(BinaryOp::Less, x, y, ty),
         Builtin::Max => return extreme(BinaryOp::Greater, x, y, ty),
         Builtin::LessThan => return relation(BinaryOp::Less),
@@ -118,15 +118,23 @@ fn of_three(builtin: Builtin, x: &Value, y: &Value, z: &Value, ty: Type) -> Opti
     Value::from_floats(ty, &|at| function(x.float(at), y.float(at), z.float(at)))
 }
 
-/// `y` wherever `y op x` holds, and `x` elsewhere.
+/// `y` wherever `y op x` holds or `x` is a NaN, and `x` elsewhere.
 fn extreme(op: BinaryOp, x: &Value, y: &Value, ty: Type) -> Option<Value> {
-    Value::build(ty, &mut |at| if compare(op, x.scalar, y.bits(at), x.bits(at)) { y.bits(at) } else { x.bits(at) })
+    let holds = |op, left: &Value, at| compare(op, x.scalar, left.bits(at), x.bits(at));
+    Value::build(ty, &mut |at| {
+        if holds(op, y, at) || holds(BinaryOp::NotEqual, x, at) { y.bits(at) } else { x.bits(at) }
+    })
 }
 
 /// The offset and the size of a field, if it lies inside the components of `value`.
 fn bitfield(value: &Value, offset: &Value, bits: &Value) -> Option<(u32, u32)> {
     let (offset, bits) = (offset.integer(0), bits.integer(0));
     (offset >= 0 && bits >= 0 && offset + bits <= width(value.scalar).into()).then_some((offset as u32, bits as u32))
+}
+
+/// A `float` below the normal range as zero, which GLSL allows for `ldexp` and drivers give.
+fn flushed(value: f64, scalar: Scalar) -> f64 {
+    if scalar == Scalar::F32 && value.abs() < f32::MIN_POSITIVE.into() { 0_f64.copysign(value) } else { value }
 }
 
 /// The power of two may be beyond `f64` where the result is not, so it is applied in three steps.

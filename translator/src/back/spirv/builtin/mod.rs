@@ -101,9 +101,10 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         Fract => Extended(Std::Fract),
         Mod => Components(Op::FMod),
         Modf => ExtendedPair(Std::ModfStruct),
-        Min => Widened([Std::FMin, Std::SMin, Std::UMin]),
-        Max => Widened([Std::FMax, Std::SMax, Std::UMax]),
-        Clamp => Widened([Std::FClamp, Std::SClamp, Std::UClamp]),
+        // These pass over a NaN, as GPUs do and shaders count on. `FMin` leaves the result undefined.
+        Min => Widened([Std::NMin, Std::SMin, Std::UMin]),
+        Max => Widened([Std::NMax, Std::SMax, Std::UMax]),
+        Clamp => Widened([Std::NClamp, Std::SClamp, Std::UClamp]),
         Mix => Widened([Std::FMix; 3]),
         MixSelect => Own(|writer, arguments, ty| writer.mix_select(arguments, ty)),
         Step => Widened([Std::Step; 3]),

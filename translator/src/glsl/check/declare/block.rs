@@ -160,7 +160,7 @@ impl Checker<'_> {
                 {
                     false
                 }
-                Storage::Buffer | Storage::ShaderRecord => is_last || (self.is_vulkan() && !self.is_es()),
+                Storage::Buffer | Storage::ShaderRecord => is_last || !self.is_es(),
                 _ => !self.is_es() || self.is_builtin_name(name),
             };
             if !may_be_open {

@@ -1,7 +1,7 @@
 //! Prototypes and definitions of functions (GLSL 4.60, 6.1).
 
 use super::apply::{Role, Subject};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Finding};
 use crate::glsl::ast::{self, Ident, Variables};
 use crate::glsl::check::overloads::Overloads;
 use crate::glsl::check::scope::Symbol;
@@ -224,7 +224,13 @@ impl Checker<'_> {
         self.module[id].pure = !flow.has_effects && !has_outputs;
         let Function { name, result, span, .. } = self.module[id];
         let is_whole = errors == self.report.errors && !self.ast.cut_short;
-        if !flow.has_returned && is_whole && !matches!(result, Type::Void | Type::Error) {
+        // The parser may have dropped the statement.
+        let may_hide_it = |finding: &Finding| finding.code == Code::Syntax && finding.span.start > span.start;
+        if !flow.has_returned
+            && is_whole
+            && !matches!(result, Type::Void | Type::Error)
+            && !self.report.findings.iter().any(may_hide_it)
+        {
             let message =
                 format!("{} must return a {}, but has no `return`", self.quoted(name), self.quoted_type(result));
             self.error(Code::TypeMismatch, span, message);

@@ -16,4 +16,3 @@ mod variable;
 mod varying;
 
 pub use modes::Defaults;
-pub use per_vertex::Redeclared;

@@ -9,19 +9,11 @@ use crate::glsl::extension::Extension as X;
 use crate::glsl::extension::NEVER;
 use crate::glsl::gate::since;
 use crate::glsl::library::variables::{self, Row};
-use crate::ir::{BuiltinVar, Member, Qualifiers, Storage, StructId, StructType, Type, VarId, Variable};
-use crate::names::Name;
+use crate::ir::{BuiltinVar, Member, Qualifiers, Redeclared, Storage, StructId, StructType, Type, VarId, Variable};
 use crate::source::Span;
 
 /// Which built-in block is meant: its storage, and `PerVertex` or `PerPrimitive`.
 type Kind = (Storage, BuiltinVar);
-
-/// A redeclaration of a block. The members that it leaves out are gone.
-pub struct Redeclared {
-    kind: Kind,
-    members: Vec<Name>,
-    span: Span,
-}
 
 impl Checker<'_> {
     /// A block of vertices starts with its four usual members. All other members join on their first use.
@@ -82,7 +74,7 @@ impl Checker<'_> {
 
     pub(super) fn check_listed(&mut self, kind: Kind, name: Ident) -> Option<()> {
         let lacks = |block: &&Redeclared| block.kind == kind && !block.members.contains(&name.name);
-        let Some(span) = self.redeclared.iter().find(lacks).map(|block| block.span) else { return Some(()) };
+        let Some(span) = self.module.redeclared.iter().find(lacks).map(|block| block.span) else { return Some(()) };
         let message = format!("{} is not in the shader's own declaration of its block", self.quoted(name.name));
         self.error(Code::Undeclared, name.span, message).label(span, "add it to this block");
         None
@@ -133,7 +125,7 @@ impl Checker<'_> {
             })
         } else if block.instance.as_ref().is_some_and(|instance| instance.sizes.len() > 1) {
             "cannot be an array of arrays".into()
-        } else if self.redeclared.iter().any(|earlier| earlier.kind == (storage, kind)) {
+        } else if self.module.redeclared.iter().any(|earlier| earlier.kind == (storage, kind)) {
             "is declared twice".into()
         } else if self.builtins.iter().map(|&(_, var)| var).any(|var| is_named(&var)) {
             "must be declared before its members are named".into()
@@ -141,7 +133,7 @@ impl Checker<'_> {
             "cannot have locations".into()
         } else {
             self.take_redeclaration(block, kind, own, members);
-            self.redeclared.push(Redeclared {
+            self.module.redeclared.push(Redeclared {
                 kind: (storage, kind),
                 members: members.iter().map(|member| member.name).collect(),
                 span,

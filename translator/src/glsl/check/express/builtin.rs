@@ -6,6 +6,7 @@ use crate::diagnostic::Code;
 use crate::glsl::check::Checker;
 use crate::glsl::check::emit::{Class, Value};
 use crate::glsl::extension::NEVER;
+use crate::glsl::feature::DESKTOP;
 use crate::glsl::gate::since;
 use crate::glsl::library::constants::{MAX_VERTEX_STREAMS, TEXEL_OFFSETS};
 use crate::glsl::library::{Callee, Signature};
@@ -205,7 +206,7 @@ impl Checker<'_> {
         let is_allowed = match self.module[place.id].kind {
             ExprKind::Swizzle(..) => self.require(&since(NEVER, 440), place.span, "interpolating a swizzle"),
             ExprKind::Field(base, _) if !self.is_block(self.module[base].ty) => {
-                self.require(&since(NEVER, 400), place.span, "interpolating a member of a struct")
+                self.require(&DESKTOP, place.span, "interpolating a member of a struct")
             }
             _ => true,
         };

@@ -11,6 +11,7 @@ use crate::ir::{ExprKind, FuncId, Length, Precision, Stmt, StmtKind, Storage, Ty
 use crate::source::Span;
 
 /// An `out` or `inout` argument, which the callee writes through a variable of the caller.
+#[derive(Clone, Copy)]
 struct Output {
     position: usize,
     place: Value,
@@ -135,7 +136,11 @@ impl Checker<'_> {
                     let value = self.settle(value, marks[at]);
                     self.convert(value, ty)
                 }
-                Mode::Out | Mode::InOut => self.pass_output(value, parameters[at], at, marks[at], &mut outputs)?,
+                Mode::Out | Mode::InOut => {
+                    let output = self.pass_output(parameters, &values[..=at], marks[at])?;
+                    outputs.push(output);
+                    output.copy.unwrap_or(output.place)
+                }
                 _ => self.settle_place(value, marks[at]),
             };
             if self.block.len() > before {
@@ -145,20 +150,20 @@ impl Checker<'_> {
         Some(outputs)
     }
 
-    fn pass_output(
-        &mut self,
-        value: Value,
-        parameter: Parameter,
-        position: usize,
-        mark: Mark,
-        outputs: &mut Vec<Output>,
-    ) -> Option<Value> {
-        let (place, root) = self.writable(value)?;
+    /// Passes the last of `values`. Of several outputs in one variable only the first may be written in place, since
+    /// the copies are stored after the call.
+    fn pass_output(&mut self, parameters: &[Parameter], values: &[Value], mark: Mark) -> Option<Output> {
+        let position = values.len() - 1;
+        let parameter = parameters[position];
+        let (place, root) = self.writable(values[position])?;
+        let writes_root = |(value, parameter): (&Value, &Parameter)| {
+            matches!(parameter.mode, Mode::Out | Mode::InOut) && self.module.root(value.id) == Some(root)
+        };
         let is_direct = matches!(self.module[place.id].kind, ExprKind::Var(_))
             && matches!(self.module[root].storage, Storage::Local | Storage::Parameter(_))
             && place.ty == parameter.ty
             && !self.is_stale(place.id, mark)
-            && outputs.iter().all(|other| other.root != root);
+            && !values[..position].iter().zip(parameters).any(writes_root);
         let mut copy = None;
         if !is_direct {
             let initial = (parameter.mode == Mode::InOut).then_some(place.id);
@@ -169,8 +174,7 @@ impl Checker<'_> {
             self.block.insert(mark.statements, Stmt { kind: StmtKind::Declare(var, initial), span: place.span });
             copy = Some(self.variable_value(var, place.span));
         }
-        outputs.push(Output { position, place, root, copy });
-        Some(copy.unwrap_or(place))
+        Some(Output { position, place, root, copy })
     }
 
     fn invoke_with_outputs(

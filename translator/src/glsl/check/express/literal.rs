@@ -17,7 +17,12 @@ impl Checker<'_> {
             Some(literal) => literal,
             None => self.any_number(text, span)?,
         };
-        Some(self.constant(Type::Scalar(scalar), &[bits], span))
+        let value = self.constant(Type::Scalar(scalar), &[bits], span);
+        if let (Some(digits), Scalar::F32) = (&mut self.digits, scalar) {
+            let text = self.module[text].to_owned();
+            digits.literal(&mut self.module, value.id, &text);
+        }
+        Some(value)
     }
 
     fn any_number(&mut self, name: Name, span: Span) -> Option<(Scalar, Bits)> {

@@ -1,0 +1,48 @@
+//! Rewrites varyings into forms that Vulkan matches, and that its drivers get right.
+
+use shadebake_types::Stage;
+
+use crate::ir::*;
+
+pub fn varying_forms(module: &mut Module) {
+    for var in module.globals.clone() {
+        if matches!(module[var].storage, Storage::Input | Storage::Output) {
+            full_precision(module, module[var].ty);
+        }
+    }
+    if module.stage == Stage::TessControl {
+        build::expand_stmts(module, &mut store_by_component);
+    }
+}
+
+/// Variables may differ in `RelaxedPrecision` between stages, but members may not (Vulkan, "Interface Matching").
+fn full_precision(module: &mut Module, ty: Type) {
+    let Type::Struct(id) = module.innermost(ty) else { return };
+    for position in 0..module[id].members.len() {
+        module[id].members[position].precision = Precision::None;
+        full_precision(module, module[id].members[position].ty);
+    }
+}
+
+/// For `v[i] = x`, lavapipe writes the whole vector, and so undoes what other invocations stored in that output.
+///
+/// ```text
+/// v[i] = x;      if (i == 0) v[0] = x;  else if (i == 1) v[1] = x;
+/// ```
+fn store_by_component(module: &mut Module, stmt: Stmt, block: &mut Block) {
+    let StmtKind::Store(place, value) = stmt.kind else { return block.push(stmt) };
+    let ExprKind::Index(vector, index) = module[place].kind else { return block.push(stmt) };
+    let is_output = module.root(vector).is_some_and(|var| module[var].storage == Storage::Output);
+    let (Type::Vector(_, size), None, true) = (module[vector].ty, module.constant(index), is_output) else {
+        return block.push(stmt);
+    };
+    let index = build::declare(module, "component", index, Some(index), block);
+    let value = build::declare(module, "value", value, Some(value), block);
+    let arm = |position: u8| {
+        let number = build::number(module, position.into(), index);
+        let component = build::index(module, vector, number);
+        let condition = build::binary(module, BinaryOp::Equal, index, number);
+        Arm { condition, body: vec![build::store(module, component, value)] }
+    };
+    block.push(Stmt { kind: StmtKind::If((0..size).map(arm).collect(), Vec::new()), span: stmt.span });
+}

@@ -1,0 +1,45 @@
+//! Attributes of three or four 64-bit components, which take one location in OpenGL and two in Vulkan (GLSL 4.60, 4.4.1).
+
+use shadebake_types::Stage;
+
+use super::locations::{Interface, declared, is_wide, locations_of};
+use crate::diagnostic::{Code, Report};
+use crate::ir::{Module, Storage};
+use crate::options::Options;
+
+/// Counts as OpenGL does, if the shader is written for it alone or nothing but GLSL is wanted.
+pub fn count_as_opengl(module: &mut Module, options: &Options) {
+    let language = module.language;
+    module.modes.has_narrow_locations =
+        module.stage == Stage::Vertex && language.opengl && !(language.vulkan && options.has_buffer_target());
+}
+
+/// Counts as Vulkan does. If the stated locations then overlap, each moves up by the wide vectors below it.
+pub fn count_as_vulkan(module: &mut Module, options: &Options, report: &mut Report) {
+    if !module.modes.has_narrow_locations {
+        return;
+    }
+    let attributes = declared(module, Storage::Input);
+    let stated = attributes.iter().filter_map(|&var| Some((var, module[var].qualifiers.location?)));
+    let wide: Vec<u32> = (stated.clone().filter(|&(var, _)| is_wide(module, var)))
+        .flat_map(|(var, first)| first..first + locations_of(module, var))
+        .collect();
+    let moved = |location: u32| location + wide.iter().filter(|&&below| below < location).count() as u32;
+    let moves: Vec<_> = stated.map(|(var, from)| (var, from, moved(from))).filter(|(_, from, to)| from != to).collect();
+    module.modes.has_narrow_locations = false;
+    if moves.is_empty() || Interface::of(module, Storage::Input).clashes.is_empty() {
+        return;
+    }
+    // The reflection has one location for all targets, and an OpenGL host may count on the source's.
+    let has_glsl = options.targets.iter().any(|target| target.glsl_version().is_some());
+    for (var, from, to) in moves {
+        let name = module.interface_name(var);
+        let (add, message): (fn(_, _, _, String) -> _, _) = match has_glsl {
+            true => (Report::error, format!("outside OpenGL, `{name}` needs location {to}, not {from}")),
+            false => (Report::warning, format!("`{name}` moves from location {from} to {to}")),
+        };
+        add(&mut *report, Code::LocationClash, module[var].span, message)
+            .help("three or four 64-bit components take one location in OpenGL, and two elsewhere");
+        module[var].qualifiers.location = Some(to);
+    }
+}

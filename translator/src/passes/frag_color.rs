@@ -1,0 +1,48 @@
+//! `gl_FragColor` and `gl_FragData` as outputs with locations.
+
+use shadebake_types::Stage;
+
+use crate::ir::{BuiltinVar, Length, Module, Qualifiers, Storage, VarId, Variable, build};
+
+/// A shader writes one of `gl_FragColor`, `gl_FragData` and its own outputs, but may name the others, which would take
+/// the same locations. They become plain globals.
+pub fn drop_other_colors(module: &mut Module) {
+    if module.stage != Stage::Fragment {
+        return;
+    }
+    let is_color = |variable: &Variable| {
+        variable.storage == Storage::Output
+            && matches!(variable.qualifiers.builtin, None | Some(BuiltinVar::FragColor | BuiltinVar::FragData))
+    };
+    let colors: Vec<VarId> = module.globals.iter().copied().filter(|&var| is_color(&module[var])).collect();
+    let Some(&kept) = colors.iter().find(|&&var| module[var].assigned).or(colors.first()) else { return };
+    for var in colors {
+        if module[var].qualifiers.builtin != module[kept].qualifiers.builtin {
+            let name = module.interface_name(var).trim_start_matches("gl_").to_owned();
+            let name = module.names.intern(&name);
+            module[var] = Variable { name, storage: Storage::Private, qualifiers: Qualifiers::NONE, ..module[var] };
+        }
+    }
+}
+
+/// Copies `gl_FragColor` to an output for each of the other draw buffers.
+pub fn broadcast_color(module: &mut Module) {
+    let Some(count) = module.modes.color_buffers else { return };
+    let Some(color) = build::find_builtin(module, BuiltinVar::FragColor, Storage::Output) else { return };
+    let Variable { ty, span, .. } = module[color];
+    let others = Variable {
+        name: module.names.intern("frag_color_copies"),
+        ty: module.array(ty, Length::Fixed(count - 1)),
+        qualifiers: Qualifiers { location: Some(1), ..Qualifiers::NONE },
+        ..module[color]
+    };
+    let others = module.add_global(others);
+    let others = module.add_var_expr(others, span);
+    let color = module.add_var_expr(color, span);
+    let copy = |position| {
+        let other = build::part(module, others, position);
+        build::store(module, other, color)
+    };
+    let copies = (0..count - 1).map(copy).collect();
+    build::run_last(module, copies);
+}

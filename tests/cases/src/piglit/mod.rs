@@ -1,0 +1,4 @@
+//! piglit's tests.
+
+pub mod parser_test;
+pub mod shader_test;

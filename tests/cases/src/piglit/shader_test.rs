@@ -150,7 +150,9 @@ fn program(path: &str, text: &str) -> Result<(Case, String), &'static str> {
 }
 
 fn drawn(linked: &Case, commands: &str) -> Option<Case> {
-    if linked.expect != Expect::Accept {
+    // A case does not say how its triangles wind, and has one viewport.
+    let is_unset = |word| ["gl_FrontFacing", "gl_ViewportIndex"].contains(&word);
+    if linked.expect != Expect::Accept || linked.stages.iter().flat_map(|(_, text)| words(text)).any(is_unset) {
         return None;
     }
     let mut case = Case { expect: Expect::Draw, draws: draws(commands)?, ..linked.clone() };

@@ -98,7 +98,10 @@ impl Case {
         }
         fields.push(("stages", self.stages.iter().cloned().collect()));
         if self.expect == Expect::Draw {
-            let draw = |draw: &Draw| json!({ "attributes": inputs_json(&draw.attributes), "uniforms": inputs_json(&draw.uniforms) });
+            let draw = |Draw { attributes, uniforms }: &Draw| {
+                let [attributes, uniforms] = [attributes, uniforms].map(inputs_json);
+                json!({ "attributes": attributes, "uniforms": uniforms })
+            };
             fields.push(("draws", self.draws.iter().map(draw).collect()));
         }
         let fields: Vec<String> = fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();

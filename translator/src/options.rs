@@ -356,6 +356,16 @@ impl Options {
         self.stage
     }
 
+    #[doc(hidden)]
+    pub fn chosen_preset(&self) -> Option<Preset> {
+        self.preset
+    }
+
+    /// Whether SPIR-V goes to the Vulkan 1.0 device that SDL3 makes unless its host asks for more.
+    pub(crate) fn has_default_sdl3_device(&self) -> bool {
+        self.preset == Some(Preset::Sdl3) && self.vulkan.is_none_or(|version| version == VulkanVersion::V1_0)
+    }
+
     pub(crate) fn guards(&self, part: Robust) -> bool {
         self.robust || (!self.robust_parts.is_empty() && self.robust_parts.contains(&part))
     }

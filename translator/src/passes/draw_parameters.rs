@@ -3,6 +3,7 @@
 //! ```text
 //! gl_InstanceIndex      gl_InstanceID + gl_BaseInstance       in GLSL
 //! gl_InstanceID         gl_InstanceIndex - gl_BaseInstance    in wgpu
+//! gl_InstanceID         gl_InstanceIndex                      in SDL3's SPIR-V
 //! gl_BaseInstance       uniform int shadebake_base_instance
 //! ```
 
@@ -12,7 +13,7 @@ use shadebake_types::{Stage, Target};
 use crate::ir::BuiltinVar::{BaseInstance, BaseVertex, DrawId, InstanceId, InstanceIndex};
 use crate::ir::*;
 use crate::link::{Declaration, Supplied};
-use crate::options::Options;
+use crate::options::{Options, Preset};
 
 const UNIFORMS: [(BuiltinVar, &str); 3] = [(DrawId, DRAW_ID), (BaseVertex, BASE_VERTEX), (BaseInstance, BASE_INSTANCE)];
 
@@ -44,6 +45,13 @@ pub fn declare_parameters(module: &mut Module, options: &Options) -> Vec<Supplie
 pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], target: Target, options: &Options) {
     if module.stage != Stage::Vertex {
         return;
+    }
+    // SDL's device has no draw parameters, and SDL has hosts draw from instance 0 where a shader counts instances.
+    if (target, options.preset) == (Target::Spirv, Some(Preset::Sdl3))
+        && let Some(var) = used(module, InstanceId)
+    {
+        let index = build::builtin_input(module, InstanceIndex, "gl_InstanceIndex", Type::INT, module[var].span);
+        build::replace_uses(module, var, module[index].kind);
     }
     if let Some(var) = derived(options.reader_of(target)).and_then(|builtin| used(module, builtin)) {
         let (op, own, name) = match module[var].qualifiers.builtin {

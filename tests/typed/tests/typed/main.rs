@@ -2,5 +2,6 @@
 
 mod constants;
 mod conversions;
+mod miniquad_meta;
 mod random;
 mod structs;

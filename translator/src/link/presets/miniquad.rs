@@ -1,0 +1,103 @@
+//! What miniquad 0.4 sets and binds.
+
+use shadebake_types::reflection::ResourceKind as Kind;
+use shadebake_types::reflection::raw::TARGET_HEIGHT;
+use shadebake_types::{Stage, Target};
+
+use super::{refuse, refuse_resource, refuse_slots, source_order};
+use crate::diagnostic::{Code, Report};
+use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Storage, Type, Usage, build};
+use crate::link::{Interface, Layout, Origin, Resource, holds_data, location_count};
+use crate::options::Options;
+
+/// miniquad sets loose uniforms and binds textures, by name in OpenGL and by position in Metal.
+pub fn miniquad(modules: &[Module], layout: &mut Layout, options: &Options, report: &mut Report) {
+    refuse_slots(options, report);
+    for module in modules.iter().filter(|module| !matches!(module.stage, Stage::Vertex | Stage::Fragment)) {
+        refuse(report, module.span, format!("miniquad has no {} stage", module.stage));
+    }
+    if options.targets.contains(&Target::Msl) {
+        modules.iter().for_each(|module| check_for_metal(module, report));
+    }
+    for loose in &layout.loose {
+        let (module, variable) = (&modules[loose.declarations[0].stage], loose.declarations[0].variable(modules));
+        // OpenGL gets the same bytes as Metal, and reads an array's elements without padding.
+        let fits = match (variable.ty, module.innermost(variable.ty)) {
+            (Type::Scalar(scalar) | Type::Vector(scalar, _), _) | (_, Type::Vector(scalar, 4)) => {
+                matches!(scalar, Scalar::F32 | Scalar::I32)
+            }
+            (_, element) => element == Type::Matrix(Scalar::F32, 4, 4) || !holds_data(module, element),
+        };
+        if !fits {
+            let message = format!("miniquad cannot set a uniform of the type `{}`", module.type_name(variable.ty));
+            let help = "it has `float`, `int`, their vectors and `mat4`, and arrays of `vec4`, `ivec4` and `mat4`";
+            report.error(Code::Unsupported, variable.span, message).help(help);
+        } else if loose.placed.is_none() && loose.declarations[0].name(modules) == TARGET_HEIGHT {
+            let message = "converting this for OpenGL needs the target's height, which miniquad's uniforms lack";
+            report.error(Code::Unsupported, variable.span, message).help("write the shader for `clip_space = opengl`");
+        }
+    }
+    let mut resources: Vec<&mut Resource> = layout.resources.iter_mut().collect();
+    resources.sort_by_key(|resource| source_order(resource));
+    let mut units = 0..;
+    for resource in resources {
+        let is_plain = matches!(
+            resource.declarations[0].variable(modules).ty,
+            Type::Image(ImageType { dim: Dim::D2 | Dim::Cube, arrayed: false, multisampled: false, .. })
+        );
+        if resource.origin == Origin::DefaultBlock {
+            resource.slots.metal = Some(0);
+        } else if resource.kind == Kind::CombinedSampler && is_plain {
+            let unit = units.next();
+            (resource.slots.metal, resource.slots.metal_sampler, resource.slots.gl) = (unit, unit, unit);
+        } else {
+            let reason = "it has only uniforms outside blocks, `sampler2D` and `samplerCube`";
+            refuse_resource(report, modules, resource, "miniquad", reason);
+        }
+    }
+}
+
+/// Its Metal back end (graphics/metal.rs) does less than the one for OpenGL.
+fn check_for_metal(module: &Module, report: &mut Report) {
+    let usage = Usage::of(module);
+    for &var in module.globals.iter().filter(|&&var| usage.uses(var)) {
+        let reason = match module[var].ty {
+            Type::Image(_) if module.stage == Stage::Vertex => "it gives textures only to the fragment shader",
+            Type::Image(ImageType { dim: Dim::Cube, .. }) => "it makes each cube map an array, which is another type",
+            _ => continue,
+        };
+        let message = format!("miniquad cannot bind `{}` on Metal", module.interface_name(var));
+        report.error(Code::Unsupported, module[var].span, message).help(reason);
+    }
+    match module.stage {
+        Stage::Vertex => check_attributes(module, report),
+        Stage::Fragment => check_outputs(module, report),
+        _ => {}
+    }
+}
+
+/// The attribute at position `n` of the host's list goes to location `n` alone, whatever its format.
+fn check_attributes(module: &Module, report: &mut Report) {
+    let inputs = Interface::of(module, Storage::Input);
+    for part in &inputs.parts {
+        let name = module.interface_name(part.var);
+        if location_count(module, module[part.var].ty) > 1 {
+            let message = format!("miniquad gives the attribute `{name}` only one location on Metal");
+            report.error(Code::Unsupported, part.span, message).help("declare a vector for each column or element");
+        } else if let Some(gap) = part.location.checked_sub(1).filter(|&before| inputs.is_free(before)) {
+            let message = format!("`{name}` has location {}, but no attribute has location {gap}", part.location);
+            let help = "on Metal, miniquad numbers the attributes from 0 without gaps";
+            report.error(Code::Unsupported, part.span, message).help(help);
+        }
+    }
+}
+
+fn check_outputs(module: &Module, report: &mut Report) {
+    let declared = Interface::of(module, Storage::Output).parts.into_iter().map(|part| (part.var, part.location));
+    let frag_data = build::used_builtin(module, BuiltinVar::FragData, Storage::Output).map(|var| (var, 0));
+    for (var, location) in declared.chain(frag_data).filter(|&(var, _)| module[var].referenced) {
+        if location > 0 || location_count(module, module[var].ty) > 1 {
+            refuse(report, module[var].span, "miniquad has only one colour target on Metal".into());
+        }
+    }
+}

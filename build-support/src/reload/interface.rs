@@ -120,7 +120,9 @@ impl Facts {
         add("'s input", primitive.map(|primitive| format!("`{primitive}`")));
         add("'s Metal buffer of sizes", reflection.metal_sizes_slot().map(|slot| format!("in slot {slot}")));
         for constant in reflection.specialization_constants().iter().filter(|constant| !constant.name().is_empty()) {
-            let state = format!("`{}`, id {}", constant.scalar(), constant.id());
+            let mut state = format!("`{}`, id {}", constant.scalar(), constant.id());
+            state += if constant.is_frozen() { ", frozen" } else { "" };
+            state += if constant.msl_macro().is_some() { ", a macro in MSL" } else { "" };
             add(&format!("'s constant `{}`", constant.name()), Some(state));
         }
         match stage {

@@ -1,12 +1,15 @@
 //! The modules of constants: bindings, slots, locations, specialization ids and the shader's own constants.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use shadebake_translator::{Program, Shader, Stage, Target};
+use shadebake_translator::{Language, Program, Shader, Stage, Target};
 use shadebake_types::reflection::{Number, Resource, Scalar};
 
+use super::frozen::takers;
 use super::layout::{Shape, tight};
 use super::names::{Scope, constant_name};
+use crate::options::Options;
 
 /// A module's name and code.
 pub type Module = (&'static str, String);
@@ -87,7 +90,7 @@ pub fn of_resources(resources: &[(Stage, &Resource)], targets: &[Target]) -> Vec
     modules.into_iter().flatten().collect()
 }
 
-pub fn of_stage(shader: &Shader) -> Vec<Module> {
+pub fn of_stage(shader: &Shader, language: Language, options: &Options) -> Vec<Module> {
     let reflection = shader.reflection();
     let (doc, ends) = match shader.stage() {
         Stage::Vertex => ("The location of each attribute.", reflection.inputs()),
@@ -96,34 +99,58 @@ pub fn of_stage(shader: &Shader) -> Vec<Module> {
     };
     let locations = ends.iter().map(|end| Constant::index(end.name(), end.location())).collect();
 
-    let (mut ids, mut values) = (Vec::new(), Vec::new());
-    for constant in reflection.specialization_constants().iter().filter(|constant| !constant.name().is_empty()) {
-        ids.push(Constant::index(constant.name(), constant.id()));
+    let named = reflection.specialization_constants().iter().filter(|constant| !constant.name().is_empty());
+    let mut values = Vec::new();
+    for constant in named.clone() {
         values.push(Constant::value(constant.name(), &Shape::Scalar(constant.scalar()), &[constant.default()]));
     }
-    for (name, id) in ["local_size_x", "local_size_y", "local_size_z"].into_iter().zip(reflection.workgroup_size_ids())
-    {
-        ids.extend(id.map(|id| Constant::index(name, id)));
-    }
+    let axes = ["local_size_x", "local_size_y", "local_size_z"].into_iter().zip(reflection.workgroup_size_ids());
+    let ids =
+        named.map(|constant| (constant.name(), constant.id())).chain(axes.filter_map(|(name, id)| Some((name, id?))));
+    let ids = constant_ids(ids.collect(), &|id| takers(reflection, id, language, options));
     for constant in shader.constants() {
         values.extend(tight(&constant.ty).map(|shape| Constant::value(&constant.name, &shape, &constant.values)));
     }
     let modules = [
         module("location", doc, locations),
-        module("constant_id", "The id of each specialization constant.", ids),
+        ids,
         module("constants", "The global constants, and the defaults of the specialization constants.", values),
     ];
     modules.into_iter().flatten().collect()
 }
 
-fn module(name: &'static str, doc: &str, constants: Vec<Constant<'_>>) -> Option<Module> {
-    let wanted = constants.iter().map(|constant| (constant.written, constant.wanted.clone())).collect();
-    // clippy would have the user replace a shader's `PI` with Rust's.
-    let mut code = format!("#[doc = {doc:?}] #[allow(clippy::all, clippy::pedantic)]\npub mod {name} {{\n");
-    for (Constant { written, ty, value, .. }, name) in constants.iter().zip(Scope::default().claim_all(wanted)) {
-        _ = writeln!(code, "#[doc = \"For `{written}`.\"] pub const {name}: {ty} = {value};");
+/// The id of a constant that is frozen in some target is only in a submodule for each of its `takers`.
+fn constant_ids(ids: Vec<(&str, u32)>, takers: &dyn Fn(u32) -> Option<Vec<Target>>) -> Option<Module> {
+    let constants: Vec<Constant<'_>> = ids.iter().map(|&(name, id)| Constant::index(name, id)).collect();
+    let mut body = String::new();
+    let mut by_target = BTreeMap::<&str, String>::new();
+    for (item, &(_, id)) in items(&constants).zip(&ids) {
+        match takers(id) {
+            None => body += &item,
+            Some(targets) => targets.iter().for_each(|target| *by_target.entry(target.name()).or_default() += &item),
+        }
     }
-    (!constants.is_empty()).then(|| (name, code + "}\n"))
+    for (target, items) in by_target {
+        body += &wrapped(target, "The ids that this target takes, and another does not.", &items);
+    }
+    let doc = "The id of each specialization constant that the host can set.";
+    (!ids.is_empty()).then(|| ("constant_id", wrapped("constant_id", doc, &body)))
+}
+
+fn module(name: &'static str, doc: &str, constants: Vec<Constant<'_>>) -> Option<Module> {
+    (!constants.is_empty()).then(|| (name, wrapped(name, doc, &items(&constants).collect::<String>())))
+}
+
+fn items(constants: &[Constant<'_>]) -> impl Iterator<Item = String> {
+    let wanted = constants.iter().map(|constant| (constant.written, constant.wanted.clone())).collect();
+    constants.iter().zip(Scope::default().claim_all(wanted)).map(|(Constant { written, ty, value, .. }, name)| {
+        format!("#[doc = \"For `{written}`.\"] pub const {name}: {ty} = {value};\n")
+    })
+}
+
+fn wrapped(name: &str, doc: &str, body: &str) -> String {
+    // clippy would have the user replace a shader's `PI` with Rust's.
+    format!("#[doc = {doc:?}] #[allow(clippy::all, clippy::pedantic)]\npub mod {name} {{\n{body}}}\n")
 }
 
 fn ty(shape: &Shape) -> String {

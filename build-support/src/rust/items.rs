@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use shadebake_translator::{Program, Shader, Stage, Target};
+use shadebake_translator::{Language, Program, Shader, Stage, Target};
 
 use super::names::Scope;
 use super::{constants, reflection, structs, vertex};
@@ -61,7 +61,10 @@ fn named_items(unit: &Unit, program: &Program) -> Vec<Named> {
     let numbers = constants::of_resources(&resources, options.translator.chosen_targets());
     named.extend(numbers.into_iter().map(|numbers| module(None, numbers)));
     for (index, shader) in program.shaders().iter().enumerate() {
-        named.extend(constants::of_stage(shader).into_iter().map(|constants| module(Some(index), constants)));
+        let language = Language::of(&unit.job.inputs[index].name);
+        named.extend(
+            constants::of_stage(shader, language, options).into_iter().map(|constants| module(Some(index), constants)),
+        );
         if shader.stage() == Stage::Vertex {
             // Without a module of its own, the program has its structs in those of its stages.
             let name = if unit.owns_module { "Vertex".into() } else { scope.claim("Vertex".into()) };

@@ -6,6 +6,7 @@
 //! Modules are in snake case and constants in upper case. That leaves camel case free for types.
 
 mod constants;
+mod frozen;
 mod items;
 mod layout;
 mod modules;

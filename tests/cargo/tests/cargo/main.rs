@@ -4,6 +4,7 @@ mod project;
 
 mod crates;
 mod folders;
+mod frozen;
 mod messages;
 mod mishaps;
 mod one_error;

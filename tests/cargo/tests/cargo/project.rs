@@ -102,6 +102,8 @@ impl Project {
             .output()
             .unwrap();
         let stdout = String::from_utf8(output.stdout).unwrap();
+        // The tests expect paths with `/`.
+        let stdout = if cfg!(windows) { stdout.replace(r"\\", "/") } else { stdout };
         let (json, printed): (Vec<&str>, Vec<&str>) = stdout.lines().partition(|line| line.starts_with("{\"reason\""));
         let messages = json.iter().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let is_own = |message: &Value| message["package_id"].as_str().is_some_and(|id| id.contains("/scratch"));

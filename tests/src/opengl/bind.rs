@@ -143,7 +143,11 @@ impl Binder<'_> {
 /// Adds the task's inputs to the plan.
 pub fn bind(task: &Task<'_>, version: GlslVersion, plan: &mut Plan) -> Result<Names, String> {
     for attribute in task.attributes()? {
-        plan.attributes.push((attribute.input.glsl_name(version).to_owned(), attribute.vertices.concat()));
+        let count = attribute.input.glsl_attributes(version).count();
+        for (element, (name, _)) in attribute.input.glsl_attributes(version).enumerate() {
+            let parts = attribute.vertices.iter().filter_map(|vertex| vertex.chunks(vertex.len() / count).nth(element));
+            plan.attributes.push((name.to_owned(), parts.flatten().copied().collect()));
+        }
     }
     let (reflection, bindings) = (task.program.reflection(), task.bindings(version.target())?);
     let combined: Vec<_> = reflection.combined_samplers().iter().filter(|made| made.version() == version).collect();

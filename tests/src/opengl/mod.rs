@@ -6,6 +6,7 @@ use shadebake_translator::reflection::{Scalar, Varying};
 use shadebake_translator::{GlslVersion, Program, Shader, Source, Stage};
 
 use crate::driver::{Driver, Task, shader_stage};
+use crate::expect::Failure;
 use crate::job::{Job, Outcome, version_of};
 use crate::native::opengl::{self, Api, Block, Image, Location, Plan, Unit};
 use crate::native::run_opengl;
@@ -29,8 +30,8 @@ fn with_work(plan: Plan, job: &Job) -> Plan {
     Plan { work: Some(job.work.clone()), spare_bytes: Job::SPARE_BYTES as u32, ..plan }
 }
 
-/// Runs a job's shaders as they are written.
-pub fn run_source(job: &Job) -> Result<Outcome, String> {
+/// A plan that only links a job's shaders as they are written.
+fn link_source(job: &Job) -> Result<Plan, String> {
     let stage = |source: &Source| {
         let stage =
             Stage::from_file_name(source.name()).ok_or_else(|| format!("`{}` names no stage", source.name()))?;
@@ -38,6 +39,18 @@ pub fn run_source(job: &Job) -> Result<Outcome, String> {
     };
     let stages = job.sources.iter().map(stage).collect::<Result<_, String>>()?;
     let program = opengl::Program { stages, ..opengl::Program::default() };
+    Ok(Plan::new(api(version_of(&job.sources), &program), program))
+}
+
+impl Job {
+    /// Gives the shaders to Mesa as they are written, without running them. A lone stage is only compiled.
+    pub fn compile_source(&self) -> Result<(), Failure> {
+        link_source(self).and_then(run_opengl).map(drop).map_err(Failure::Driver)
+    }
+}
+
+/// Runs a job's shaders as they are written.
+pub fn run_source(job: &Job) -> Result<Outcome, String> {
     let plan = Plan {
         attributes: Vec::from_iter(job.attributes.clone()),
         uniforms: Vec::from_iter(job.uniforms.clone()),
@@ -48,7 +61,7 @@ pub fn run_source(job: &Job) -> Result<Outcome, String> {
             unit: Unit::Any,
             texture,
         })),
-        ..Plan::new(api(version_of(&job.sources), &program), program)
+        ..link_source(job)?
     };
     run_opengl(with_work(plan, job)).map(|readback| Outcome::new(readback, true))
 }
@@ -84,7 +97,12 @@ impl Opengl {
             let reflection = shader.reflection();
             linked.stages.push((shader_stage(shader.stage()), self.text(shader).to_owned()));
             if shader.stage() == Stage::Vertex {
-                linked.attributes.extend(reflection.inputs().iter().map(locate));
+                let attributes = reflection.inputs().iter().flat_map(|input| input.glsl_attributes(self.0));
+                linked.attributes.extend(attributes.map(|(name, location)| Location {
+                    name: name.into(),
+                    location,
+                    index: 0,
+                }));
             } else if shader.stage() == Stage::Fragment && (130..=150).contains(&self.0.number()) {
                 let outputs = reflection.outputs().iter().map(locate);
                 linked.outputs.extend(outputs.filter(|output| !output.name.starts_with("gl_")));

@@ -251,7 +251,8 @@ fn invariance_agrees_between_stages() {
     let fragment = "#version 300 es
         precision highp float; centroid in float level; out vec4 color;
         void main() { color = vec4(level); }";
-    draws(&Job::pair(vertex, fragment), SPREAD, [51; 4]);
+    draws(&Job::pair(vertex, fragment), &SPREAD[1..], [51; 4]);
+    draws(&Job::pair(&vertex.replace("centroid", ""), &fragment.replace("centroid", "")), &[Essl100], [51; 4]);
     let vertex = "attribute vec4 position_in; invariant varying float level;
         void main() { gl_Position = position_in; level = 0.2; }";
     let fragment = "invariant varying mediump float level; void main() { gl_FragColor = vec4(level); }";
@@ -288,4 +289,22 @@ fn a_varying_that_nothing_writes() {
     let fragment = "precision mediump float; varying vec2 never, dead[2]; uniform bool reads;
         void main() { gl_FragColor = reads ? vec4(never, dead[1]) : vec4(0.2); }";
     draws(&Job::pair(vertex, fragment), OLD, [51; 4]);
+}
+
+#[test]
+fn an_invariant_colour_stays_so() {
+    let job = Job::fragment(
+        "#version 450\nlayout(location = 0) invariant out vec4 color; void main() { color = vec4(0.2); }",
+    );
+    for target in [Essl100, Essl300, Glsl130, Glsl330] {
+        draws(&job, &[target], [51; 4]);
+        assert!(texts(&job, target)[1].contains("invariant "), "{target}");
+    }
+}
+
+#[test]
+fn a_precise_fma_is_one_operation() {
+    let job = conditions("450", "", "precise float sum = fma(unit, 2.0, unit);", &["sum == 3.0"]);
+    hold(&job, &[Glsl330, Essl310]);
+    assert!(!texts(&job, Glsl330)[1].contains("emulated_fma"));
 }

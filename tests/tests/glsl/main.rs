@@ -1,10 +1,13 @@
 //! The GLSL output, run on OpenGL and OpenGL ES.
 
+mod arrays;
+mod declarations;
 mod emulation;
 mod extensions;
 mod lowering;
 mod modern;
 mod names;
+mod overloads;
 mod refusals;
 mod stages;
 mod text;

@@ -16,14 +16,21 @@ impl<'a> Renames<'a> {
 
     /// The names of a global, or of a part of it such as `lights[1].colour`, that are not `path` itself.
     pub fn global(&self, var: VarId, path: &str) -> List<GlslName> {
-        self.list(path, |output| {
+        let mut names = self.list(path, |output| {
             let root = output.renamed.iter().find(|(renamed, _)| *renamed == var).map(|(_, name)| name.as_str());
             let step = |(depth, step): (usize, &str)| {
                 let (name, indices) = step.split_at(step.find('[').unwrap_or(step.len()));
                 [if depth == 0 { root.unwrap_or(name) } else { member(output, name) }, indices].concat()
             };
             path.split('.').enumerate().map(step).collect::<Vec<String>>().join(".")
-        })
+        });
+        // An array of attributes that was split has a name for each element.
+        for &(version, output) in &self.0 {
+            for (_, name) in output.elements.iter().filter(|(array, _)| *array == var) {
+                names.to_mut().push(GlslNameFields { version, name: name.as_str().into() }.finish());
+            }
+        }
+        names
     }
 
     pub fn member(&self, name: &str) -> List<GlslName> {

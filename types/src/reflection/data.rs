@@ -121,6 +121,10 @@ record! {
 }
 
 impl GlslName {
+    pub(super) fn all(names: &[Self], version: GlslVersion) -> impl Iterator<Item = &str> + Clone {
+        names.iter().filter(move |name| name.version() == version).map(Self::name)
+    }
+
     pub(super) const fn choose<'a>(names: &'a [Self], version: GlslVersion, written: &'a str) -> &'a str {
         match find!(name in names, name.version() as u32 == version as u32) {
             Some(name) => name.name(),

@@ -44,6 +44,16 @@ impl Varying {
     pub const fn glsl_name(&self, version: GlslVersion) -> &str {
         GlslName::choose(self.glsl_names(), version, self.name())
     }
+
+    /// The name and the location of each attribute that this vertex input is in the GLSL output for `version`. An array
+    /// has one for each element where the version lacks arrays of attributes. Anything else has just one.
+    pub fn glsl_attributes(&self, version: GlslVersion) -> impl Iterator<Item = (&str, u32)> {
+        let names = GlslName::all(self.glsl_names(), version);
+        let count = names.clone().count() as u32;
+        let step = self.location_count() / count.max(1);
+        let names = names.chain((count == 0).then_some(self.name()));
+        names.zip(0..).map(move |(name, element)| (name, self.location() + element * step))
+    }
 }
 
 choice! {

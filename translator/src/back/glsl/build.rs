@@ -3,6 +3,7 @@
 pub use crate::ir::build::*;
 use crate::ir::*;
 use crate::names::Name;
+use crate::source::Span;
 
 /// `for (int name = 0; name < count; name++) {}`, as Appendix A of ES 1.00 wants it, and its index.
 pub fn counted_loop(module: &mut Module, name: &str, count: ExprId) -> (Box<Loop>, ExprId) {
@@ -14,6 +15,15 @@ pub fn counted_loop(module: &mut Module, name: &str, count: ExprId) -> (Box<Loop
     let next = binary(module, BinaryOp::Add, counter, one);
     repeat.step.push(store(module, counter, next));
     (repeat, counter)
+}
+
+/// The length of an array, as an `int`.
+pub fn length(module: &mut Module, length: Length, span: Span) -> ExprId {
+    let count = match length {
+        Length::Specialized(constant, _) => module.add_var_expr(constant, span),
+        length => int(module, length.count().unwrap_or(0), span),
+    };
+    to_int(module, count)
 }
 
 /// Whether the output may use `expr` as a constant expression. Specialization constants are constants there.

@@ -35,7 +35,7 @@ pub fn function_gate(builtin: Builtin, first: Type) -> Gate {
         // The extension that has the type has these too.
         Fma | Ldexp | Frexp if first.scalar() != Some(Scalar::F32) => ALWAYS,
         PackDouble2x32 | UnpackDouble2x32 | Bitcast => ALWAYS,
-        Fma => since(400, 320),
+        Fma => GPU_SHADER5,
         PackUnorm2x16 | UnpackUnorm2x16 => since(400, 300),
         PackSnorm2x16 | UnpackSnorm2x16 | PackHalf2x16 | UnpackHalf2x16 => since(420, 300),
         Ldexp | Frexp | PackUnorm4x8 | PackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm4x8 | BitfieldExtract

@@ -38,6 +38,8 @@ pub struct StageOutput {
     /// The blocks that became plain uniforms.
     pub plain_blocks: Vec<VarId>,
     pub combined: Vec<CombinedSampler>,
+    /// The attributes that stand for the elements of an array, in order, each with that array.
+    pub elements: Vec<(VarId, String)>,
     /// The extensions that the text requires.
     pub extensions: Vec<&'static str>,
 }
@@ -60,6 +62,8 @@ struct Unit {
     helpers: Vec<Helper>,
     /// The variables of `output.combined`.
     combined: Vec<VarId>,
+    /// The variables of `output.elements`.
+    elements: Vec<VarId>,
     /// Whether this is the vertex shader of a multiview program that does not say how many views there are.
     lacks_view_count: bool,
     output: StageOutput,
@@ -86,6 +90,7 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
     program::match_views(&mut units);
     program::combine_samplers(&mut units, report);
     program::match_uniforms(&mut units, target);
+    units.iter_mut().for_each(|unit| program::split_attributes(unit, target));
     program::match_varyings(&mut units, target, report);
 
     let mut surveys = Vec::new();
@@ -94,7 +99,7 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         if options.keep_blocks {
             lower::keep_blocks(module);
         }
-        lower::operands(module);
+        lower::operands(module, target);
         lower::pad_blocks(module, report);
         lower::invocations(module, target);
         lower::fragment_outputs(module, target);
@@ -103,7 +108,10 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         lower::constant_indices(module, target, report);
         lower::switches(module, target);
         lower::copy_indices(module);
+        lower::freeze_lengths(module);
+        lower::wrap_rows(module, target);
         lower::whole_arrays(module, target);
+        lower::isolate_stores(module, target);
         lower::constant_precision(module, target);
         lower::missing_returns(module);
         simplify_loops(module);
@@ -137,6 +145,7 @@ impl Unit {
             interface,
             helpers: Vec::new(),
             combined: Vec::new(),
+            elements: Vec::new(),
             lacks_view_count: false,
             output: StageOutput::default(),
         }

@@ -89,6 +89,7 @@ pub const INSTANCE_NAMES: Gate = since(150, 300);
 pub const VARYING_BLOCKS: Gate = since(150, 320).or_es(310, "GL_EXT_shader_io_blocks");
 pub const VARYING_STRUCTS: Gate = since(150, 300);
 pub const ARRAYS_OF_ARRAYS: Gate = since(430, 310);
+pub const ARRAY_ATTRIBUTES: Gate = since(150, NEVER);
 /// On vertex inputs and fragment outputs.
 pub const LOCATIONS: Gate = since(330, 300);
 pub const VARYING_LOCATIONS: Gate = since(410, 310);

@@ -234,10 +234,7 @@ impl Splitter<'_> {
         match ty {
             _ if !self.is_split(ty) => block.push(make(self.module, left, right)),
             Type::Array(array) if self.is_long(ty) => {
-                let count = match self.module[array].length {
-                    Length::Specialized(constant, _) => self.module.add_var_expr(constant, span),
-                    length => build::int(self.module, length.count().unwrap_or(0), span),
-                };
+                let count = build::length(self.module, self.module[array].length, span);
                 let (mut repeat, index) = build::counted_loop(self.module, "i", count);
                 let (left, right) = (build::index(self.module, left, index), build::index(self.module, right, index));
                 self.each_leaf(left, right, &mut repeat.body, make);

@@ -1,4 +1,5 @@
 //! Calls a helper in place of each built-in that the version lacks and [`emulations`](super::emulations) has.
+//! GLSL leaves `%` undefined for negative operands, so that of signed integers is spelled out in every version.
 //!
 //! ```text
 //! inverse(m)      emulated_inverse(m)
@@ -20,8 +21,12 @@ pub fn emulate(unit: &mut Unit, target: Target) {
         at += 1;
         let (builtin, arguments) = match module[id].kind {
             ExprKind::Builtin(builtin, arguments) if arguments.len > 0 => (builtin, arguments),
-            ExprKind::Binary(BinaryOp::Remainder, left, right) if target.legacy => {
-                if is_short(module, left) && is_short(module, right) {
+            ExprKind::Binary(BinaryOp::Remainder, left, right)
+                if target.legacy || module[id].ty.scalar().is_some_and(Scalar::is_signed) =>
+            {
+                // A call is no constant expression.
+                if (is_short(module, left) && is_short(module, right)) || build::is_constant(module, id) {
+                    let [left, right] = [left, right].map(|operand| shortened(module, operand));
                     module[id].kind = spelled_out_remainder(module, id, left, right);
                     continue;
                 }
@@ -31,7 +36,13 @@ pub fn emulate(unit: &mut Unit, target: Target) {
         };
         let first = module[module.operands[arguments.start]].ty;
         let is_operator = matches!(module[id].kind, ExprKind::Binary(..));
-        let emulation = match !is_operator && target.can_have(function_gate(builtin, first)) {
+        let gate = function_gate(builtin, first);
+        // Only under `precise` does `fma` differ from its two operations, and is worth an extension.
+        let is_kept = match builtin {
+            Builtin::Fma => target.has(gate) || (target.can_have(gate) && has_precise(module)),
+            _ => !is_operator && target.can_have(gate),
+        };
+        let emulation = match is_kept {
             true if target.es && !module.language.es && build::has_precision(module, first) => widened(builtin),
             true => None,
             false if let Some(plain) = coarse_derivative(builtin) => {
@@ -49,17 +60,21 @@ pub fn emulate(unit: &mut Unit, target: Target) {
     }
 }
 
-/// Whether an operand is best written twice: it is a name, one operation on names, or it must stay a constant expression.
+/// Whether an operand is best written twice: it is a name, or one operation on names.
 fn is_short(module: &Module, expr: ExprId) -> bool {
     let is_name = |expr: ExprId| matches!(module[expr].kind, ExprKind::Var(_) | ExprKind::Const(_));
-    match module[expr].kind {
-        ExprKind::Var(_) | ExprKind::Const(_) => true,
-        ExprKind::Binary(_, left, right) if is_name(left) && is_name(right) => true,
-        _ => {
-            let is_remainder = |node: &Expr| matches!(node.kind, ExprKind::Binary(BinaryOp::Subtract, ..));
-            build::is_constant(module, expr) && !build::any_node(module, expr, &is_remainder)
-        }
+    is_name(expr) || matches!(module[expr].kind, ExprKind::Binary(_, left, right) if is_name(left) && is_name(right))
+}
+
+/// A constant expression that is short: `expr`, or a new constant that holds it.
+fn shortened(module: &mut Module, expr: ExprId) -> ExprId {
+    if is_short(module, expr) {
+        return expr;
     }
+    let Expr { ty, precision, span, .. } = module[expr];
+    let constant = Variable::new(module.names.intern("operand"), ty, precision, Storage::SpecConstant, span);
+    let var = module.add_global(Variable { init: Some(expr), ..constant });
+    module.add_var_expr(var, span)
 }
 
 fn spelled_out_remainder(module: &mut Module, id: ExprId, left: ExprId, right: ExprId) -> ExprKind {
@@ -69,7 +84,7 @@ fn spelled_out_remainder(module: &mut Module, id: ExprId, left: ExprId, right: E
     ExprKind::Binary(BinaryOp::Subtract, left, whole)
 }
 
-/// A plain derivative is at least as exact as a coarse one.
+/// A plain derivative is coarse or fine, and a driver may give the fine one for either (GLSL 4.60, 8.14.1).
 fn coarse_derivative(builtin: Builtin) -> Option<Builtin> {
     match builtin {
         Builtin::DfdxCoarse => Some(Builtin::Dfdx),
@@ -77,6 +92,13 @@ fn coarse_derivative(builtin: Builtin) -> Option<Builtin> {
         Builtin::FwidthCoarse => Some(Builtin::Fwidth),
         _ => None,
     }
+}
+
+fn has_precise(module: &Module) -> bool {
+    let mut members = module.structs.iter().flat_map(|definition| &definition.members);
+    module.variables.as_slice().iter().any(|variable| variable.qualifiers.precise)
+        || module.functions.iter().any(|function| function.precise)
+        || members.any(|member| member.qualifiers.precise)
 }
 
 #[derive(PartialEq)]

@@ -6,15 +6,17 @@
 //! wide << 3ul                     wide << int(3ul)
 //! ```
 
+use super::textures::texture_call;
 use crate::back::glsl::build;
+use crate::back::glsl::target::Target;
 use crate::ir::*;
 
-pub fn operands(module: &mut Module) {
+pub fn operands(module: &mut Module, target: Target) {
     let mut at = 0;
     while at < module.exprs.len() {
         let id = ExprId(at);
         match module.exprs[at].kind {
-            ExprKind::Builtin(builtin, arguments) => call(module, id, builtin, arguments),
+            ExprKind::Builtin(builtin, arguments) => call(module, id, builtin, arguments, target),
             ExprKind::Binary(op @ (BinaryOp::ShiftLeft | BinaryOp::ShiftRight), value, count) => {
                 let Expr { ty, precision, span, .. } = module[count];
                 if matches!(ty.scalar(), Some(Scalar::I64 | Scalar::U64)) {
@@ -28,8 +30,9 @@ pub fn operands(module: &mut Module) {
     }
 }
 
-fn call(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands) {
+fn call(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands, target: Target) {
     match builtin {
+        Builtin::Texture(function) => texture_call(module, id, function, arguments, target),
         Builtin::InterpolateAtCentroid | Builtin::InterpolateAtSample | Builtin::InterpolateAtOffset => {
             interpolate_whole(module, id, builtin, arguments);
         }

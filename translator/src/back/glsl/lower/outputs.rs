@@ -101,9 +101,14 @@ fn is_read(module: &Module, block: &Block, var: VarId) -> bool {
     })
 }
 
+fn make_private(module: &mut Module, var: VarId) {
+    module[var].storage = Storage::Private;
+    module[var].qualifiers = Qualifiers { precise: module[var].qualifiers.precise, ..Qualifiers::NONE };
+}
+
 /// Makes the code use a private copy of `output`, of which `copy` is a second declaration.
 fn copy_out(module: &mut Module, output: VarId, copy: VarId, epilogue: &mut Block) {
-    (module[copy].storage, module[copy].qualifiers) = (Storage::Private, Qualifiers::NONE);
+    make_private(module, copy);
     build::replace_uses(module, output, ExprKind::Var(copy));
     let Variable { ty, span, .. } = module[output];
     let (to, from) = (module.add_var_expr(output, span), module.add_var_expr(copy, span));
@@ -124,13 +129,15 @@ fn to_frag_data(module: &mut Module, var: VarId, target: Target, epilogue: &mut 
     if !referenced || element.scalar() != Some(Scalar::F32) || qualifiers.component.is_some_and(|first| first != 0) {
         return;
     }
-    (module[var].storage, module[var].qualifiers) = (Storage::Private, Qualifiers::NONE);
+    make_private(module, var);
     let (first, count) = (qualifiers.location.unwrap_or(0), module.element_count(ty));
     let data = module.array(VEC4, Length::Fixed(first + count));
     let mut data = Variable::new(Name::NONE, data, Precision::Medium, Storage::Output, span);
     data.qualifiers.builtin = Some(BuiltinVar::FragData);
     data.qualifiers.index = qualifiers.index.filter(|&index| index != 0);
-    let data = module.add_global(data);
+    data.qualifiers.invariant = qualifiers.invariant;
+    data.qualifiers.precise = qualifiers.precise;
+    let data = module.add_global(Variable { referenced, ..data });
     let data = module.add_var_expr(data, span);
     // `gl_FragData` is `mediump`, so it cannot hold a value that is computed with at another precision.
     let holds = !target.es

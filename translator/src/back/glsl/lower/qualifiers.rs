@@ -1,7 +1,7 @@
 //! Leaves on each global the qualifiers that are to be printed.
 //!
-//! It drops those that are only hints, those that the version forbids, and those that the reflection gives in their
-//! place. It adds those that the version demands.
+//! It drops those that cannot change a result, and those that the reflection gives in their place. It adds those that
+//! the version demands.
 
 use shadebake_types::Stage;
 
@@ -17,10 +17,6 @@ pub fn qualifiers(module: &mut Module, target: Target, report: &mut Report) {
     }
     if !target.has(since(420, NEVER)) {
         module.modes.depth = None;
-    }
-    if !target.can_have(GPU_SHADER5) {
-        module.functions.iter_mut().for_each(|function| function.precise = false);
-        (0..module.variables.len()).for_each(|var| module.variables[var].qualifiers.precise = false);
     }
     for at in 0..module.globals.len() {
         let var = module.globals[at];
@@ -47,14 +43,20 @@ fn ignored_output(module: &Module, var: VarId, target: Target) -> Option<&'stati
 
 fn passed(module: &mut Module, var: VarId, target: Target) {
     let (is_varying, is_input) = (build::is_varying(module, var), module[var].storage == Storage::Input);
-    let is_color = !is_input && module.stage == Stage::Fragment;
-    let keeps_invariant =
-        if is_input { is_varying && !target.has(since(420, 300)) } else { !is_color || target.has(since(420, 310)) };
+    let is_referenced = module[var].referenced;
+    // Only an output can be computed invariantly. On an input, early versions want the word for the sake of matching.
+    let keeps_invariant = match (is_input, is_varying) {
+        (true, _) => is_varying && !target.has(since(420, 300)),
+        (false, true) => true,
+        (false, false) => is_referenced || !target.legacy || module.stage == Stage::Vertex,
+    };
+    // The fragment shader's declaration says where a varying is sampled.
+    let keeps_centroid = !target.is_essl100() || (is_input && is_referenced);
     let is_interpolated = is_varying && matches!(module.stage, Stage::Vertex | Stage::Fragment);
     let adjust = |module: &Module, ty: Type, mut qualifiers: Qualifiers| {
         qualifiers.invariant &= keeps_invariant;
-        qualifiers.precise &= !is_input && target.can_have(GPU_SHADER5);
-        qualifiers.centroid &= !target.is_essl100();
+        qualifiers.precise &= !is_input && (is_referenced || target.has(GPU_SHADER5));
+        qualifiers.centroid &= keeps_centroid;
         qualifiers.stream = qualifiers.stream.filter(|&stream| stream != 0);
         qualifiers.index = qualifiers.index.filter(|&index| index != 0);
         qualifiers.component = qualifiers.component.filter(|&first| first != 0);

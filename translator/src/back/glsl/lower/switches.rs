@@ -34,6 +34,9 @@ fn block(module: &mut Module, stmts: &mut Block, target: Target, in_switch: bool
             _ => continue,
         };
         stmt.each_block_mut(&mut |inner| block(module, inner, target, inner_is_in_switch));
+        if let StmtKind::Switch(_, cases) = &mut stmt.kind {
+            cases.iter_mut().flat_map(|case| &mut case.labels).for_each(|label| *label = literal(module, *label));
+        }
         if let StmtKind::Switch(selector, cases) = &mut stmt.kind
             && (target.legacy || (in_switch && cases.iter().any(|case| continues(&case.body))))
         {
@@ -41,6 +44,12 @@ fn block(module: &mut Module, stmts: &mut Block, target: Target, in_switch: bool
             stmt.kind = if lowered.len() == 1 { lowered.remove(0).kind } else { StmtKind::Block(lowered) };
         }
     }
+}
+
+/// The value of a label. No walk of expressions reaches labels, so a name in one would be neither declared nor renamed.
+fn literal(module: &mut Module, label: ExprId) -> ExprId {
+    let Expr { ty, span, .. } = module[label];
+    module.constant(label).map_or(label, |value| module.add_expr(ExprKind::Const(value), ty, Precision::None, span))
 }
 
 /// The statements that do what a `switch` does.

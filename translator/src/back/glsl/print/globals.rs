@@ -12,8 +12,6 @@ use crate::names::Name;
 impl Printer<'_> {
     pub(super) fn declarations(&mut self, survey: &Survey) {
         let module = self.module;
-        self.text.blank_line();
-        self.redeclarations(survey);
         // Declarations of one kind that take one line stand together.
         let mut group = None;
         for &declaration in &survey.declarations {
@@ -34,6 +32,9 @@ impl Printer<'_> {
                 Declaration::Global(var) => self.global(var),
             }
         }
+        // A constant may give the length of a built-in array.
+        self.text.blank_line();
+        self.redeclarations(survey);
     }
 
     fn global(&mut self, var: VarId) {

@@ -1,18 +1,20 @@
-//! Splits a varying block or struct into its members, for a vertex or a fragment shader.
+//! Splits a varying block or struct into its members, for a vertex or a fragment shader, and an array of attributes
+//! into its elements.
 //!
 //! ```text
 //! out Surface { vec3 normal; } surface;      out vec3 Surface_normal;  Surface surface;
 //!                                            void main() { ...  Surface_normal = surface.normal; }
 //! ```
 
-use crate::back::glsl::build;
+use shadebake_types::Stage;
+
 use crate::back::glsl::target::*;
+use crate::back::glsl::{Unit, build};
 use crate::ir::*;
 
 /// Whether the target lacks varyings of this type between a vertex and a fragment shader.
 pub fn is_needed(module: &Module, var: VarId, target: Target) -> bool {
     let ty = module[var].ty;
-    let is_nested = |ty: Type| matches!(ty, Type::Array(array) if matches!(module[array].element, Type::Array(_)));
     match module.innermost(ty) {
         Type::Struct(id) if module[id].is_block => !target.can_have(VARYING_BLOCKS),
         Type::Struct(id) if target.es => {
@@ -20,7 +22,34 @@ pub fn is_needed(module: &Module, var: VarId, target: Target) -> bool {
             !target.has(VARYING_STRUCTS) || matches!(ty, Type::Array(_)) || module[id].members.iter().any(is_aggregate)
         }
         Type::Struct(_) => !target.has(VARYING_STRUCTS),
-        _ => target.es && is_nested(ty),
+        _ => is_nested(module, ty) && (target.es || !target.has(ARRAYS_OF_ARRAYS)),
+    }
+}
+
+fn is_nested(module: &Module, ty: Type) -> bool {
+    matches!(ty, Type::Array(array) if matches!(module[array].element, Type::Array(_)))
+}
+
+/// Gives each element of a vertex input an attribute of its own, where the version lacks such arrays.
+pub fn split_attributes(Unit { module, elements, output, .. }: &mut Unit, target: Target) {
+    if module.stage != Stage::Vertex {
+        return;
+    }
+    for var in module.globals.clone() {
+        let Variable { ty, storage, qualifiers, .. } = module[var];
+        let is_lacking = match ty {
+            Type::Array(_) if is_nested(module, ty) => target.es || !target.has(ARRAYS_OF_ARRAYS),
+            Type::Array(_) => !target.has(ARRAY_ATTRIBUTES),
+            _ => false,
+        };
+        // The locations that a wider type takes depend on the source's rules.
+        let is_narrow = module.innermost(ty).scalar().is_some_and(|scalar| scalar.bytes() <= 4);
+        if is_lacking && is_narrow && storage == Storage::Input && qualifiers.builtin.is_none() {
+            let known = module.globals.len();
+            flatten(module, var);
+            elements.extend(&module.globals[known..]);
+            output.elements.resize(elements.len(), (var, String::new()));
+        }
     }
 }
 
@@ -32,11 +61,14 @@ pub fn flatten(module: &mut Module, var: VarId) {
         splitter.split(module, whole, &name, original.qualifiers);
     }
     build::name_instance(module, var);
+    let mut precise = original.qualifiers.precise;
     if let Some(id) = module.block(var) {
+        precise |= module[id].members.iter().any(|member| member.qualifiers.precise);
         module[id].is_block = false;
         module[id].members.iter_mut().for_each(|member| member.qualifiers = Qualifiers::NONE);
     }
-    (module[var].storage, module[var].qualifiers) = (Storage::Private, Qualifiers::NONE);
+    module[var].storage = Storage::Private;
+    module[var].qualifiers = Qualifiers { precise: precise && original.storage == Storage::Output, ..Qualifiers::NONE };
     match original.storage {
         Storage::Input => build::run_first(module, splitter.copies),
         _ => build::run_last(module, splitter.copies),
@@ -54,6 +86,7 @@ impl Splitter {
     fn split(&mut self, module: &mut Module, place: ExprId, name: &str, qualifiers: Qualifiers) {
         let Expr { ty, precision, span, .. } = module[place];
         let stem = name.trim_end_matches('_');
+        let is_attribute = module.stage == Stage::Vertex && self.original.storage == Storage::Input;
         match ty {
             Type::Struct(id) => {
                 for position in 0..build::part_count(module, ty) {
@@ -63,7 +96,7 @@ impl Splitter {
                     self.split(module, part, &name, if module[id].is_block { member.qualifiers } else { qualifiers });
                 }
             }
-            Type::Array(array) if matches!(module[array].element, Type::Array(_) | Type::Struct(_)) => {
+            Type::Array(array) if is_attribute || matches!(module[array].element, Type::Array(_) | Type::Struct(_)) => {
                 for position in 0..build::part_count(module, ty) {
                     let part = build::part(module, place, position);
                     self.split(module, part, &format!("{stem}_{position}"), qualifiers);

@@ -10,6 +10,7 @@ mod uniforms;
 mod varyings;
 mod views;
 
+pub(super) use flatten::split_attributes;
 pub(super) use names::{name, name_structs};
 pub(super) use per_vertex::match_per_vertex;
 pub(super) use samplers::combine_samplers;

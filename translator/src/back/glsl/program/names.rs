@@ -187,7 +187,7 @@ fn name_functions(module: &mut Module, survey: &Survey, namer: &mut Namer) {
     }
 }
 
-fn note_renames(Unit { module, interface, combined, output, .. }: &mut Unit) {
+fn note_renames(Unit { module, interface, combined, elements, output, .. }: &mut Unit) {
     for &(var, written) in interface.iter() {
         let emitted = match module[var].qualifiers.constant_id {
             Some(id) => format!("{}{id}", words::MACRO_PREFIX),
@@ -198,6 +198,9 @@ fn note_renames(Unit { module, interface, combined, output, .. }: &mut Unit) {
         if emitted != module[written] || output.plain_blocks.contains(&var) {
             output.renamed.push((var, emitted));
         }
+    }
+    for ((_, name), &var) in output.elements.iter_mut().zip(elements.iter()) {
+        *name = module[module[var].name].to_owned();
     }
     for (sampler, &var) in output.combined.iter_mut().zip(combined.iter()) {
         sampler.name = module[module[var].name].to_owned();

@@ -73,7 +73,11 @@ impl Surveyor<'_> {
         let gate = match function.access {
             TextureAccess::Gather => match offset {
                 _ if function.offset == TextureOffset::Four => GPU_SHADER5,
-                Some(offset) if !build::is_constant(self.module, offset) => GPU_SHADER5,
+                Some(offset) if !build::is_constant(self.module, offset) => {
+                    // glslang wants both extensions.
+                    self.need(GATHER, span, "`textureGatherOffset`");
+                    GPU_SHADER5
+                }
                 _ if image.shadow || image.dim == Dim::Rect || component.is_some() => {
                     since(400, 310).or_desktop(150, "GL_ARB_gpu_shader5")
                 }
@@ -81,11 +85,11 @@ impl Surveyor<'_> {
             },
             TextureAccess::Lod if is_crowded => SHADOW_LOD,
             TextureAccess::Sample if is_crowded && image.arrayed && bias.is_some() => SHADOW_LOD,
-            TextureAccess::Sample if is_crowded && offset.is_some() => Gate { es: SHADOW_LOD.es, ..MODERN },
             _ if !spelling::has_old_name(image, self.target) => return,
             _ if function.access == TextureAccess::Fetch || offset.is_some() => {
                 since(if image.dim == Dim::Rect { 140 } else { 130 }, 300)
             }
+            TextureAccess::Sample if self.target.es && image.shadow && bias.is_some() => MODERN,
             TextureAccess::Sample => return,
             // The extensions of ES 1.00 give levels only to the plainest samplers.
             _ if self.target.es && (image.shadow || image.dim == Dim::D3) => MODERN,

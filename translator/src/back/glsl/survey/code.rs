@@ -5,7 +5,6 @@ use crate::back::glsl::build;
 use crate::back::glsl::spelling::Call;
 use crate::back::glsl::target::*;
 use crate::ir::*;
-use crate::source::Span;
 
 impl Surveyor<'_> {
     pub(super) fn function(&mut self, id: FuncId) {
@@ -49,6 +48,7 @@ impl Surveyor<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: ExprId) {
+        use BinaryOp::*;
         let module = self.module;
         let Expr { kind, ty, span, .. } = module[expr];
         match kind {
@@ -64,7 +64,9 @@ impl Surveyor<'_> {
                 return self.expr(index);
             }
             ExprKind::Unary(UnaryOp::Complement, _) => self.need(MODERN, span, "bitwise operators"),
-            ExprKind::Binary(op, ..) => self.operator(op, span),
+            ExprKind::Binary(BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight, ..) => {
+                self.need(MODERN, span, "bitwise operators")
+            }
             ExprKind::Builtin(builtin, arguments) => {
                 self.builtin(Call::new(module, builtin, arguments, ty), &module[arguments], span)
             }
@@ -78,15 +80,6 @@ impl Surveyor<'_> {
         }
     }
 
-    fn operator(&mut self, op: BinaryOp, span: Span) {
-        use BinaryOp::*;
-        match op {
-            BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight => self.need(MODERN, span, "bitwise operators"),
-            Remainder => self.need(MODERN, span, "`%`"),
-            _ => {}
-        }
-    }
-
     /// `needs_length` is false where the member is an array that only gets a constant index.
     fn field(&mut self, expr: ExprId, base: ExprId, needs_length: bool) {
         let module = self.module;
@@ -94,6 +87,7 @@ impl Surveyor<'_> {
             let member = &module[id].members[position as usize];
             if let Some(builtin) = member.qualifiers.builtin {
                 self.builtin_variable(builtin, &module[member.name], false, module[expr].span);
+                self.require_length(member.ty);
                 if !self.found.vertex_members.contains(&(id, member.name)) {
                     self.found.vertex_members.push((id, member.name));
                 }

@@ -87,6 +87,10 @@ impl Surveyor<'_> {
                 let gate = since(150, NEVER).or_desktop(140, "GL_ARB_fragment_coord_conventions");
                 self.need(gate, *span, "layout qualifiers on `gl_FragCoord`");
             }
+            if qualifiers.invariant && module.stage == Stage::Fragment {
+                self.need(since(130, 100), *span, "`invariant` on fragment outputs");
+            }
+            self.require_length(*ty);
             return self.passed_qualifiers(qualifiers, *span);
         }
         match storage {
@@ -115,7 +119,7 @@ impl Surveyor<'_> {
         }
         if storage == Storage::Input && module.stage == Stage::Vertex {
             match ty {
-                Type::Array(_) => self.need(since(150, NEVER), span, "arrays as vertex inputs"),
+                Type::Array(_) => self.need(ARRAY_ATTRIBUTES, span, "arrays as vertex inputs"),
                 _ if ty.scalar() == Some(Scalar::F64) => self.need(since(410, NEVER), span, "doubles as vertex inputs"),
                 _ => {}
             }
@@ -142,6 +146,9 @@ impl Surveyor<'_> {
                 self.need(gate, span, "`noperspective`");
             }
             _ => {}
+        }
+        if qualifiers.centroid {
+            self.need(BEYOND_ESSL100, span, "`centroid`");
         }
         if qualifiers.sample {
             self.need(SAMPLE_INTERPOLATION, span, "`sample`");

@@ -25,10 +25,8 @@ impl Surveyor<'_> {
                 }
             }
             Type::Array(array) => {
-                let ArrayType { element, length } = module[array];
-                if let Length::Specialized(constant, _) = length {
-                    self.require_global(constant);
-                }
+                let element = module[array].element;
+                self.require_length(ty);
                 if matches!(element, Type::Array(_)) {
                     self.need(ARRAYS_OF_ARRAYS, span, "arrays of arrays");
                 }
@@ -49,6 +47,15 @@ impl Surveyor<'_> {
             }
             Type::AtomicCounter => self.need(since(420, 310), span, "atomic counters"),
             _ => self.need_named(NOWHERE, span, &|| module.type_name(ty)),
+        }
+    }
+
+    /// Keeps the constant that gives an array its length.
+    pub(super) fn require_length(&mut self, ty: Type) {
+        if let Type::Array(array) = ty
+            && let Length::Specialized(constant, _) = self.module[array].length
+        {
+            self.require_global(constant);
         }
     }
 

@@ -112,6 +112,11 @@ fn what_is_named_once_is_declared() {
             &[15, 6],
         ),
         case(
+            "but a double that is folded away is not",
+            "void main() { const dvec2 WIDE = dvec2(16777217.0lf, 2); const double SUM = WIDE.x + WIDE.y; v[0] = int(SUM); }",
+            &[16_777_219],
+        ),
+        case(
             "in the size of the work group",
             "layout(local_size_x_id = 1) in; shared int cells[gl_WorkGroupSize.x * N];
             void main() { cells[2] = 9; v[0] = cells.length(); v[1] = cells[2]; }",

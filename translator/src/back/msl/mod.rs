@@ -103,7 +103,7 @@ fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> 
     // A texture's type states its access and whether it holds depth, which only its uses tell.
     specialize(&mut module, &|module, ty| module.innermost(ty).is_opaque(), report);
     let mut usage = Usage::of(&module);
-    passes::drop_unused_arrays(&mut module, &usage);
+    passes::drop_unused_locals(&mut module, &usage);
     passes::guard_demoted_writes(&mut module, &mut usage);
     passes::defer_constants(&mut module, &mut usage);
     passes::gather_globals(&mut module, &mut usage);

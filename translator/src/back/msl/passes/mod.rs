@@ -22,4 +22,4 @@ pub use names::choose_names;
 pub use order::{Order, Scope};
 pub use reserved::is_numeric_type;
 pub use textures::{TextureUse, survey_textures};
-pub use unused::drop_unused_arrays;
+pub use unused::drop_unused_locals;

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -69,7 +68,11 @@ impl Process {
         const SIGPROF: i32 = 27;
         let printed = io::read_to_string(self.0.stderr.as_mut().expect("it is piped"))?;
         let status = self.0.wait()?;
-        Ok(match status.signal() {
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+        #[cfg(not(unix))]
+        let signal = None;
+        Ok(match signal {
             None => format!("the MSL stopped: {printed}"),
             Some(SIGPROF) => "the MSL stopped: it does not end".to_owned(),
             Some(_) => format!("the MSL stopped, as it does outside a buffer: {status}"),

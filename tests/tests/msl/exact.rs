@@ -105,3 +105,18 @@ fn the_optimiser_knows_that_two_views_overlap() {
     let statements = "v[0] = 1.0; bits[int(nothing)] = 0x40000000; v[1] = v[0];";
     assert_eq!(optimised(statements, MetalVersion::V2_0)[..2], [2.0, 2.0]);
 }
+
+#[test]
+fn reading_an_invariant_value_costs_nothing() {
+    let job = Job::pair(
+        "#version 450
+        layout(location = 0) in vec4 a; layout(location = 0) invariant out float steady;
+        void main() { steady = a.x * a.y; gl_Position = a; }",
+        "#version 450
+        layout(location = 0) in float steady; layout(location = 0) out vec4 color;
+        void main() { color = vec4(steady * steady + 1.0); }",
+    );
+    let program = job.validate(Target::Msl).unwrap();
+    let is_slowed = program.shaders().iter().map(|shader| shader.msl().unwrap().contains("#pragma"));
+    assert_eq!(is_slowed.collect::<Vec<_>>(), [true, false]);
+}

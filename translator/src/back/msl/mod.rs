@@ -66,16 +66,13 @@ pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &
         return Output { stages: Vec::new(), library: String::new() };
     }
 
-    // A fragment stage takes the types of its inputs from the vertex stage, so that one goes first.
-    let mut modules: Vec<(usize, Module)> = modules.into_iter().enumerate().collect();
-    modules.sort_by_key(|(_, module)| module.stage);
     let constants = match options.preset {
         Some(Preset::Sdl3 | Preset::Miniquad) => Constants::Frozen,
         _ => Constants::Settable,
     };
     let mut library = Library::new(sizes_slot, options.metal, constants);
-    let mut units: Vec<(usize, Unit)> = Vec::new();
-    for (position, module) in modules {
+    let mut units: Vec<Unit> = Vec::new();
+    for module in modules {
         let (stage, span) = (module.stage, module.span);
         let mut unit = translate(module, &mut library, report);
         match options.preset {
@@ -86,10 +83,8 @@ pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &
             }
             _ => {}
         }
-        units.push((position, unit));
+        units.push(unit);
     }
-    units.sort_by_key(|(position, _)| *position);
-    let units: Vec<Unit> = units.into_iter().map(|(_, unit)| unit).collect();
 
     let (texts, library) = print::print(&units);
     let stage = |(unit, text): (Unit, String)| {

@@ -28,11 +28,11 @@ impl Lowering<'_> {
 
     /// Whether `expr` is an operation on floats that feeds a `precise` or `invariant` value.
     pub(super) fn is_precise(&self, expr: ExprId) -> bool {
-        let Expr { kind, ty, .. } = self.module[expr];
-        self.plan.precise.get(expr.0 as usize) == Some(&true)
+        !self.plan.precise.is_empty()
+            && self.plan.precise.get(expr.0 as usize) == Some(&true)
             && self.function.is_some()
-            && matches!(kind, ExprKind::Binary(..) | ExprKind::Builtin(..))
-            && ty.scalar().is_some_and(Scalar::is_float)
+            && matches!(self.module[expr].kind, ExprKind::Binary(..) | ExprKind::Builtin(..))
+            && self.module[expr].ty.scalar().is_some_and(Scalar::is_float)
     }
 
     /// Whether `expr` is a constant that holds an infinity or a NaN.

@@ -1,7 +1,7 @@
 //! Expressions, and the constructors that MSL lacks.
 
 use super::Lowering;
-use crate::back::msl::code::{Node, NodeId};
+use crate::back::msl::code::{Math, Node, NodeId};
 use crate::ir::*;
 
 impl Lowering<'_> {
@@ -46,11 +46,16 @@ impl Lowering<'_> {
         };
         self.span = outer;
         let node = self.settle(mark, node);
-        let is_exact = match kind {
-            ExprKind::Const(_) | ExprKind::Var(_) => self.function.is_some() && self.is_not_finite(expr),
-            _ => !self.plan.precise.is_empty() && self.is_precise(expr),
-        };
-        if is_exact { self.exact(node) } else { node }
+        match kind {
+            ExprKind::Const(_) | ExprKind::Var(_) if self.function.is_some() && self.is_not_finite(expr) => {
+                self.exact(node)
+            }
+            ExprKind::Binary(..) | ExprKind::Builtin(..) if self.is_precise(expr) => {
+                self.math = Math::Unfused;
+                self.exact(node)
+            }
+            _ => node,
+        }
     }
 
     pub(super) fn values(&mut self, list: Operands) -> Vec<NodeId> {

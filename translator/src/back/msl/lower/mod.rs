@@ -29,7 +29,6 @@ use std::mem::take;
 use shadebake_types::{MetalVersion, Stage};
 
 use self::storage::{Layouts, StoredId};
-use self::varying::Varying;
 use super::Constants;
 use super::code::{self, Declaration, Math, Node, NodeId, Unit};
 use super::passes::{Constant, Fences, TextureUse};
@@ -58,20 +57,11 @@ pub struct Library {
     stages: Vec<Stage>,
     /// The type of the function constant at each index.
     function_constants: HashMap<u32, Type>,
-    /// The outputs of the vertex stage.
-    varyings: Vec<Varying>,
 }
 
 impl Library {
     pub fn new(sizes_slot: u32, newest: Option<MetalVersion>, constants: Constants) -> Self {
-        Self {
-            sizes_slot,
-            newest,
-            constants,
-            stages: Vec::new(),
-            function_constants: HashMap::new(),
-            varyings: Vec::new(),
-        }
+        Self { sizes_slot, newest, constants, stages: Vec::new(), function_constants: HashMap::new() }
     }
 }
 
@@ -156,7 +146,7 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
         code: code::Code::default(),
         suffix: if count > 1 { count.to_string() } else { String::new() },
         version: MetalVersion::V2_0,
-        math: if plan.precise.is_empty() { Math::Fast } else { Math::Unfused },
+        math: Math::Fast,
         span,
         has_double: false,
         declarations: Vec::new(),

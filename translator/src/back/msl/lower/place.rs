@@ -172,7 +172,6 @@ impl Lowering<'_> {
             place.volatile = memory.coherent || memory.volatile;
         } else if place.space == Space::Threadgroup {
             place.view = self.plain_form(ty, place.space).map_or(View::Value, View::Stored);
-            place.volatile = self.module[var].qualifiers.memory.volatile;
         }
         place
     }

@@ -1,8 +1,7 @@
 //! Attributes, varyings and colour outputs.
 //!
 //! Metal's structs of inputs and outputs hold only scalars and vectors, so each variable is taken apart into leaves.
-//! A leaf is all or part of a member: attributes and colours that share a location share a member, and a fragment
-//! stage must declare a varying with the very type that the vertex stage gives it.
+//! A leaf is all or part of a member: attributes and colours that share a location share a member.
 
 use std::borrow::Cow;
 
@@ -29,7 +28,7 @@ const INTERPOLATIONS: [(&str, &str, &str); 3] = [
 
 /// Components at one location.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Varying {
+struct Varying {
     location: u32,
     /// The input of the blend equation.
     index: u32,
@@ -90,7 +89,7 @@ impl Lowering<'_> {
                     ..leaf.at
                 }
             } else {
-                self.library.varyings.iter().copied().find(|written| written.covers(leaf.at)).unwrap_or(leaf.at)
+                leaf.at
             };
             let is_flat = leaf.interpolation == Some(Interpolation::Flat) || !at.scalar.is_float();
             let is_pulled = !is_flat && self.facts[leaf.var.0 as usize].interpolations != 0;
@@ -235,9 +234,6 @@ impl Lowering<'_> {
             let member = self.code.text(["gl_output.", &field.name].concat());
             let target = self.part(member, field.at.size, leaf.at.first - field.at.first, leaf.at.size);
             entry.after.push(self.code.assign(target, leaf.node));
-        }
-        if is_vertex {
-            self.library.varyings = fields.iter().map(|field| field.at).collect();
         }
     }
 

@@ -209,3 +209,8 @@ fn a_work_group_shares_its_memory() {
         }";
     Job::compute(shader).groups([2, 1, 1]).expect_ints(ALL, &[1111, 110, 3101, 2100, 1113, 112, 3103, 2102]);
 }
+
+#[test]
+fn an_array_without_a_size_has_the_length_that_it_ends_up_with() {
+    check("int list[];", "put(list.length()); list[6] = z; put(list[2] = list.length());  => 7 7")
+}

@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::glsl::extension::Extension;
 use crate::glsl::gate::with;
 use crate::glsl::library::constants::MAX_PATCH_VERTICES;
-use crate::ir::{ArrayId, ArrayType, Length, Primitive, Storage, StructId, Type, VarId};
+use crate::ir::{ArrayId, ArrayType, ExprKind, Length, Primitive, Storage, StructId, Type, VarId};
 use crate::source::Span;
 
 pub struct Implicit {
@@ -56,6 +56,10 @@ impl Checker<'_> {
 
     pub(super) fn is_implicit(&self, ty: Type) -> bool {
         self.waiting(ty).is_some()
+    }
+
+    pub(super) fn is_sized_by_use(&self, ty: Type) -> bool {
+        self.waiting(ty).is_some_and(|at| matches!(self.implicit[at].sizing, Sizing::ByUse { .. }))
     }
 
     /// Notes an index into `ty`, which is `None` unless it is constant.
@@ -210,6 +214,14 @@ impl Checker<'_> {
         for at in 0..module.structs.len() {
             module.structs[at].members.iter_mut().for_each(|member| resolve(&mut member.ty));
             module.count_scalars(StructId(at as u32));
+        }
+        for at in 0..module.exprs.len() {
+            if let ExprKind::ArrayLength(base) = module.exprs[at].kind
+                && let Type::Array(array) = module[base].ty
+                && let Length::Fixed(count) = module[array].length
+            {
+                module.exprs[at].kind = ExprKind::Const(module.add_scalars(&[count.into()]));
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::glsl::check::emit::{Class, Value};
 use crate::glsl::check::suggest::closest;
 use crate::glsl::extension::Extension as X;
 use crate::glsl::extension::NEVER;
-use crate::glsl::feature::{DESKTOP, GPU_SHADER5, PACK420, PACK420_ES31, V120};
+use crate::glsl::feature::{DESKTOP, GPU_SHADER5, PACK420, PACK420_ES31, STORAGE_BUFFERS, V120};
 use crate::glsl::gate::since;
 use crate::ir::{
     BinaryOp, Builtin, ExprKind, Extended, ImageKind, Length, Precision, Scalar, Storage, StructId, Swizzle, Type,
@@ -231,6 +231,11 @@ impl Checker<'_> {
         }
         if arguments.len > 0 {
             return self.fail(Code::InvalidCall, span, "`length()` takes no arguments");
+        }
+        // GLSL 4.60, 4.1.9: such a length is no constant expression, and is known when the shader ends.
+        if self.is_sized_by_use(base.ty) && !self.is_es() && self.context.allows(&STORAGE_BUFFERS) {
+            let length = self.module.add_expr(ExprKind::ArrayLength(base.id), Type::INT, Precision::None, span);
+            return Some(self.rebuilt(length));
         }
         let ty = if self.is_implicit(base.ty) { self.sized_now(base.ty, base.span)? } else { base.ty };
         let count = match ty {

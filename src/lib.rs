@@ -40,5 +40,6 @@ pub mod __private {
     pub use shadebake_macros::{include_shaders, raise, shader};
     pub use shadebake_types::reflection::raw;
 
+    pub use crate::layout::plain::initialized;
     pub use crate::shader::{new, stub, words};
 }

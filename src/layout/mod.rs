@@ -18,7 +18,7 @@ mod attribute;
 mod convert;
 #[cfg(any(feature = "glam", feature = "mint"))]
 mod libraries;
-mod plain;
+pub(crate) mod plain;
 mod scalar;
 mod structure;
 

@@ -51,3 +51,16 @@ pub const fn zeroed<T: Plain>() -> T {
     // SAFETY: any bytes are a `Plain` value.
     unsafe { core::mem::zeroed() }
 }
+
+/// A value that is zero but for these bytes, each at its offset.
+#[must_use]
+pub fn initialized<T: Plain>(parts: &[(usize, &[u8])]) -> T {
+    let () = T::__GAPLESS;
+    let mut value = zeroed::<T>();
+    // SAFETY: a `Plain` type has no gaps, and any bytes are a value of it.
+    let bytes = unsafe { core::slice::from_raw_parts_mut((&raw mut value).cast::<u8>(), size_of::<T>()) };
+    for &(offset, part) in parts {
+        bytes[offset..][..part.len()].copy_from_slice(part);
+    }
+    value
+}

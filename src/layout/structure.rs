@@ -1,7 +1,8 @@
 //! What a generated struct expands to. The `unsafe` is here, so that a crate that forbids it can hold such structs.
 
 /// Takes a struct's name and size, any padding at its start, and for each field: its name, its name as a parameter,
-/// its type, its offset and any padding after it.
+/// its type, its offset and any padding after it. Then, for each scalar that has an initializer: its offset, its type,
+/// and its plain type and value.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __structure {
@@ -10,6 +11,7 @@ macro_rules! __structure {
         $name:ident $size:literal $(+ $start:ident $start_bytes:literal)? {$(
             $(#[$doc:meta])* $field:ident $parameter:ident: $ty:ty = $offset:literal $(+ $pad:ident $bytes:literal)?,
         )*}
+        $($at:literal: $scalar:ty, $plain:ty = $value:expr;)*
     ) => {
         // Some of clippy's lints look into other crates' macros, though the user has no say in this code.
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
@@ -69,9 +71,12 @@ macro_rules! __structure {
         }
 
         #[automatically_derived]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         impl ::core::default::Default for $name {
             fn default() -> Self {
-                $crate::layout::zeroed()
+                $crate::__private::initialized(&[$(
+                    ($at, $crate::layout::as_bytes(&[<$plain as $crate::layout::Convert<$scalar>>::convert($value)]))
+                ),*])
             }
         }
 

@@ -153,7 +153,7 @@ fn wrapped(name: &str, doc: &str, body: &str) -> String {
     format!("#[doc = {doc:?}] #[allow(clippy::all, clippy::pedantic)]\npub mod {name} {{\n{body}}}\n")
 }
 
-fn ty(shape: &Shape) -> String {
+pub fn ty(shape: &Shape) -> String {
     match shape {
         Shape::Array(element, length, _) => format!("[{}; {length}]", ty(element)),
         Shape::Scalar(scalar) if *scalar != Scalar::F16 => format!("{scalar:?}").to_lowercase(),
@@ -161,7 +161,7 @@ fn ty(shape: &Shape) -> String {
     }
 }
 
-fn literal(shape: &Shape, values: &[Number]) -> String {
+pub fn literal(shape: &Shape, values: &[Number]) -> String {
     match (shape, values[0]) {
         (Shape::Array(element, length, _), _) => {
             let elements = values.chunks(values.len() / *length as usize).map(|values| literal(element, values));

@@ -3,6 +3,8 @@
 use shadebake_translator::Stage;
 use shadebake_types::reflection::{ArrayLevel, Member, Packing, Scalar, Type};
 
+use super::initializers::Initial;
+
 /// The Rust type of a field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -47,12 +49,23 @@ pub struct Record {
     pub is_packed: bool,
     pub tail: Option<Tail>,
     pub is_push_constant: bool,
+    /// What `Default` has in place of zero.
+    pub initial: Vec<Initial>,
 }
 
 impl Record {
     /// A struct that stands for none of the shader's.
     pub fn of(fields: Vec<Field>, size: u32) -> Self {
-        Self { name: String::new(), fields, size, align: 1, is_packed: false, tail: None, is_push_constant: false }
+        Self {
+            name: String::new(),
+            fields,
+            size,
+            align: 1,
+            is_packed: false,
+            tail: None,
+            is_push_constant: false,
+            initial: Vec::new(),
+        }
     }
 }
 
@@ -78,14 +91,14 @@ struct Laid {
 impl Layouts {
     /// Adds a block and the structs in it. A block is left out if Rust cannot lay it out, which is only where the
     /// scalar layout puts a member in the padding of an array's last element.
-    pub fn add_block(&mut self, ty: &Type, context: Context, is_push_constant: bool) {
+    pub fn add_block(&mut self, ty: &Type, context: Context, is_push_constant: bool, initial: Vec<Initial>) {
         if let Some(mut record) = self.record(ty, u32::MAX, context) {
             if is_push_constant {
                 // They are pushed in whole words.
                 record.size = record.size.next_multiple_of(4);
             }
             let tail = self.tail(ty, context);
-            self.intern(Record { is_push_constant, tail, ..record }, context);
+            self.intern(Record { is_push_constant, tail, initial, ..record }, context);
         }
     }
 

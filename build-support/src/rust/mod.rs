@@ -7,6 +7,7 @@
 
 mod constants;
 mod frozen;
+mod initializers;
 mod items;
 mod layout;
 mod modules;

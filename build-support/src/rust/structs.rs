@@ -5,6 +5,8 @@ use std::fmt::Write;
 use shadebake_translator::{Program, Stage};
 use shadebake_types::reflection::{Resource, ResourceKind, Scalar};
 
+use super::constants;
+use super::initializers::{Initial, initial_values};
 use super::items::Named;
 use super::layout::{Context, Field, Layouts, Record, Shape, Tail};
 use super::names::{Scope, field_name, module_name, type_name};
@@ -20,12 +22,14 @@ pub fn of_blocks(
     for &(stage, resource) in resources {
         if let Some(packing) = resource.packing() {
             let is_push_constant = resource.kind() == ResourceKind::PushConstant;
-            layouts.add_block(resource.ty(), Context { stage, packing }, is_push_constant);
+            let uniforms = if resource.is_default_block() { program.reflection().uniforms() } else { &[] };
+            layouts.add_block(resource.ty(), Context { stage, packing }, is_push_constant, initial_values(uniforms));
         }
     }
     for shader in program.shaders() {
         for reference in shader.reflection().buffer_references() {
-            layouts.add_block(reference.ty(), Context { stage: shader.stage(), packing: reference.packing() }, false);
+            let context = Context { stage: shader.stage(), packing: reference.packing() };
+            layouts.add_block(reference.ty(), context, false, Vec::new());
         }
     }
     let records = &layouts.records;
@@ -120,7 +124,13 @@ impl Printer<'_> {
             let after = padding(offset + field.size, at + 1);
             _ = writeln!(code, "#[doc = {doc:?}] {name} {parameter}: {ty} = {offset}{after},");
         }
-        code + "} }\n"
+        code += "}";
+        for Initial { offset, scalar, value } in &record.initial {
+            let shape = Shape::Scalar(*scalar);
+            let (field, plain) = (self.ty(&shape), constants::ty(&shape));
+            _ = write!(code, " {offset}: {field}, {plain} = {};", constants::literal(&shape, &[*value]));
+        }
+        code + " }\n"
     }
 
     /// What only some blocks have. `element` is the name of the type for the elements of a tail.

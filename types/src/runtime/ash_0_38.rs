@@ -37,7 +37,8 @@ pub fn push_constant_range(resources: &[Resource]) -> Option<vk::PushConstantRan
 /// The attributes of the vertex buffer `binding`, which holds every input of a vertex shader in order and without
 /// padding.
 ///
-/// Each is stored as the shader declares it, and a matrix gives an attribute for each column.
+/// Each is stored as the shader declares it, and a matrix gives an attribute for each column. The order is that of the
+/// declarations, so the generated `Vertex` fits only if their locations rise; its `ATTRIBUTES` always fit it.
 ///
 /// # Panics
 ///

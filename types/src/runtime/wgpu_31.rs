@@ -36,7 +36,8 @@ pub fn immediate_size(resources: &[Resource]) -> u32 {
 
 /// The attributes of one vertex buffer that holds every input of a vertex shader, in order and without padding.
 ///
-/// Each is stored as the shader declares it, and a matrix gives an attribute for each column.
+/// Each is stored as the shader declares it, and a matrix gives an attribute for each column. The order is that of the
+/// declarations, so the generated `Vertex` fits only if their locations rise; its `ATTRIBUTES` always fit it.
 ///
 /// # Panics
 ///

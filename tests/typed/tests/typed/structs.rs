@@ -126,3 +126,14 @@ fn the_macro_gives_the_same_structs_and_variants_share_them() {
     assert_eq!(first.as_bytes(), counts::Filter::new(true, [1, 2, 3, 4]).as_bytes());
     assert_eq!(HashSet::from([first, first]).len(), 1);
 }
+
+#[test]
+fn the_default_block_starts_with_its_initializers() {
+    use shadebake_typed_tests::shaders::initial::{DefaultBlock, Lamp};
+    let turns = [[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]], [[7.0, 8.0, 9.0], [10.0, 11.0, -12.0]]];
+    let lamps = [Lamp::new([0.5; 3], -3), Lamp::new([1.0, 2.0, 3.0], 4)];
+    assert_eq!(
+        DefaultBlock::default().as_bytes(),
+        DefaultBlock::new(2.5, [0.0; 2], turns, lamps, true, 1e100).as_bytes()
+    );
+}

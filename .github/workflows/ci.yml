@@ -1,5 +1,4 @@
-# Gives the MSL of the tests to Apple's compiler, as well as to the stand-in. See docs/metal-stand-in.md.
-name: Metal
+name: CI
 
 on:
   push:
@@ -10,7 +9,46 @@ on:
 permissions:
   contents: read
 
+env:
+  # The expected messages in tests/cargo/ui are this compiler's.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
+  linux:
+    runs-on: ubuntu-24.04
+    # The tests are written against Debian 12's Mesa, clang and Khronos tools.
+    container: rust:1.95.0-bookworm
+    timeout-minutes: 60
+    env:
+      # The conformance cases are not part of the repository.
+      SHADEBAKE_CONFORMANCE: none
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: rustup component add clippy rustfmt
+      - run: .ci/run
+
+  without-drivers:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - name: Keep the files' line ends
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
+      - run: .github/without-drivers
+
+  # Has Apple's compiler compile and link the MSL of the tests. See docs/metal-stand-in.md.
   apple-compiler:
     # MSL 3.2 needs Xcode 16.
     runs-on: macos-15
@@ -21,12 +59,12 @@ jobs:
       - uses: actions/checkout@v4
       - name: Install the tools
         run: |
-          rustup toolchain install stable --profile minimal
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
           brew install llvm@19
           echo "SHADEBAKE_CLANG=$(brew --prefix llvm@19)/bin/clang" >> "$GITHUB_ENV"
           xcrun -sdk macosx metal --version || xcodebuild -downloadComponent MetalToolchain
       - name: Test the translator's MSL
-        run: cargo +stable test -p shadebake-tests --test msl
+        run: cargo test -p shadebake-tests --test msl
       - name: Test the stand-in
         if: ${{ !cancelled() }}
-        run: cargo +stable test -p shadebake-tests --test metal_stand_in
+        run: cargo test -p shadebake-tests --test metal_stand_in

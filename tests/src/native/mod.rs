@@ -3,6 +3,8 @@
 //! Each API runs in a worker process, which keeps its context from one plan to the next. So a driver that crashes or
 //! hangs costs one plan, and each context can have an environment of its own.
 
+#![cfg_attr(not(unix), allow(dead_code, unused_imports, reason = "only the workers run plans"))]
+
 mod texture;
 mod vertices;
 mod work;
@@ -10,6 +12,7 @@ mod work;
 pub mod opengl;
 pub mod vulkan;
 
+#[cfg_attr(not(unix), path = "no_worker.rs")]
 mod worker;
 
 pub use texture::{Address, Compare, Filter, Format, Sampler, Shape, Texture};

@@ -221,3 +221,30 @@ fn miniquad_refuses_for_metal_what_only_its_opengl_has() {
     let job = job.options(Options::new().preset(Preset::Miniquad).clip_space(ClipSpace::Vulkan));
     refused(&job, Essl100, 3, "the target's height");
 }
+
+#[test]
+fn sdl3_gets_only_what_its_default_device_has() {
+    let cases = [
+        ("vert", "\nvoid main() { gl_Position = vec4(gl_BaseInstance); }", "`DrawParameters`"),
+        ("vert", "in float f;\nvoid main() { gl_Position = vec4(double(f) * 0.1lf); }", "`Float64`"),
+        ("frag", "out vec4 c;\nvoid main() { c = vec4(gl_PrimitiveID); }", "`Geometry`"),
+        (
+            "comp",
+            "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupBarrier(); subgroupElect(); }",
+            "`GroupNonUniform`",
+        ),
+        (
+            "frag",
+            "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"a\"); }",
+            "non_semantic_info",
+        ),
+    ];
+    for (stage, lines, words) in cases {
+        let job = shader(Preset::Sdl3, stage, lines);
+        refused(&job, Spirv, 3, words);
+        job.options(Options::new().preset(Preset::Sdl3).vulkan(VulkanVersion::V1_1)).translate(Spirv).unwrap();
+    }
+    let enabled = "uniform samplerCubeArray s; sample in vec4 v; out vec4 c;
+        void main() { c = texture(s, v) + dFdxFine(v) + gl_ClipDistance[0] + textureSize(s, 0).x; }";
+    shader(Preset::Sdl3, "frag", enabled).translate(Spirv).unwrap();
+}

@@ -159,6 +159,7 @@ impl Writer<'_> {
             return;
         }
         self.capabilities.push(capability);
+        self.check_sdl3_capability(capability);
         match capability {
             Capability::VulkanMemoryModel => self.needed.vulkan_model = true,
             Capability::AtomicFloat16AddEXT => self.need_extension(FLOAT_ADD),
@@ -193,6 +194,7 @@ impl Writer<'_> {
     pub fn need_extension(&mut self, extension: &'static str) {
         if !self.extensions.contains(&extension) {
             self.extensions.push(extension);
+            self.check_sdl3_extension(extension);
         }
     }
 

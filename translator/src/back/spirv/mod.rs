@@ -31,6 +31,7 @@ mod per_vertex;
 mod place;
 mod precise;
 mod reference;
+mod sdl3;
 mod stmt;
 mod types;
 mod varying;

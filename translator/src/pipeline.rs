@@ -149,7 +149,8 @@ impl<'o> Run<'o> {
             supplied.push(Supplied { name: TARGET_HEIGHT, declaration: Declaration { stage: last, var }, readers });
         }
         let views = InstancedViews::declare(modules, &self.options.targets);
-        let layout = link::link(modules, &supplied, self.options, &mut self.report)?;
+        let mut layout = link::link(modules, &supplied, self.options, &mut self.report)?;
+        back::glsl::leave_open_bindings(modules, &mut layout, self.options, &mut self.report);
         Some(Linked { layout, supplied, views, framebuffer })
     }
 

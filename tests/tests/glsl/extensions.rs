@@ -72,3 +72,30 @@ fn the_second_colour_of_es_2() {
         job.expect_color(&[Essl100, Essl300, Glsl330, Spirv, Msl], [51, 102, 153, 204]);
     }
 }
+
+#[test]
+fn an_extension_keeps_the_name_that_the_source_gave_it() {
+    for vendor in ["OES", "EXT"] {
+        let names = ["tessellation_shader", "primitive_bounding_box"].map(|name| format!("GL_{vendor}_{name}"));
+        let lines: String = names.iter().map(|name| format!("#extension {name} : require\n")).collect();
+        let control = format!(
+            "#version 310 es\n{lines}layout(vertices = 3) out;
+            void main() {{ gl_BoundingBox{vendor}[0] = vec4(0); }}"
+        );
+        assert_eq!(validates(&Job::draw(&[("tesc", &control)]), Essl310), names);
+    }
+}
+
+#[test]
+fn an_old_version_has_the_extensions_that_the_source_enables() {
+    let names =
+        ["compute_shader", "shader_storage_buffer_object", "shader_atomic_counters"].map(|own| format!("GL_ARB_{own}"));
+    let lines: String = names.iter().map(|name| format!("#extension {name} : require\n")).collect();
+    let job = Job::compute(&format!(
+        "#version 330\n{lines}layout(local_size_x = 2) in;
+        layout(binding = 1) uniform atomic_uint calls;
+        buffer Out {{ int sum; }};
+        void main() {{ atomicAdd(sum, int(atomicCounterIncrement(calls))); }}"
+    ));
+    job.counter("calls", 5).expect_ints(&[Glsl330], &[11]);
+}

@@ -308,3 +308,15 @@ fn a_precise_fma_is_one_operation() {
     hold(&job, &[Glsl330, Essl310]);
     assert!(!texts(&job, Glsl330)[1].contains("emulated_fma"));
 }
+
+#[test]
+fn the_old_colour_reaches_every_draw_buffer() {
+    let job = Job::fragment(
+        "#version 120\nvoid main() { gl_FragColor = vec4(0.2); if (gl_FragCoord.x < 9.0) return; discard; }",
+    );
+    let targets = [SPREAD, &[Glsl130]].concat();
+    targets.iter().for_each(|&target| drop(texts(&job, target)));
+    let reds =
+        |outcome: &shadebake_tests::Outcome| Vec::from_iter(outcome.targets.iter().map(|own| own.texel(0, 0)[0]));
+    job.targets(&[Format::Rgba8; 6]).expect(&targets, reds, vec![51.0; 6]);
+}

@@ -83,3 +83,27 @@ fn narrow_types() {
     );
     assert_eq!(validates(&job, Essl320).len(), 3);
 }
+
+#[test]
+fn ballots_keep_the_extension_of_the_source() {
+    let job = Job::compute(
+        "#version 450
+        #extension GL_ARB_shader_ballot : require
+        #extension GL_ARB_shader_group_vote : require
+        #extension GL_ARB_gpu_shader_int64 : require
+        layout(local_size_x = 4) in;
+        layout(std430, binding = 0) buffer Out { uint lane; uint seen[5]; };
+        void main() {
+            uint own = gl_SubGroupInvocationARB;
+            uint odd = uint(ballotARB(own % 2u == 1u)) & 15u, third = readInvocationARB(own * 10u, lane);
+            uint first = readFirstInvocationARB(own + 7u);
+            bool some = anyInvocationARB(own == 3u);
+            if (own == 2u) seen = uint[](odd, third, first, uint(gl_SubGroupLtMaskARB), uint(some));
+        }",
+    );
+    let job = job.buffer("Out", [3, 0, 0, 0, 0, 0]);
+    job.expect_ints(&[Glsl450], &[3, 0b1010, 30, 7, 0b11, 1]);
+    let mut names = validates(&job, Glsl450);
+    names.sort();
+    assert_eq!(names, ["GL_ARB_gpu_shader_int64", "GL_ARB_shader_ballot", "GL_ARB_shader_group_vote"]);
+}

@@ -126,3 +126,12 @@ fn images_and_counters() {
     targets.iter().for_each(|&target| drop(texts(&job, target)));
     job.expect(&targets, |outcome| (outcome.images["sums"].components(), outcome.counters["calls"]), (vec![17.0], 7));
 }
+
+#[test]
+fn a_separable_stage_keeps_its_block_of_built_ins() {
+    let vertex = "#version 450
+        out gl_PerVertex { vec4 gl_Position; float gl_PointSize; };
+        void main() { gl_Position = vec4(0); }";
+    let text: String = texts(&Job::draw(&[("vert", vertex)]), Glsl410)[0].split_whitespace().collect();
+    assert!(text.contains("outgl_PerVertex{vec4gl_Position;floatgl_PointSize;};"), "{text}");
+}

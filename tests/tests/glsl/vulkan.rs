@@ -251,3 +251,56 @@ fn a_constant_that_shares_its_id_with_the_work_group_size_keeps_its_own_default(
         job.constant("N", 3).expect_ints(&[Spirv, Msl, Glsl430, Essl310], &[9, 3, 3]);
     }
 }
+
+#[test]
+fn stages_that_were_translated_apart_agree_on_bindings() {
+    let vertex = "#version 330
+        in vec4 position_in;
+        uniform Placing { vec4 shift; };
+        uniform Shared { vec4 gain; };
+        uniform sampler2D heights;
+        uniform sampler2D map;
+        void main() { gl_Position = position_in + shift * gain * texture(heights, vec2(0)) * texture(map, vec2(0)); }";
+    let fragment = "#version 330
+        uniform sampler2D map;
+        uniform Own { vec4 tint; };
+        uniform Unused { vec4 spare; };
+        uniform Shared { vec4 gain; };
+        out vec4 color;
+        void main() { color = texture(map, vec2(0)) * gain + tint; }";
+    let texel = |value: u8| Texture::new(Shape::D2, Format::Rgba8, [1, 1, 1], [value; 4]);
+    for target in [Glsl450, Essl310] {
+        let alone = |stage, text| texts(&Job::draw(&[(stage, text)]), target).remove(0);
+        Job::pair(&alone("vert", vertex), &alone("frag", fragment))
+            .buffer("Shared", [2.0_f32; 4])
+            .buffer("Own", [0.2_f32; 4])
+            .texture("heights", texel(1))
+            .texture("map", texel(10))
+            .expect_color(&[shadebake_tests::Runner::Source], [71; 4]);
+    }
+    // A slot is given only where the text states it, or where the host sets all of them.
+    let slots = |job: &Job, target| {
+        let program = job.translate(target).unwrap();
+        let warnings = program.warnings().iter().filter(|own| own.code() == "unlinked_binding").count();
+        (["Placing", "Shared", "map"].map(|name| program.reflection().resource(name).unwrap().gl_slot()), warnings)
+    };
+    let job = Job::draw(&[("vert", vertex)]);
+    assert_eq!(slots(&job, Glsl450), ([Some(0), None, None], 3));
+    assert_eq!(slots(&job, Glsl330), ([Some(0), Some(1), Some(3)], 0));
+    assert_eq!(slots(&Job::pair(vertex, fragment), Glsl450), ([Some(0), Some(1), Some(3)], 0));
+    let job = job.options(shadebake_tests::Options::new().slots([("Shared", 5)]));
+    assert_eq!(slots(&job, Glsl450), ([Some(0), Some(5), None], 2));
+}
+
+#[test]
+fn a_block_with_an_instance_name_reads_one_without() {
+    let vertex = "#version 450
+        layout(location = 0) in vec4 position_in;
+        layout(location = 1) out Data { float level; };
+        void main() { gl_Position = position_in; level = 0.2; }";
+    let fragment = "#version 450
+        layout(location = 1) in Data { float level; } data;
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(data.level); }";
+    draws(&Job::pair(vertex, fragment), &[Glsl450, Essl310], [51; 4]);
+}

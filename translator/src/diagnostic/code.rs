@@ -83,6 +83,7 @@ codes! {
     ExtensionUsed = "extension_used",
     LooseUniform = "loose_uniform",
     UnlinkedVarying = "unlinked_varying",
+    UnlinkedBinding = "unlinked_binding",
     CrossedNames = "crossed_names",
     UnusedVariable = "unused_variable",
     Uninitialized = "uninitialized",
@@ -104,6 +105,8 @@ shadebake_types::choice! {
         LooseUniform = "loose_uniform",
         /// A stage is translated alone, and its varyings have no locations.
         UnlinkedVarying = "unlinked_varying",
+        /// A stage is translated alone for OpenGL, and the host must bind a resource that has no binding.
+        UnlinkedBinding = "unlinked_binding",
         /// Two attributes share a location, which OpenGL allows.
         LocationClash = "location_clash",
         /// Two kinds of resource share a binding, which OpenGL allows and Vulkan does not.

@@ -7,7 +7,8 @@ pub const NEVER: u16 = u16::MAX;
 
 macro_rules! extensions {
     ($($variant:ident $es:tt $desktop:tt $($name:literal)+ $(=> $($implied:ident)+)?;)*) => {
-        /// An extension. Names that vendors and committees gave to the same feature are one value.
+        /// An extension. Names that vendors and committees gave to the same feature are one value, unless the GLSL
+        /// output must tell them apart: the second then implies the first.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Extension {
             $($variant,)*
@@ -87,22 +88,28 @@ extensions! {
         EsTextureBuffer EsCubeMapArray;
     EsBaseVertex 300 NEVER "GL_ANGLE_base_vertex_base_instance" "GL_ANGLE_base_vertex_base_instance_shader_builtin";
     EsBlendFuncExtended 100 NEVER "GL_EXT_blend_func_extended";
-    EsBoundingBox 310 NEVER "GL_EXT_primitive_bounding_box" "GL_OES_primitive_bounding_box";
+    EsBoundingBox 310 NEVER "GL_EXT_primitive_bounding_box";
+    OesBoundingBox 310 NEVER "GL_OES_primitive_bounding_box" => EsBoundingBox;
     EsClipCullDistance 300 NEVER "GL_EXT_clip_cull_distance";
     EsConservativeDepth 300 NEVER "GL_EXT_conservative_depth";
-    EsCubeMapArray 310 NEVER "GL_EXT_texture_cube_map_array" "GL_OES_texture_cube_map_array";
+    EsCubeMapArray 310 NEVER "GL_EXT_texture_cube_map_array";
+    OesCubeMapArray 310 NEVER "GL_OES_texture_cube_map_array" => EsCubeMapArray;
     EsDerivatives 100 NEVER "GL_OES_standard_derivatives";
     EsDrawBuffers 100 NEVER "GL_EXT_draw_buffers";
     EsExternalImage 100 NEVER "GL_OES_EGL_image_external" "GL_OES_EGL_image_external_essl3";
     EsFragDepth 100 NEVER "GL_EXT_frag_depth";
-    EsGeometry 310 NEVER "GL_EXT_geometry_shader" "GL_OES_geometry_shader" => EsIoBlocks;
-    EsGeometryPointSize 310 NEVER "GL_EXT_geometry_point_size" "GL_OES_geometry_point_size";
+    EsGeometry 310 NEVER "GL_EXT_geometry_shader" => EsIoBlocks;
+    OesGeometry 310 NEVER "GL_OES_geometry_shader" => EsGeometry EsIoBlocks OesIoBlocks;
+    EsGeometryPointSize 310 NEVER "GL_EXT_geometry_point_size";
+    OesGeometryPointSize 310 NEVER "GL_OES_geometry_point_size" => EsGeometryPointSize;
     EsGlobalInitializers 100 NEVER "GL_EXT_shader_non_constant_global_initializers";
-    EsGpuShader5 310 NEVER "GL_EXT_gpu_shader5" "GL_OES_gpu_shader5";
+    EsGpuShader5 310 NEVER "GL_EXT_gpu_shader5";
+    OesGpuShader5 310 NEVER "GL_OES_gpu_shader5" => EsGpuShader5;
     EsImageAtomic 310 NEVER "GL_OES_shader_image_atomic";
     EsImageFormats 310 NEVER "GL_NV_image_formats";
     EsImplicitConversions 310 NEVER "GL_EXT_shader_implicit_conversions";
-    EsIoBlocks 310 NEVER "GL_EXT_shader_io_blocks" "GL_OES_shader_io_blocks";
+    EsIoBlocks 310 NEVER "GL_EXT_shader_io_blocks";
+    OesIoBlocks 310 NEVER "GL_OES_shader_io_blocks" => EsIoBlocks;
     EsMultiDraw 100 NEVER "GL_ANGLE_multi_draw";
     EsMultisampleArray 310 NEVER "GL_OES_texture_storage_multisample_2d_array";
     EsNoPerspective 300 NEVER "GL_NV_shader_noperspective_interpolation";
@@ -111,10 +118,13 @@ extensions! {
     EsSampleVariables 300 NEVER "GL_OES_sample_variables";
     EsSeparateShaders 100 NEVER "GL_EXT_separate_shader_objects";
     EsShadowSamplers 100 NEVER "GL_EXT_shadow_samplers";
-    EsTessellation 310 NEVER "GL_EXT_tessellation_shader" "GL_OES_tessellation_shader" => EsIoBlocks;
-    EsTessellationPointSize 310 NEVER "GL_EXT_tessellation_point_size" "GL_OES_tessellation_point_size";
+    EsTessellation 310 NEVER "GL_EXT_tessellation_shader" => EsIoBlocks;
+    OesTessellation 310 NEVER "GL_OES_tessellation_shader" => EsTessellation EsIoBlocks OesIoBlocks;
+    EsTessellationPointSize 310 NEVER "GL_EXT_tessellation_point_size";
+    OesTessellationPointSize 310 NEVER "GL_OES_tessellation_point_size" => EsTessellationPointSize;
     EsTexture3d 100 NEVER "GL_OES_texture_3D";
-    EsTextureBuffer 310 NEVER "GL_EXT_texture_buffer" "GL_OES_texture_buffer";
+    EsTextureBuffer 310 NEVER "GL_EXT_texture_buffer";
+    OesTextureBuffer 310 NEVER "GL_OES_texture_buffer" => EsTextureBuffer;
     EsTextureLod 100 NEVER "GL_EXT_shader_texture_lod";
     EsViewportArray 310 NEVER "GL_OES_viewport_array";
 
@@ -127,7 +137,8 @@ extensions! {
     IntegerMix 300 130 "GL_EXT_shader_integer_mix";
     Interlock 310 110 "GL_ARB_fragment_shader_interlock";
     NonUniform 310 140 "GL_EXT_nonuniform_qualifier";
-    PostDepthCoverage 310 110 "GL_ARB_post_depth_coverage" "GL_EXT_post_depth_coverage";
+    PostDepthCoverage 310 110 "GL_ARB_post_depth_coverage";
+    ExtPostDepthCoverage 310 110 "GL_EXT_post_depth_coverage" => PostDepthCoverage;
     Samplerless 310 140 "GL_EXT_samplerless_texture_functions";
     ScalarLayout 310 140 "GL_EXT_scalar_block_layout";
     ShadowLod 300 130 "GL_EXT_texture_shadow_lod";
@@ -172,7 +183,8 @@ extensions! {
     MeshShader 320 450 "GL_EXT_mesh_shader";
     Multiview 310 140 "GL_EXT_multiview";
     NullInitializer 310 140 "GL_EXT_null_initializer";
-    OvrMultiview 300 330 "GL_OVR_multiview" "GL_OVR_multiview2";
+    OvrMultiview 300 330 "GL_OVR_multiview";
+    OvrMultiview2 300 330 "GL_OVR_multiview2" => OvrMultiview;
     PositionFetch NEVER 460 "GL_EXT_ray_tracing_position_fetch";
     PrimitiveCulling NEVER 460 "GL_EXT_ray_flags_primitive_culling";
     RayQuery NEVER 460 "GL_EXT_ray_query";
@@ -245,6 +257,11 @@ impl ExtensionSet {
     pub fn all(language: Language) -> Self {
         let available = ROWS.iter().filter(|row| row.extension.is_available(language));
         available.fold(Self::EMPTY, |set, row| set.with(row.extension.enables()))
+    }
+
+    /// The first name of each extension in the set.
+    pub fn names(self) -> Vec<&'static str> {
+        ROWS.iter().filter(|row| self.contains(row.extension)).map(|row| row.names[0]).collect()
     }
 
     pub const fn with(self, other: Self) -> Self {

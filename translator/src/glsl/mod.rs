@@ -19,7 +19,7 @@ pub mod library;
 
 use shadebake_types::Stage;
 
-use self::extension::Extensions;
+use self::extension::{ExtensionSet, Extensions};
 use self::gate::Context;
 use self::preprocess::Preprocessed;
 use crate::diagnostic::{Code, Report, Severity};
@@ -50,7 +50,9 @@ pub fn read(
     let stage = find_stage(source, options, &text, report)?;
     let context = Context { language: text.language, stage, extensions: Extensions::initial(text.language) };
     let ast = parse::parse(&text, context, report);
-    let module = check::check(&ast, &text, context, purpose, options, report);
+    let mut module = check::check(&ast, &text, context, purpose, options, report);
+    let enabled = text.extensions.iter().map(|(_, state)| state.enabled).reduce(ExtensionSet::with);
+    module.extensions = enabled.map(ExtensionSet::names).unwrap_or_default();
     if report.errors == errors {
         return Some(module);
     }

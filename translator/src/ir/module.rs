@@ -15,6 +15,8 @@ pub struct Module {
     pub stage: Stage,
     pub language: Language,
     pub modes: Modes,
+    /// The extensions that the source enables, and those that they imply.
+    pub extensions: Vec<&'static str>,
     /// Every global, used or not, in the order of declaration. Built-in variables join it on their first use.
     pub globals: Vec<VarId>,
     /// Every function, used or not. [`Usage`] lists those that run.
@@ -169,6 +171,7 @@ impl Module {
             stage,
             language,
             modes: Modes::default(),
+            extensions: Vec::new(),
             globals: Vec::new(),
             functions: Vec::new(),
             entry: None,

@@ -102,3 +102,10 @@ pub fn is_vertex_output(module: &Module, var: VarId) -> bool {
     matches!(module[var].qualifiers.builtin, Some(Position | PointSize | ClipDistance | CullDistance))
         && module[var].storage == Storage::Output
 }
+
+/// The built-in variables, with those that a redeclared block lists and no code names, which are not among the globals.
+pub fn stated_builtins(module: &Module) -> impl Iterator<Item = VarId> {
+    let all = (0..if module.redeclared.is_empty() { 0 } else { module.variables.len() }).map(VarId);
+    let globals = module.globals.iter().copied().filter(|_| module.redeclared.is_empty());
+    all.chain(globals).filter(|&var| module[var].qualifiers.builtin.is_some())
+}

@@ -45,13 +45,15 @@ pub fn function_gate(builtin: Builtin, first: Type) -> Gate {
         TextureQueryLevels => since(430, NEVER).or_desktop(130, "GL_ARB_texture_query_levels"),
         TextureSamples | ImageSamples => since(450, NEVER).or_desktop(150, "GL_ARB_shader_texture_image_samples"),
         ImageSize => since(430, 310).or_desktop(420, "GL_ARB_shader_image_size"),
-        ImageLoad | ImageStore | MemoryBarrier | AtomicCounter | AtomicCounterIncrement | AtomicCounterDecrement => {
-            IMAGES
+        ImageLoad | ImageStore | MemoryBarrier => IMAGES,
+        AtomicCounter | AtomicCounterIncrement | AtomicCounterDecrement => ATOMIC_COUNTERS,
+        ImageAtomic(_) => {
+            Gate { desktop: IMAGES.desktop, ..since(NEVER, 320).or_es(310, "GL_OES_shader_image_atomic") }
         }
-        ImageAtomic(_) => since(420, 320).or_es(310, "GL_OES_shader_image_atomic"),
         CounterAtomic(_) => since(460, NEVER).or_desktop(420, "GL_ARB_shader_atomic_counter_ops"),
-        Atomic(_)
-        | MemoryBarrierAtomicCounter
+        // The variable that it acts on has a gate.
+        Atomic(_) => ALWAYS,
+        MemoryBarrierAtomicCounter
         | MemoryBarrierBuffer
         | MemoryBarrierShared
         | MemoryBarrierImage
@@ -112,6 +114,30 @@ fn extended_gate(function: Extended) -> Gate {
         _ => return NOWHERE,
     };
     NOWHERE.or_desktop(450, extension)
+}
+
+/// The name in `GL_ARB_shader_ballot` of a function that it has.
+pub fn arb_function(builtin: Builtin) -> Option<&'static str> {
+    match builtin {
+        Builtin::Subgroup(Subgroup::Ballot) => Some("ballotARB"),
+        Builtin::Subgroup(Subgroup::Broadcast) => Some("readInvocationARB"),
+        Builtin::Subgroup(Subgroup::BroadcastFirst) => Some("readFirstInvocationARB"),
+        _ => None,
+    }
+}
+
+/// The name in `GL_ARB_shader_ballot` of a variable that it has.
+pub fn arb_variable(builtin: BuiltinVar) -> Option<&'static str> {
+    match builtin {
+        BuiltinVar::SubgroupSize => Some("gl_SubGroupSizeARB"),
+        BuiltinVar::SubgroupInvocationId => Some("gl_SubGroupInvocationARB"),
+        BuiltinVar::SubgroupEqMask => Some("gl_SubGroupEqMaskARB"),
+        BuiltinVar::SubgroupGeMask => Some("gl_SubGroupGeMaskARB"),
+        BuiltinVar::SubgroupGtMask => Some("gl_SubGroupGtMaskARB"),
+        BuiltinVar::SubgroupLeMask => Some("gl_SubGroupLeMaskARB"),
+        BuiltinVar::SubgroupLtMask => Some("gl_SubGroupLtMaskARB"),
+        _ => None,
+    }
 }
 
 /// The gate of a variable, other than the fixed-function state.

@@ -6,6 +6,7 @@
 //!
 //! The passes rewrite expressions in place, dead ones too. What they add is printed only if the survey reaches it.
 
+mod bindings;
 pub(super) mod build;
 mod library;
 mod lower;
@@ -23,8 +24,9 @@ use crate::diagnostic::Report;
 use crate::ir::{FuncId, Module, Storage, VarId};
 use crate::names::Name;
 use crate::options::Options;
+pub use bindings::leave_open_bindings;
 pub(super) use lower::switches::{ends_in_jump, lower as lower_switch};
-use target::Target;
+use target::{Target, keep_names};
 
 #[derive(Default)]
 pub struct StageOutput {
@@ -79,12 +81,14 @@ struct Helper {
 
 /// Gives one output for each module.
 pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, report: &mut Report) -> Vec<StageOutput> {
-    let (target, errors) = (Target::new(version), report.errors);
+    let target = Target::new(version).with_extensions_of(&modules);
+    let errors = report.errors;
     let mut units: Vec<Unit> = modules.into_iter().map(Unit::new).collect();
 
     for Unit { module, .. } in &mut units {
         program::name_structs(module);
         lower::sparse_arguments(module);
+        lower::narrow_ballots(module, target);
         lower::external_images(module, target);
     }
     program::match_views(&mut units);
@@ -121,6 +125,7 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
 
     if report.errors == errors {
         program::match_per_vertex(&mut units, &mut surveys, target);
+        units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module));
         program::name(&mut units, &surveys, target, options.minify);
         for (unit, survey) in units.iter_mut().zip(surveys) {
             let defaults = lower::default_precisions(&mut unit.module, target);

@@ -2,6 +2,7 @@
 
 use shadebake_types::Stage;
 
+use super::library::{arb_function, arb_variable};
 use super::target::*;
 use crate::ir::*;
 
@@ -22,11 +23,18 @@ impl Call {
 }
 
 /// The name of a built-in variable, where versions differ on it.
-pub fn variable(qualifiers: &Qualifiers, target: Target) -> Option<&'static str> {
+pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], target: Target) -> Option<&'static str> {
     use BuiltinVar::*;
     let choose =
         |gate: Gate, core: &'static str, extended: &'static str| if target.has(gate) { core } else { extended };
     Some(match qualifiers.builtin? {
+        builtin
+            if target.has_arb_ballot
+                && let Some(name) = arb_variable(builtin) =>
+        {
+            name
+        }
+        BoundingBox if extensions.contains(&"GL_OES_primitive_bounding_box") => "gl_BoundingBoxOES",
         VertexIndex => "gl_VertexID",
         InstanceId => choose(since(140, 300), "gl_InstanceID", "gl_InstanceIDARB"),
         BaseVertex => choose(DRAW_PARAMETERS, "gl_BaseVertex", "gl_BaseVertexARB"),
@@ -59,6 +67,12 @@ pub fn function(call: Call, stage: Stage, target: Target, text: &mut String) -> 
         return "";
     }
     let suffix = match (builtin, first) {
+        _ if target.has_arb_ballot
+            && let Some(name) = arb_function(builtin) =>
+        {
+            text.push_str(name);
+            return "";
+        }
         (Builtin::Texture(function), Type::Image(image)) if has_old_name(image, target) => {
             return old_texture_function(function, image, stage, target, text);
         }

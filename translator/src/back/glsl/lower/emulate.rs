@@ -40,6 +40,7 @@ pub fn emulate(unit: &mut Unit, target: Target) {
         // Only under `precise` does `fma` differ from its two operations, and is worth an extension.
         let is_kept = match builtin {
             Builtin::Fma => target.has(gate) || (target.can_have(gate) && has_precise(module)),
+            Builtin::Subgroup(_) => true,
             _ => !is_operator && target.can_have(gate),
         };
         let emulation = match is_kept {

@@ -1,6 +1,7 @@
 //! The passes that rewrite one stage for what the version lacks.
 
 mod arrays;
+mod ballots;
 mod copies;
 mod defaults;
 mod emulate;
@@ -25,6 +26,7 @@ mod textures;
 mod unwritten;
 
 pub(super) use arrays::whole_arrays;
+pub(super) use ballots::narrow_ballots;
 pub(super) use copies::copy_indices;
 pub(super) use defaults::{Defaults, Precisions, default_precisions};
 pub(super) use emulate::emulate;

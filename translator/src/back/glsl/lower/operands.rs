@@ -36,7 +36,9 @@ fn call(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands, 
         Builtin::InterpolateAtCentroid | Builtin::InterpolateAtSample | Builtin::InterpolateAtOffset => {
             interpolate_whole(module, id, builtin, arguments);
         }
-        Builtin::Subgroup(Subgroup::Broadcast) if !build::is_constant(module, module[arguments][1]) => {
+        Builtin::Subgroup(Subgroup::Broadcast)
+            if !target.has_arb_ballot && !build::is_constant(module, module[arguments][1]) =>
+        {
             module[id].kind = ExprKind::Builtin(Builtin::Subgroup(Subgroup::Shuffle), arguments);
         }
         _ => {}

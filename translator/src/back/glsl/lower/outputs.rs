@@ -3,7 +3,7 @@
 //! ```text
 //! layout(location = 0) out vec4 color;     gl_FragData[0]
 //! layout(location = 1) out vec3 glow;      vec3 glow;  void main() { ...  gl_FragData[1] = vec4(glow, 1.0); }
-//! gl_FragColor                             layout(location = 0) out vec4 frag_color;
+//! gl_FragColor                             layout(location = 0) out vec4 frag_color[8];
 //! ```
 
 use shadebake_types::Stage;
@@ -15,6 +15,9 @@ use crate::ir::*;
 use crate::names::Name;
 
 pub(super) const VEC4: Type = Type::Vector(Scalar::F32, 4);
+
+/// OpenGL ES 3.0, table 6.28.
+const FEWEST_DRAW_BUFFERS: u32 = 4;
 
 pub fn fragment_outputs(module: &mut Module, target: Target) {
     if module.stage != Stage::Fragment {
@@ -31,6 +34,13 @@ pub fn fragment_outputs(module: &mut Module, target: Target) {
         }
         match module[var].qualifiers.builtin {
             None if target.legacy => to_frag_data(module, var, target, &mut epilogue),
+            Some(BuiltinVar::FragColor)
+                if !target.legacy
+                    && let Some(count) = module.modes.color_buffers =>
+            {
+                declare(module, var);
+                broadcast(module, var, count, target, &mut epilogue);
+            }
             Some(BuiltinVar::FragColor | BuiltinVar::FragData) if !target.legacy => declare(module, var),
             _ => {}
         }
@@ -78,6 +88,36 @@ fn declare(module: &mut Module, var: VarId) {
     let stem = if module[var].ty == VEC4 { "frag_color" } else { "frag_data" };
     module[var].name = module.names.intern(&[if is_second { "second_" } else { "" }, stem].concat());
     (module[var].qualifiers.builtin, module[var].qualifiers.location) = (None, Some(0));
+}
+
+/// Makes `output` an array that gives one colour to `count` draw buffers, or on ES to as many as the device has.
+fn broadcast(module: &mut Module, output: VarId, count: u32, target: Target, epilogue: &mut Block) {
+    let span = module[output].span;
+    let color = build::private_copy(module, output, "color");
+    let color = module.add_var_expr(color, span);
+    let length = if target.es {
+        let name = module.names.intern("gl_MaxDrawBuffers");
+        let most = module.add_global(Variable::new(name, Type::INT, Precision::Medium, Storage::SpecConstant, span));
+        Length::Specialized(most, count)
+    } else {
+        Length::Fixed(count)
+    };
+    module[output].ty = module.array(VEC4, length);
+    let whole = module.add_var_expr(output, span);
+    for position in 0..count {
+        let mut index = build::int(module, position, span);
+        if target.es && position >= FEWEST_DRAW_BUFFERS {
+            let most = build::length(module, length, span);
+            let exists = ExprKind::Select(
+                build::binary(module, BinaryOp::Less, index, most),
+                index,
+                build::int(module, 0, span),
+            );
+            index = module.add_expr(exists, Type::INT, Precision::None, span);
+        }
+        let place = build::index(module, whole, index);
+        epilogue.push(build::store(module, place, color));
+    }
 }
 
 fn has_dynamic_index(module: &Module, var: VarId) -> bool {

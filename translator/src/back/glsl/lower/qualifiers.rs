@@ -93,9 +93,11 @@ fn passed(module: &mut Module, var: VarId, target: Target) {
 fn resource(module: &mut Module, var: VarId, target: Target) {
     let is_bound =
         module.block(var).map_or(module.innermost(module[var].ty).is_opaque(), |_| !build::is_loose_block(module, var));
+    // A counter always states its binding.
+    let states_binding = target.has(BINDINGS) || module.innermost(module[var].ty) == Type::AtomicCounter;
     let Variable { qualifiers, slots, init, .. } = &mut module[var];
     qualifiers.set = None;
-    qualifiers.binding = slots.gl.filter(|_| is_bound && target.has(BINDINGS));
+    qualifiers.binding = slots.gl.filter(|_| is_bound && states_binding);
     qualifiers.location = qualifiers.location.filter(|_| target.has(UNIFORM_LOCATIONS));
     // The members have taken it over.
     qualifiers.row_major = false;

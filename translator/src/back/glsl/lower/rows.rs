@@ -14,7 +14,7 @@ use crate::ir::*;
 
 pub fn wrap_rows(module: &mut Module, target: Target) {
     let is_nested = |array: &ArrayType| matches!(array.element, Type::Array(_));
-    if target.has(ARRAYS_OF_ARRAYS) || !module.arrays.as_slice().iter().any(is_nested) {
+    if target.can_have(ARRAYS_OF_ARRAYS) || !module.arrays.as_slice().iter().any(is_nested) {
         return;
     }
     let mut wrapper = Wrapper { exposed: exposed_types(module), rows: HashMap::new() };

@@ -17,6 +17,12 @@ impl Printer<'_> {
         for &declaration in &survey.declarations {
             let kind = match declaration {
                 Declaration::Global(var) if module[var].qualifiers.builtin.is_some() => continue,
+                // The driver gives its value.
+                Declaration::Global(var)
+                    if module[var].storage == Storage::SpecConstant && module[var].init.is_none() =>
+                {
+                    continue;
+                }
                 Declaration::Global(var) if module.block(var).is_none() => Some(module[var].storage),
                 _ => None,
             };

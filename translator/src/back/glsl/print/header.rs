@@ -21,6 +21,10 @@ impl Printer<'_> {
                 None => require(extension),
             });
         }
+        // `gl_FragColor` reaches the other draw buffers, where a device has any, only under this line.
+        if self.target.is_essl100() && self.module.modes.color_buffers.is_some() {
+            self.push("#ifdef GL_EXT_draw_buffers\n#extension GL_EXT_draw_buffers : enable\n#endif\n");
+        }
         self.constant_macros(survey);
         if self.unit.lacks_view_count {
             self.overridable(VIEW_COUNT, &|printer| printer.push("2"));

@@ -22,7 +22,7 @@ pub fn is_needed(module: &Module, var: VarId, target: Target) -> bool {
             !target.has(VARYING_STRUCTS) || matches!(ty, Type::Array(_)) || module[id].members.iter().any(is_aggregate)
         }
         Type::Struct(_) => !target.has(VARYING_STRUCTS),
-        _ => is_nested(module, ty) && (target.es || !target.has(ARRAYS_OF_ARRAYS)),
+        _ => is_nested(module, ty) && (target.es || !target.can_have(ARRAYS_OF_ARRAYS)),
     }
 }
 
@@ -38,7 +38,7 @@ pub fn split_attributes(Unit { module, elements, output, .. }: &mut Unit, target
     for var in module.globals.clone() {
         let Variable { ty, storage, qualifiers, .. } = module[var];
         let is_lacking = match ty {
-            Type::Array(_) if is_nested(module, ty) => target.es || !target.has(ARRAYS_OF_ARRAYS),
+            Type::Array(_) if is_nested(module, ty) => target.es || !target.can_have(ARRAYS_OF_ARRAYS),
             Type::Array(_) => !target.has(ARRAY_ATTRIBUTES),
             _ => false,
         };

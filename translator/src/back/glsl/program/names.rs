@@ -114,7 +114,7 @@ fn name_declarations(Unit { module, output, .. }: &mut Unit, survey: &Survey, na
                 id
             }
             Declaration::Global(var) if module[var].qualifiers.builtin.is_some() => {
-                if let Some(name) = spelling::variable(&module[var].qualifiers, target) {
+                if let Some(name) = spelling::variable(&module[var].qualifiers, &survey.extensions, target) {
                     module[var].name = module.names.intern(name);
                 }
                 continue;

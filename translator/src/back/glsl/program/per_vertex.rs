@@ -1,16 +1,19 @@
 //! Decides where `gl_PerVertex` is redeclared.
 //!
-//! A stage redeclares it only to state a length or a qualifier. The stage on the other side must then redeclare it
-//! with the same members (GLSL 4.60, 7.1.7).
+//! A stage redeclares it to state a length or a qualifier, and where its source does and separable programs need that.
+//! The stage on the other side must then redeclare it with the same members (GLSL 4.60, 7.1.7).
 
 use shadebake_types::Stage;
 
 use super::{pair, types};
 use crate::back::glsl::library::variable_gate;
 use crate::back::glsl::survey::{Declaration, Survey};
-use crate::back::glsl::target::{Target, VARYING_BLOCKS};
+use crate::back::glsl::target::{Gate, NEVER, Target, VARYING_BLOCKS, since};
 use crate::back::glsl::{Unit, build};
 use crate::ir::*;
+
+/// Where a separable program must redeclare the block.
+const SEPARABLE_BLOCKS: Gate = since(410, NEVER);
 
 const INPUT: usize = 0;
 const OUTPUT: usize = 1;
@@ -23,7 +26,7 @@ struct Side {
 
 pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Target) {
     let both = |(unit, survey): (&Unit, &Survey)| {
-        [Storage::Input, Storage::Output].map(|storage| side(&unit.module, survey, storage))
+        [Storage::Input, Storage::Output].map(|storage| side(&unit.module, survey, storage, target))
     };
     let mut sides: Vec<[Side; 2]> = units.iter().zip(surveys.iter()).map(both).collect();
     for to in 1..units.len() {
@@ -56,11 +59,11 @@ pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Targ
     }
 }
 
-fn side(module: &Module, survey: &Survey, storage: Storage) -> Side {
+fn side(module: &Module, survey: &Survey, storage: Storage, target: Target) -> Side {
     let mut side = Side { members: Vec::new(), is_redeclared: false };
     for &declaration in &survey.declarations {
         let Declaration::Global(var) = declaration else { continue };
-        let Variable { name, ty, precision, qualifiers, span, .. } = &module[var];
+        let qualifiers = &module[var].qualifiers;
         if qualifiers.builtin.is_none() || module[var].storage != storage {
             continue;
         }
@@ -70,18 +73,32 @@ fn side(module: &Module, survey: &Survey, storage: Storage) -> Side {
             let is_qualified = |member: &Member| member.qualifiers.invariant || member.qualifiers.precise;
             side.is_redeclared = survey.sized_blocks.contains(&id) || side.members.iter().any(is_qualified);
         } else if build::is_vertex_output(module, var) {
-            side.members.push(Member {
-                name: *name,
-                ty: *ty,
-                precision: *precision,
-                qualifiers: *qualifiers,
-                span: *span,
-            });
+            side.members.push(as_member(&module[var]));
             // Only a member of the block can have an offset in a transform feedback buffer.
             side.is_redeclared |= qualifiers.xfb_offset.is_some();
         }
     }
+    let stated = module.redeclared.iter().find(|block| block.kind == (storage, BuiltinVar::PerVertex));
+    if let Some(stated) = stated.filter(|_| target.has(SEPARABLE_BLOCKS)) {
+        side.is_redeclared = true;
+        for var in build::stated_builtins(module).filter(|&var| module[var].storage == storage) {
+            let members =
+                module.block(var).map_or_else(|| vec![as_member(&module[var])], |id| module[id].members.clone());
+            for member in members.into_iter().filter(|member| stated.members.contains(&member.name)) {
+                let is_core = |builtin| target.has(variable_gate(builtin, module.stage, false));
+                if member.qualifiers.builtin.is_some_and(is_core)
+                    && side.members.iter().all(|own| own.name != member.name)
+                {
+                    side.members.push(member);
+                }
+            }
+        }
+    }
     side
+}
+
+fn as_member(&Variable { name, ty, precision, qualifiers, span, .. }: &Variable) -> Member {
+    Member { name, ty, precision, qualifiers, span }
 }
 
 /// Adds a member of the other side, or lengthens ours to match it.

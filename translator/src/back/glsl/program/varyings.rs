@@ -12,6 +12,7 @@ use crate::back::glsl::target::*;
 use crate::back::glsl::{Unit, build};
 use crate::diagnostic::{Code, Report};
 use crate::ir::*;
+use crate::names::Name;
 
 pub fn match_varyings(units: &mut [Unit], target: Target, report: &mut Report) {
     let mut order: Vec<usize> = (0..units.len()).filter(|&at| units[at].module.stage != Stage::Compute).collect();
@@ -88,7 +89,7 @@ fn shapes_differ(producer: &Module, consumer: &Module) -> bool {
 fn connect(units: &mut [Unit], from: usize, to: usize, target: Target, report: &mut Report) {
     for (output, input) in connections(&units[from].module, &units[to].module) {
         let (Unit { module: consumer, .. }, Unit { module: producer, .. }) = pair(units, to, from);
-        let Some(output) = output.filter(|&output| fit(consumer, input, producer, output)) else {
+        let Some(output) = output.filter(|&output| fits(consumer, input, producer, output)) else {
             if consumer[input].referenced {
                 let name = consumer.interface_name(input);
                 let message = format!("OpenGL needs an output of the same type as `{name}` at its location");
@@ -110,7 +111,14 @@ fn connect(units: &mut [Unit], from: usize, to: usize, target: Target, report: &
             (ours.automatic, ours.invariant) = (automatic, is_mirrored && (ours.invariant || theirs.invariant));
         });
 
+        // Mesa matches no block that has an instance name to one that lacks it by their locations.
+        if producer[output].name != Name::NONE {
+            build::name_instance(consumer, input);
+        }
         let (Unit { module: producer, .. }, Unit { module: consumer, .. }) = pair(units, from, to);
+        if consumer[input].name != Name::NONE {
+            build::name_instance(producer, output);
+        }
         each_qualifiers(producer, output, consumer, input, &|ours, theirs| {
             (ours.automatic, ours.invariant) = (automatic, ours.invariant || theirs.invariant);
             (ours.interpolation, ours.centroid, ours.sample) = (theirs.interpolation, theirs.centroid, theirs.sample);
@@ -118,36 +126,8 @@ fn connect(units: &mut [Unit], from: usize, to: usize, target: Target, report: &
     }
 }
 
-/// Makes `input` the type of `output`, if it is that or a shorter vector, and says whether it now is.
-fn fit(consumer: &mut Module, input: VarId, producer: &Module, output: VarId) -> bool {
-    let (narrow, wide) = (build::vertex_type(consumer, input), build::vertex_type(producer, output));
-    if types::same(consumer, narrow, producer, wide, false) {
-        return true;
-    }
-    let is_shorter = matches!((narrow, wide), (Type::Scalar(_) | Type::Vector(..), Type::Vector(..)))
-        && narrow.scalar() == wide.scalar()
-        && narrow.components() < wide.components();
-    if !is_shorter {
-        return false;
-    }
-    let is_per_vertex = consumer.is_per_vertex(input);
-    consumer[input].ty = match consumer[input].ty {
-        Type::Array(array) => consumer.array(wide, consumer[array].length),
-        _ => wide,
-    };
-    for id in (0..consumer.exprs.len()).map(ExprId) {
-        let node = consumer[id];
-        let reads_vector = match node.kind {
-            ExprKind::Var(var) => var == input && !is_per_vertex,
-            ExprKind::Index(base, _) => is_per_vertex && consumer[base].kind == ExprKind::Var(input),
-            _ => false,
-        };
-        if reads_vector {
-            let whole = consumer.add_expr(node.kind, wide, node.precision, node.span);
-            consumer[id].kind = ExprKind::Swizzle(whole, Swizzle::run(0, narrow.components()));
-        }
-    }
-    true
+fn fits(consumer: &Module, input: VarId, producer: &Module, output: VarId) -> bool {
+    types::same(consumer, build::vertex_type(consumer, input), producer, build::vertex_type(producer, output), false)
 }
 
 /// Visits the qualifiers of two varyings of one type, and those of their members.
@@ -174,10 +154,10 @@ fn name_by_location(module: &mut Module, storage: Storage, producer: Stage, targ
         let Qualifiers { automatic, patch, .. } = module[var].qualifiers;
         let is_stated = !automatic
             && target.has(if block.is_some() { BLOCK_LOCATIONS } else { VARYING_LOCATIONS })
-            && (component == 0 || target.has(COMPONENTS));
+            && (component == 0 || target.has(ENHANCED_LAYOUTS));
         let drop = |qualifiers: &mut Qualifiers| {
             qualifiers.location = qualifiers.location.filter(|_| is_stated);
-            qualifiers.component = qualifiers.component.filter(|_| is_stated && target.has(COMPONENTS));
+            qualifiers.component = qualifiers.component.filter(|_| is_stated && target.has(ENHANCED_LAYOUTS));
         };
         drop(&mut module[var].qualifiers);
         if let Some(id) = block {

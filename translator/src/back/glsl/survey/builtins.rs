@@ -3,7 +3,7 @@
 use shadebake_types::{GlslVersion, Stage};
 
 use super::Surveyor;
-use crate::back::glsl::library::{function_gate, variable_gate};
+use crate::back::glsl::library::{arb_function, arb_variable, function_gate, variable_gate};
 use crate::back::glsl::spelling::Call;
 use crate::back::glsl::target::*;
 use crate::back::glsl::{build, spelling};
@@ -23,6 +23,7 @@ impl Surveyor<'_> {
         }
         let gate = match (builtin, first) {
             (Texture(function), Type::Image(image)) => return self.texture(function, image, arguments, span),
+            _ if self.target.has_arb_ballot && arb_function(builtin).is_some() => ARB_BALLOT,
             (Ftransform, _) => return self.fixed_function("ftransform", span),
             (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _)
                 if module.root(arguments[0]).is_some_and(|var| module[var].storage != Storage::Input) =>
@@ -109,6 +110,7 @@ impl Surveyor<'_> {
     pub(super) fn builtin_variable(&mut self, builtin: BuiltinVar, name: &str, is_input: bool, span: Span) {
         match builtin {
             BuiltinVar::FixedFunction => self.fixed_function(name, span),
+            _ if self.target.has_arb_ballot && arb_variable(builtin).is_some() => self.need(ARB_BALLOT, span, name),
             BuiltinVar::Layer if self.module.stage == Stage::Vertex && !self.target.can_have(LAYER_VIEWPORT) => {
                 self.need_named(NOWHERE.or_desktop(130, "GL_AMD_vertex_shader_layer"), span, &|| name.to_owned())
             }

@@ -87,7 +87,6 @@ impl Surveyor<'_> {
             let member = &module[id].members[position as usize];
             if let Some(builtin) = member.qualifiers.builtin {
                 self.builtin_variable(builtin, &module[member.name], false, module[expr].span);
-                self.require_length(member.ty);
                 if !self.found.vertex_members.contains(&(id, member.name)) {
                     self.found.vertex_members.push((id, member.name));
                 }

@@ -27,9 +27,10 @@ impl Surveyor<'_> {
             }
         }
         let blend = "GL_KHR_blend_equation_advanced";
+        let coverage = NOWHERE.or_desktop(420, "GL_ARB_post_depth_coverage").or_es(310, "GL_EXT_post_depth_coverage");
         let uses = [
             (modes.early_fragment_tests, IMAGES, "`early_fragment_tests`"),
-            (modes.post_depth_coverage, NOWHERE.or_desktop(420, "GL_ARB_post_depth_coverage"), "`post_depth_coverage`"),
+            (modes.post_depth_coverage, coverage, "`post_depth_coverage`"),
             (modes.views.is_some() || lacks_view_count, MULTIVIEW, "multiview"),
             (modes.interlock.is_some(), INTERLOCK, "fragment shader interlock"),
             (modes.invocations.is_some_and(|count| count > 1), INVOCATIONS, "`invocations`"),
@@ -52,8 +53,13 @@ impl Surveyor<'_> {
 
     /// Looks at the globals that the code names, and keeps the rest of the interface where that costs nothing.
     pub(super) fn globals(&mut self) {
-        self.waiting_globals();
         let module = self.module;
+        // `gl_PerVertex` may be redeclared with members that the code never names.
+        for var in build::stated_builtins(module) {
+            self.require_length(module[var].ty);
+            module.block(var).iter().flat_map(|&id| &module[id].members).for_each(|own| self.require_length(own.ty));
+        }
+        self.waiting_globals();
         for &var in &module.globals {
             let Variable { storage, qualifiers, .. } = &module[var];
             if self.needed_globals[var.0 as usize] || !build::is_interface(module, var) || qualifiers.builtin.is_some()
@@ -90,7 +96,6 @@ impl Surveyor<'_> {
             if qualifiers.invariant && module.stage == Stage::Fragment {
                 self.need(since(130, 100), *span, "`invariant` on fragment outputs");
             }
-            self.require_length(*ty);
             return self.passed_qualifiers(qualifiers, *span);
         }
         match storage {
@@ -120,7 +125,11 @@ impl Surveyor<'_> {
         if storage == Storage::Input && module.stage == Stage::Vertex {
             match ty {
                 Type::Array(_) => self.need(ARRAY_ATTRIBUTES, span, "arrays as vertex inputs"),
-                _ if ty.scalar() == Some(Scalar::F64) => self.need(since(410, NEVER), span, "doubles as vertex inputs"),
+                _ if ty.scalar() == Some(Scalar::F64) => self.need(
+                    since(410, NEVER).or_enabled("GL_ARB_vertex_attrib_64bit"),
+                    span,
+                    "doubles as vertex inputs",
+                ),
                 _ => {}
             }
         }
@@ -163,13 +172,13 @@ impl Surveyor<'_> {
             self.need(DUAL_SOURCE, span, "dual-source blending");
         }
         if qualifiers.component.is_some() {
-            self.need(COMPONENTS, span, "`component`");
+            self.need(ENHANCED_LAYOUTS, span, "`component`");
         }
         if qualifiers.stream.is_some() {
             self.need(STREAMS, span, "vertex streams");
         }
         if xfb_buffer.or(xfb_offset).or(xfb_stride).is_some() {
-            self.need(since(440, NEVER), span, "transform feedback qualifiers");
+            self.need(ENHANCED_LAYOUTS, span, "transform feedback qualifiers");
         }
     }
 
@@ -177,7 +186,7 @@ impl Surveyor<'_> {
         let module = self.module;
         let Variable { ty, storage, qualifiers, span, .. } = module[var];
         if storage == Storage::Buffer {
-            self.need(COMPUTE, span, "storage blocks");
+            self.need(STORAGE_BLOCKS, span, "storage blocks");
         }
         if matches!(ty, Type::Array(array) if module[array].length == Length::Runtime) {
             self.need(NOWHERE, span, "arrays of resources without a length");
@@ -190,7 +199,7 @@ impl Surveyor<'_> {
                 let gate = DESKTOP.or_es(310, "GL_NV_image_formats");
                 self.need(gate, span, &format!("the image format `{}`", format.name()));
             }
-            None if qualifiers.memory.writeonly => self.need(since(420, NEVER), span, "images without a format"),
+            None if qualifiers.memory.writeonly => self.need(DESKTOP_IMAGES, span, "images without a format"),
             None => {
                 let gate = NOWHERE.or_desktop(420, "GL_EXT_shader_image_load_formatted");
                 self.need(gate, span, "reading images without a format");
@@ -199,7 +208,7 @@ impl Surveyor<'_> {
         }
         let Memory { readonly, writeonly, .. } = qualifiers.memory;
         if !(readonly || writeonly || matches!(qualifiers.format, Some(Format::R32f | Format::R32i | Format::R32ui))) {
-            self.need(since(420, NEVER), span, "images of this format that are both read and written");
+            self.need(DESKTOP_IMAGES, span, "images of this format that are both read and written");
         }
     }
 }

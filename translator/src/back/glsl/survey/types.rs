@@ -45,7 +45,7 @@ impl Surveyor<'_> {
                     self.need(MODERN, span, "integer textures");
                 }
             }
-            Type::AtomicCounter => self.need(since(420, 310), span, "atomic counters"),
+            Type::AtomicCounter => self.need(ATOMIC_COUNTERS, span, "atomic counters"),
             _ => self.need_named(NOWHERE, span, &|| module.type_name(ty)),
         }
     }
@@ -79,7 +79,7 @@ fn image_gate(image: ImageType, target: Target) -> Gate {
     let is_plain = matches!(kind, ImageKind::Combined | ImageKind::Storage) && scalar.bytes() == 4;
     match (dim, arrayed, multisampled) {
         _ if !is_plain => NOWHERE,
-        (_, _, true) if kind == ImageKind::Storage => since(420, NEVER),
+        (_, _, true) if kind == ImageKind::Storage => DESKTOP_IMAGES,
         (_, true, true) => since(150, 320).or_es(310, "GL_OES_texture_storage_multisample_2d_array"),
         (_, false, true) => since(150, 310),
         (Dim::External, ..) if target.is_essl100() => NOWHERE.or_es(100, "GL_OES_EGL_image_external"),

@@ -74,7 +74,7 @@ fn attempt(source: &Source, target: Target) -> Result<Option<Program>, String> {
     let options = Options::new().targets([target]);
     let work = || match translate(std::slice::from_ref(source), &options, &mut |_| Err("there is no file".into())) {
         Ok(program) => Ok(Some(program)),
-        Err(errors) if errors.to_string().contains("[internal]") => Err(errors.to_string()),
+        Err(errors) if errors.iter().any(|error| error.code() == "internal") => Err(errors.to_string()),
         Err(_) => Ok(None),
     };
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(format!("a panic for {target}")))

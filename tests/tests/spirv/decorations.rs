@@ -116,6 +116,20 @@ fn only_low_precision_is_relaxed() {
     assert_eq!(listing.decorated("RelaxedPrecision"), ["OpVariable", "OpLoad", "OpLoad", "OpFMul"]);
 }
 
+/// NVIDIA's driver fails where one call of a function is given the result of relaxed arithmetic, and a later one is not.
+#[test]
+fn a_relaxed_argument_goes_through_a_variable() {
+    let text = "#version 310 es
+        precision mediump float;
+        layout(location = 0) in vec2 low; layout(location = 0) out float color;
+        highp float area(highp vec2 size) { return size.x * size.y; }
+        void main() { highp vec2 twice = low + low; color = area(twice) + area(vec2(3)); }";
+    let listing = Listing::of(&Source::new("test.frag", text), &Options::new());
+    assert!(listing.decorated("RelaxedPrecision").contains(&"OpFAdd"));
+    assert_eq!(listing.operands("OpVariable", 1), ["Input", "Output", "Function"]);
+    assert!(listing.operands("OpFunctionCall", 2).iter().all(|argument| argument != "%twice"));
+}
+
 #[test]
 fn hints_go_to_their_own_statements() {
     let text = "layout(binding = 0) buffer Out { int v[]; };

@@ -80,8 +80,8 @@ impl Writer<'_> {
             ExprKind::Unary(UnaryOp::Negate, _) => false,
             _ => true,
         };
-        if is_allowed && id == self.last_result && id != self.last_relaxed {
-            self.last_relaxed = id;
+        if is_allowed && id == self.last_result && self.relaxed.last() < Some(&id) {
+            self.relaxed.push(id);
             self.decorate(id, Decoration::RelaxedPrecision);
         }
     }

@@ -8,7 +8,7 @@ use super::place::Place;
 use super::types::Form;
 use super::words::Id;
 use super::writer::Writer;
-use crate::ir::{Direction, ExprId, ExprKind, FuncId, Operands, Stmt, StmtKind, Storage, Type, VarId};
+use crate::ir::{Direction, ExprId, ExprKind, FuncId, Operands, Scalar, Stmt, StmtKind, Storage, Type, VarId};
 
 const MAX_PARAMETERS: usize = 255;
 
@@ -169,13 +169,26 @@ impl Writer<'_> {
         while at < arguments.len() {
             let argument = match self.parameter_class(parameters[at]) {
                 Some(class) => self.passed_pointer(arguments[at], class),
-                None => self.value(arguments[at]),
+                None => self.passed_value(arguments[at]),
             };
             self.stack.push(argument);
             at += 1;
         }
         let ty = self.type_id(ty);
         self.op_stacked(Op::FunctionCall, ty, mark)
+    }
+
+    /// NVIDIA's driver computes relaxed floats as halves, and gives a parameter the width of its first argument. It then
+    /// fails on a call with the other width. What is loaded from a variable always has 32 bits.
+    fn passed_value(&mut self, argument: ExprId) -> Id {
+        let value = self.value(argument);
+        let ty = self.module[argument].ty;
+        if self.relaxed.is_empty() || ty.scalar() != Some(Scalar::F32) || self.relaxed.binary_search(&value).is_err() {
+            return value;
+        }
+        let place = self.spill(value, ty);
+        self.decorate(place.id, Decoration::RelaxedPrecision);
+        self.load(place, ty)
     }
 
     /// SPIR-V passes only a whole variable, or an element of an array of descriptors.

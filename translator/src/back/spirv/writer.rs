@@ -86,7 +86,8 @@ pub struct Writer<'a> {
     pub store_target: Option<(ExprId, Place)>,
     /// The result of the last instruction in `code`.
     pub last_result: Id,
-    pub last_relaxed: Id,
+    /// The results that are `RelaxedPrecision`, in order.
+    pub relaxed: Vec<Id>,
     /// The results that are `NonUniform`, in order.
     pub nonuniform: Vec<Id>,
     /// By expression: whether it feeds a `precise` value. Empty if nothing is `precise`.
@@ -146,7 +147,7 @@ impl<'a> Writer<'a> {
             continue_target: Target::new(0),
             store_target: None,
             last_result: 0,
-            last_relaxed: 0,
+            relaxed: Vec::new(),
             nonuniform: Vec::new(),
             precise: precise::expressions(module, &|own| own.precise),
             in_precise: false,

@@ -121,3 +121,31 @@ fn a_constant_sizes_a_built_in_array() {
         validates(&Job::draw(&[("vert", vertex)]), target);
     }
 }
+
+#[test]
+fn a_part_of_a_column_is_stored_with_the_whole() {
+    let statements = "mat3 m = mat3(2); m[one].zx += vec2(3, 4); m[one + 1][0] = m[1].x;";
+    let job = conditions("450", "", statements, &["m == mat3(2, 0, 0, 4, 2, 3, 4, 0, 2)"]);
+    hold(&job, SPREAD);
+    assert!(texts(&job, Glsl450)[1].contains("m[one] = column;"));
+}
+
+#[test]
+fn a_dynamic_store_into_a_struct_in_memory_has_a_loop_too() {
+    let declarations = "struct Bin { int hits; }; shared Bin near[2];
+        layout(std430, binding = 0) buffer Out { int zero; int plain[2]; Bin far[2]; };";
+    let job =
+        specialized(declarations, "near[zero].hits = 7; far[zero].hits = near[0].hits; plain[zero] = far[0].hits;");
+    job.expect_ints(&[Glsl450], &[0, 7, 2, 7, 4]);
+    assert_eq!(texts(&job, Glsl450)[0].matches("for (;;)").count(), 2);
+}
+
+#[test]
+fn a_copy_saves_an_index_that_reads_another_aggregate() {
+    let declarations = "struct Node { int next; int value; };";
+    let statements =
+        "Node nodes[2] = Node[](Node(one, 5), Node(0, 6)); Node head = nodes[0]; nodes[0] = nodes[head.next];";
+    let job = conditions("450", declarations, statements, &["nodes[0].value == 6"]);
+    hold(&job, SPREAD);
+    assert!(!texts(&job, Glsl450)[1].contains("nodes[head.next]"));
+}

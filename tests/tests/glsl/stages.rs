@@ -135,3 +135,34 @@ fn a_separable_stage_keeps_its_block_of_built_ins() {
     let text: String = texts(&Job::draw(&[("vert", vertex)]), Glsl410)[0].split_whitespace().collect();
     assert!(text.contains("outgl_PerVertex{vec4gl_Position;floatgl_PointSize;};"), "{text}");
 }
+
+#[test]
+fn arrays_integers_and_components_between_tessellation_stages() {
+    let vertex = "#version 450
+        layout(location = 0) in vec4 position_in;
+        layout(location = 0) out int two;
+        void main() { gl_Position = position_in; two = 2; }";
+    let control = "#version 450
+        layout(vertices = 3) out;
+        layout(location = 0) in int two[];
+        layout(location = 0) out float pairs[][2];
+        layout(location = 2) patch out ivec4 order;
+        void main() {
+            gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+            pairs[gl_InvocationID] = float[](0, two[0] * gl_InvocationID);
+            order.zwx[two[0] - gl_InvocationID] = gl_InvocationID + 1;
+            gl_TessLevelOuter = float[](1, 1, 1, 1);
+            gl_TessLevelInner[0] = 1.0;
+        }";
+    let evaluation = "#version 450
+        layout(triangles) in;
+        layout(location = 0) in float pairs[][2];
+        layout(location = 2) patch in ivec4 order;
+        layout(location = 0) out float total;
+        void main() {
+            gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * gl_TessCoord;
+            total = (pairs[2][1] + dot(order.xzw, vec3(100, 10, 1))) / 255.0;
+        }";
+    let job = Job::draw(&[("vert", vertex), ("tesc", control), ("tese", evaluation), ("frag", FRAGMENT)]);
+    draws(&job, &[Glsl400, Essl310, Essl320], [136; 4]);
+}

@@ -166,7 +166,9 @@ pub fn variable_gate(builtin: BuiltinVar, stage: Stage, is_input: bool) -> Gate 
         (ViewportIndex, Stage::Geometry) => {
             since(410, NEVER).or_desktop(150, "GL_ARB_viewport_array").or_es(320, "GL_OES_viewport_array")
         }
-        (ViewportIndex, Stage::Fragment) => since(430, NEVER).or_es(320, "GL_OES_viewport_array"),
+        (ViewportIndex, Stage::Fragment) => {
+            since(430, NEVER).or_desktop(150, "GL_ARB_fragment_layer_viewport").or_es(320, "GL_OES_viewport_array")
+        }
         (Layer | ViewportIndex, _) => LAYER_VIEWPORT,
         (LastFragData, _) => FRAMEBUFFER_FETCH,
         (BoundingBox, _) => BOUNDING_BOX,

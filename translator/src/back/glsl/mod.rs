@@ -115,7 +115,7 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         lower::freeze_lengths(module);
         lower::wrap_rows(module, target);
         lower::whole_arrays(module, target);
-        lower::isolate_stores(module, target);
+        lower::dynamic_stores(module, target);
         lower::constant_precision(module, target);
         lower::missing_returns(module);
         simplify_loops(module);

@@ -133,7 +133,7 @@ pub const VARYING_STRUCTS: Gate = since(150, 300);
 pub const ARRAYS_OF_ARRAYS: Gate = since(430, 310).or_enabled("GL_ARB_arrays_of_arrays");
 pub const ARRAY_ATTRIBUTES: Gate = since(150, NEVER);
 /// On vertex inputs and fragment outputs.
-pub const LOCATIONS: Gate = since(330, 300);
+pub const LOCATIONS: Gate = since(330, 300).or_enabled("GL_ARB_explicit_attrib_location");
 pub const VARYING_LOCATIONS: Gate = since(410, 310);
 pub const BLOCK_LOCATIONS: Gate = since(440, 310);
 /// `component`, and the qualifiers of transform feedback.

@@ -15,9 +15,8 @@ pub fn copy_indices(module: &mut Module) {
         if let StmtKind::Store(place, value) = stmt.kind
             && matches!(module[place].ty, Type::Array(_) | Type::Struct(_))
         {
-            let root = module.root(place);
-            let place = save_indices(module, place, root, block);
-            stmt.kind = StmtKind::Store(place, save_indices(module, value, root, block));
+            let place = save_indices(module, place, block);
+            stmt.kind = StmtKind::Store(place, save_indices(module, value, block));
         }
         block.push(stmt);
     });
@@ -37,16 +36,14 @@ fn picks_an_aggregate(module: &Module) -> bool {
     false
 }
 
-/// `place`, with each index saved that may read `root`.
-fn save_indices(module: &mut Module, place: ExprId, root: Option<VarId>, block: &mut Block) -> ExprId {
+/// `place`, with each index saved that the copy may change.
+fn save_indices(module: &mut Module, place: ExprId, block: &mut Block) -> ExprId {
     let Expr { kind, ty, precision, span } = module[place];
-    let reads_root =
-        |node: &Expr| matches!(node.kind, ExprKind::Call(..)) || Some(node.kind) == root.map(ExprKind::Var);
     let saved = match kind {
-        ExprKind::Field(base, member) => ExprKind::Field(save_indices(module, base, root, block), member),
+        ExprKind::Field(base, member) => ExprKind::Field(save_indices(module, base, block), member),
         ExprKind::Index(base, mut index) => {
-            let base = save_indices(module, base, root, block);
-            if build::any_node(module, index, &reads_root) {
+            let base = save_indices(module, base, block);
+            if build::any_node(module, index, &|node| may_change(module, node)) {
                 index = build::declare(module, "", index, Some(index), block);
             }
             ExprKind::Index(base, index)
@@ -54,4 +51,13 @@ fn save_indices(module: &mut Module, place: ExprId, root: Option<VarId>, block: 
         _ => kind,
     };
     if saved == kind { place } else { module.add_expr(saved, ty, precision, span) }
+}
+
+/// Whether a copy may change what `node` gives. The driver reads an aggregate from the one that it was copied from, so
+/// any that can be written counts.
+fn may_change(module: &Module, node: &Expr) -> bool {
+    match node.kind {
+        ExprKind::Var(var) => matches!(node.ty, Type::Array(_) | Type::Struct(_)) && module[var].storage.is_writable(),
+        kind => matches!(kind, ExprKind::Call(..)),
+    }
 }

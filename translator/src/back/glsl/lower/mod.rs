@@ -43,6 +43,6 @@ pub(super) use qualifiers::qualifiers;
 pub(super) use returns::missing_returns;
 pub(super) use rows::wrap_rows;
 pub(super) use sparse::sparse_arguments;
-pub(super) use stores::isolate_stores;
+pub(super) use stores::dynamic_stores;
 pub(super) use switches::switches;
 pub(super) use unwritten::unwritten_varyings;

@@ -52,7 +52,7 @@ fn passed(module: &mut Module, var: VarId, target: Target) {
     };
     // The fragment shader's declaration says where a varying is sampled.
     let keeps_centroid = !target.is_essl100() || (is_input && is_referenced);
-    let is_interpolated = is_varying && matches!(module.stage, Stage::Vertex | Stage::Fragment);
+    let is_interpolated = is_varying && (target.es || matches!(module.stage, Stage::Vertex | Stage::Fragment));
     let adjust = |module: &Module, ty: Type, mut qualifiers: Qualifiers| {
         qualifiers.invariant &= keeps_invariant;
         qualifiers.precise &= !is_input && (is_referenced || target.has(GPU_SHADER5));
@@ -63,9 +63,13 @@ fn passed(module: &mut Module, var: VarId, target: Target) {
         if matches!(qualifiers.interpolation, Some(Interpolation::Smooth)) {
             qualifiers.interpolation = None;
         }
-        // Older versions want `flat` on the vertex shader's side too.
+        // Older versions want `flat` on the vertex shader's side too, and ES wants both sides of every varying to agree.
         let is_integer = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer);
-        if is_interpolated && (target.es || target.number < 150) && module.contains(ty, &is_integer) {
+        if is_interpolated
+            && !qualifiers.patch
+            && (target.es || target.number < 150)
+            && module.contains(ty, &is_integer)
+        {
             qualifiers.interpolation = Some(Interpolation::Flat);
         }
         qualifiers
@@ -81,7 +85,8 @@ fn passed(module: &mut Module, var: VarId, target: Target) {
         (block.interpolation, block.centroid, block.sample) = (None, false, false);
         (block.invariant, block.precise) = (false, false);
     }
-    if !is_varying && (!target.has(LOCATIONS) || module[var].qualifiers.builtin.is_some()) {
+    let states_location = target.has(LOCATIONS) || module[var].qualifiers.component.is_some();
+    if !is_varying && (!states_location || module[var].qualifiers.builtin.is_some()) {
         module[var].qualifiers.location = None;
     }
     // The host binds the index with the location.

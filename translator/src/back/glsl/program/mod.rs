@@ -3,6 +3,7 @@
 mod flatten;
 mod minify;
 mod names;
+mod patches;
 mod per_vertex;
 mod samplers;
 mod types;

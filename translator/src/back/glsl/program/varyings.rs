@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use shadebake_types::Stage;
 
-use super::{flatten, pair, types};
+use super::{flatten, pair, patches, types};
 use crate::back::glsl::target::*;
 use crate::back::glsl::{Unit, build};
 use crate::diagnostic::{Code, Report};
@@ -32,7 +32,15 @@ pub fn match_varyings(units: &mut [Unit], target: Target, report: &mut Report) {
             }
         }
     }
+    if target.es || !target.can_have(ARRAYS_OF_ARRAYS) {
+        units.iter_mut().for_each(|unit| patches::enclose_arrays(&mut unit.module));
+    }
     for neighbours in order.windows(2) {
+        let [before, after] = [0, 1].map(|side| &units[neighbours[side]].module);
+        if target.es && (before.stage, after.stage) == (Stage::Vertex, Stage::TessEval) {
+            let message = format!("`{}` needs a tessellation control shader before this one", target.version.name());
+            report.error(Code::Unsupported, after.span, message);
+        }
         connect(units, neighbours[0], neighbours[1], target, report);
     }
     let mut producer = Stage::Vertex;
@@ -112,11 +120,12 @@ fn connect(units: &mut [Unit], from: usize, to: usize, target: Target, report: &
         });
 
         // Mesa matches no block that has an instance name to one that lacks it by their locations.
-        if producer[output].name != Name::NONE {
+        let is_located = !automatic && target.has(BLOCK_LOCATIONS);
+        if is_located && producer[output].name != Name::NONE {
             build::name_instance(consumer, input);
         }
         let (Unit { module: producer, .. }, Unit { module: consumer, .. }) = pair(units, from, to);
-        if consumer[input].name != Name::NONE {
+        if is_located && consumer[input].name != Name::NONE {
             build::name_instance(producer, output);
         }
         each_qualifiers(producer, output, consumer, input, &|ours, theirs| {

@@ -8,6 +8,7 @@ use crate::back::glsl::spelling::Call;
 use crate::back::glsl::target::*;
 use crate::back::glsl::{build, spelling};
 use crate::ir::*;
+use crate::names::Name;
 use crate::source::Span;
 
 const GATHER: Gate = since(400, 310).or_desktop(130, "GL_ARB_texture_gather");
@@ -34,7 +35,17 @@ impl Surveyor<'_> {
             (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _)
                 if is_in_struct(module, arguments[0]) =>
             {
-                return self.need(since(400, NEVER), span, "interpolation functions on members of structs");
+                let gate = since(400, NEVER).or_enabled("GL_ARB_gpu_shader5");
+                return self.need(gate, span, "interpolation functions on members of structs");
+            }
+            // GLSL ES 3.20, 8.14.2
+            (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _)
+                if self.target.es
+                    && module
+                        .root(arguments[0])
+                        .is_some_and(|var| module.block(var).is_some() && module[var].name != Name::NONE) =>
+            {
+                return self.need(since(400, NEVER), span, "interpolation functions on blocks with an instance name");
             }
             (EmitStreamVertex | EndStreamPrimitive, _)
                 if module.modes.output_primitive != Some(Primitive::Points)

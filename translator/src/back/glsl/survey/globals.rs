@@ -133,6 +133,7 @@ impl Surveyor<'_> {
                 _ => {}
             }
         }
+        self.block_array(var);
         if let Some(id) = module.block(var) {
             self.need(VARYING_BLOCKS, span, "input and output blocks");
             module[id].members.iter().for_each(|member| self.passed_qualifiers(&member.qualifiers, member.span));
@@ -143,6 +144,16 @@ impl Surveyor<'_> {
         }
         if !is_integer || !self.target.legacy {
             self.passed_qualifiers(&qualifiers, span);
+        }
+    }
+
+    fn block_array(&mut self, var: VarId) {
+        let module = self.module;
+        if self.target.es
+            && module.block(var).is_some()
+            && matches!(build::vertex_type(module, var), Type::Array(array) if matches!(module[array].element, Type::Array(_)))
+        {
+            self.need(since(430, NEVER), module[var].span, "arrays of arrays of blocks");
         }
     }
 
@@ -173,6 +184,7 @@ impl Surveyor<'_> {
         }
         if qualifiers.component.is_some() {
             self.need(ENHANCED_LAYOUTS, span, "`component`");
+            self.need(LOCATIONS, span, "`location`");
         }
         if qualifiers.stream.is_some() {
             self.need(STREAMS, span, "vertex streams");
@@ -185,6 +197,7 @@ impl Surveyor<'_> {
     fn resource(&mut self, var: VarId) {
         let module = self.module;
         let Variable { ty, storage, qualifiers, span, .. } = module[var];
+        self.block_array(var);
         if storage == Storage::Buffer {
             self.need(STORAGE_BLOCKS, span, "storage blocks");
         }

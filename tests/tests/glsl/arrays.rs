@@ -138,6 +138,12 @@ fn a_dynamic_store_into_a_struct_in_memory_has_a_loop_too() {
         specialized(declarations, "near[zero].hits = 7; far[zero].hits = near[0].hits; plain[zero] = far[0].hits;");
     job.expect_ints(&[Glsl450], &[0, 7, 2, 7, 4]);
     assert_eq!(texts(&job, Glsl450)[0].matches("for (;;)").count(), 2);
+    let job = specialized(
+        "layout(std430, binding = 0) buffer Out { int zero; int plain[2]; } own;",
+        "own.plain[own.zero] = 7;",
+    );
+    job.expect_ints(&[Glsl450], &[0, 7, 2]);
+    assert!(texts(&job, Glsl450)[0].contains("for (;;)"));
 }
 
 #[test]

@@ -16,6 +16,7 @@ use shadebake_types::Stage;
 use crate::back::glsl::build;
 use crate::back::glsl::target::Target;
 use crate::ir::*;
+use crate::names::Name;
 
 pub fn dynamic_stores(module: &mut Module, target: Target) {
     build::each_body(module, &mut |module, _, body| block(module, body, target));
@@ -95,12 +96,17 @@ fn picks_in_memory(module: &Module, place: ExprId) -> bool {
     }
 }
 
-/// Whether `place` is in a variable, or in a member of a block, that is a struct or an array of aggregates.
+/// Whether the members of a block are variables of their own.
+fn is_open_block(module: &Module, var: VarId) -> bool {
+    module[var].name == Name::NONE && module.block(var).is_some()
+}
+
+/// Whether `place` is in a variable that is a struct, a block with an instance name, or an array of aggregates.
 fn is_nested(module: &Module, place: ExprId) -> bool {
     match module[place].kind {
         // Its own vertex is the only one that a control shader writes.
         ExprKind::Var(var) if module.is_per_vertex(var) => return false,
-        ExprKind::Field(base, _) if matches!(module[base].ty, Type::Struct(id) if module[id].is_block) => {}
+        ExprKind::Field(base, _) if matches!(module[base].kind, ExprKind::Var(var) if is_open_block(module, var)) => {}
         ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => {
             return is_nested(module, base);
         }

@@ -1,7 +1,6 @@
 //! Runs jobs on the drivers, and asserts what comes out.
 
 use std::fmt::{self, Debug};
-use std::sync::OnceLock;
 
 use shadebake_translator::{Diagnostics, Program, Target};
 
@@ -11,9 +10,13 @@ use crate::metal::StandIn;
 use crate::opengl::{Opengl, run_source};
 use crate::tools::listing;
 use crate::vulkan::{Vulkan, run_glslang};
+use crate::wgpu::Wgpu;
 
 /// One target of each language.
-pub const ALL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl];
+pub const ALL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl, Target::Wgsl];
+
+/// For a test of something that `docs/wgsl.md` lists as refused, or that wgpu cannot run.
+pub const ALL_BUT_WGSL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl];
 
 /// What runs a job. A [`Target`] converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,15 +53,12 @@ impl fmt::Display for Failure {
     }
 }
 
-/// Makes the driver of `wgsl`. The package in `tests/wgpu` sets it, so that no other package builds wgpu.
-pub static WGPU: OnceLock<fn() -> Box<dyn Driver>> = OnceLock::new();
-
 /// The driver of a target.
 pub fn driver(target: Target) -> Box<dyn Driver> {
     match target.glsl_version() {
         Some(version) => Box::new(Opengl(version)),
         None if target == Target::Spirv => Box::new(Vulkan),
-        None if target == Target::Wgsl => WGPU.get().expect("only the package in tests/wgpu runs WGSL")(),
+        None if target == Target::Wgsl => Box::new(Wgpu),
         None => Box::new(StandIn),
     }
 }

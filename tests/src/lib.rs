@@ -25,13 +25,15 @@ pub mod inputs;
 pub mod metal;
 mod opengl;
 mod vulkan;
+mod wgpu;
 
 mod expect;
 
 pub mod conformance;
+pub mod random_blocks;
 
 pub use driver::{Driver, Task, shader_stage};
-pub use expect::{ALL, Failure, Runner, WGPU, driver, run_all};
+pub use expect::{ALL, ALL_BUT_WGSL, Failure, Runner, driver, run_all};
 pub use job::{Job, Outcome, Plain, bytes, values};
 pub use native::{Address, Blend, Compare, Draw, Filter, Format, Sampler, Shape, Texture, Topology, Work};
 pub use random::Random;

@@ -13,6 +13,7 @@ mod batch;
 mod differential;
 mod folding;
 mod images;
+mod wgsl;
 
 mod values;
 

@@ -78,7 +78,10 @@ fn samplers_inside_structs_are_bound_and_passed() {
         .uniform("material.layers[0].gain", [10])
         .uniform("material.layers[1].gain", [100])
         .uniform("material.layers[1].bias", [5])
-        .expect_ints(&runners(), &[30, 405, 2, 1, 5]);
+        .expect_ints(
+            &[Runner::Source, Target::Spirv.into(), Target::Glsl450.into(), Target::Msl.into()],
+            &[30, 405, 2, 1, 5],
+        );
 }
 
 #[test]

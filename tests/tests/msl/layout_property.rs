@@ -5,7 +5,7 @@
 use shadebake_tests::{Outcome, Runner, Target};
 
 use crate::case::compare;
-use crate::random_blocks::{Features, job};
+use shadebake_tests::random_blocks::{Features, job};
 
 const SEEDS: u64 = 12;
 

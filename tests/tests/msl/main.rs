@@ -9,7 +9,6 @@ mod exact;
 mod language;
 mod layout_property;
 mod library;
-mod random_blocks;
 mod refusals;
 mod sized;
 mod stages;

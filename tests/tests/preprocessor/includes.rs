@@ -67,3 +67,11 @@ fn only_a_dialect_needs_the_extension() {
     shader("«#include» \"a\"").fails("unavailable", "GL_GOOGLE_include_directive");
     assert!(shader("#extension GL_GOOGLE_include_directive : require\n#include \"a\"").diagnostics().is_empty());
 }
+
+#[test]
+fn a_missing_brace_is_one_mistake_in_the_file_that_lacks_it() {
+    for rest in ["out vec4 color;", "out vec4 color; void main() {}"] {
+        let shader = desktop(&format!("#include \"a\"\n{rest}")).file("a", "float one() «{» return 1.0;");
+        shader.fails("syntax", "not closed by the end of its file");
+    }
+}

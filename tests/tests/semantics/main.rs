@@ -1,4 +1,4 @@
-//! Shaders mean the same in every target: each is run as SPIR-V, as GLSL and as MSL, and its values are checked.
+//! Shaders mean the same in every target: each is run as SPIR-V, GLSL, MSL and WGSL, and its values are checked.
 
 mod blocks;
 mod calls;
@@ -11,7 +11,7 @@ mod table;
 mod values;
 mod versions;
 
-use shadebake_tests::Target::{self, Essl100, Essl300, Glsl450, Msl, Spirv};
+use shadebake_tests::Target::{self, Essl100, Essl300, Glsl450, Msl, Spirv, Wgsl};
 use shadebake_tests::{Job, Runner};
 
 /// The targets of a test that needs nothing newer than GLSL ES 3.00.
@@ -19,11 +19,6 @@ const WITH_ES: &[Target] = &[Spirv, Glsl450, Essl300, Msl];
 
 /// The targets of a test that GLSL ES 1.00 can express as well.
 const WITH_OLD: &[Target] = &[Spirv, Glsl450, Essl300, Essl100, Msl];
-
-/// The targets of the tables. The tests of wgpu run those too.
-fn targets() -> &'static [Target] {
-    shadebake_tests::ALL
-}
 
 /// A draw whose fragment shader has the input `uv` and the output `color`.
 fn fragment(declarations: &str, body: &str) -> Job {
@@ -49,6 +44,11 @@ fn random_programs_as_glsl() {
 #[test]
 fn random_programs_as_msl() {
     random::check(Msl, 0..100);
+}
+
+#[test]
+fn random_programs_as_wgsl() {
+    random::check(Wgsl, 0..20);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use shadebake_tests::Job;
+use shadebake_tests::{ALL, Job, Target};
 
 /// The words that each case may write. The first is its count of values.
 const ROOM: usize = 32;
@@ -44,18 +44,23 @@ fn parse(mut table: &str) -> Vec<(String, Vec<&str>)> {
 /// is known only at run time.
 #[track_caller]
 pub fn check(declarations: &str, table: &str) {
-    run(declarations, &parse(table));
+    check_in(ALL, declarations, table);
+}
+
+#[track_caller]
+pub fn check_in(targets: &[Target], declarations: &str, table: &str) {
+    run(targets, declarations, &parse(table));
 }
 
 /// Checks each case a second time with a constant `z`, so that the translator folds it.
 #[track_caller]
 pub fn check_folded_too(declarations: &str, table: &str) {
     let folded = parse(table).into_iter().map(|(body, values)| (format!("const int z = 0; {body}"), values));
-    run(declarations, &[parse(table), folded.collect()].concat());
+    run(ALL, declarations, &[parse(table), folded.collect()].concat());
 }
 
 #[track_caller]
-fn run(declarations: &str, cases: &[(String, Vec<&str>)]) {
+fn run(targets: &[Target], declarations: &str, cases: &[(String, Vec<&str>)]) {
     let (mut functions, mut calls) = (String::new(), String::new());
     for (index, (body, _)) in cases.iter().enumerate() {
         writeln!(functions, "void case{index}() {{ {body}\n}}").unwrap();
@@ -70,7 +75,7 @@ fn run(declarations: &str, cases: &[(String, Vec<&str>)]) {
     let job = Job::compute(&shader).groups([cases.len() as u32, 1, 1]).buffer("Out", vec![0; cases.len() * ROOM]);
 
     let mut faults = String::new();
-    for &target in crate::targets() {
+    for &target in targets {
         let words: Vec<i32> = match job.try_run(target) {
             Ok(outcome) => outcome.out(),
             Err(failure) => {

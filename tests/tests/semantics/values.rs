@@ -1,8 +1,8 @@
 //! Operators, constructors and types whose meaning differs between the target languages.
 
-use shadebake_tests::{ALL, Job};
+use shadebake_tests::{ALL, ALL_BUT_WGSL, Job};
 
-use crate::table::{check, check_folded_too};
+use crate::table::{check, check_folded_too, check_in};
 
 #[test]
 fn mod_has_the_sign_of_its_divisor() {
@@ -103,15 +103,24 @@ fn arrays_take_their_sizes_from_initializers() {
 #[test]
 fn atomics_work_on_plain_integers() {
     check(
-        "struct Tally { int low; uint bits[2]; };
-        layout(std430, binding = 1) buffer Cells { int a; uint b; Tally tally; ivec2 pair; int rest[]; };
-        shared int counter; shared Tally local;",
+        "layout(std430, binding = 1) buffer Cells { int a; uint b; int rest[]; };
+        shared int counter;",
         "a = 6; put(atomicAdd(a, -8)); put(atomicMin(a, 1)); put(atomicMax(a, 3)); put(a); => 6 -2 -2 3
         b = 0x80000000u; atomicMax(b, 1u); put(b); atomicMin(b, 12u); atomicXor(b, 5u); put(b); => 0x80000000 9
         rest[1] = 4; put(atomicCompSwap(rest[z + 1], 3, 9)); put(atomicCompSwap(rest[1], 4, 7)); put(rest[1]); => 4 4 7
+        counter = 5; counter += 1; put(atomicAdd(counter, 1)); put(counter++); => 6 7",
+    );
+}
+
+#[test]
+fn atomics_work_on_members_and_components() {
+    check_in(
+        ALL_BUT_WGSL,
+        "struct Tally { int low; uint bits[2]; };
+        layout(std430, binding = 1) buffer Cells { Tally tally; ivec2 pair; };
+        shared Tally local;",
+        "pair = ivec2(1, 2); put(atomicExchange(pair.y, 8)); atomicOr(pair[z], 2); put(pair); => 2 3 8
         tally = Tally(1, uint[](2, 12)); atomicAnd(tally.bits[z + 1], 6u); Tally t = tally; put(t.bits[1]); => 4
-        pair = ivec2(1, 2); put(atomicExchange(pair.y, 8)); atomicOr(pair[z], 2); put(pair); => 2 3 8
-        counter = 5; counter += 1; put(atomicAdd(counter, 1)); put(counter++); => 6 7
         local = Tally(1, uint[](2, 3)); atomicAdd(local.low, 4); put(local == Tally(5, uint[](2, 3))); => true",
     );
 }
@@ -158,7 +167,7 @@ fn an_array_may_be_sized_by_a_specialization_constant() {
             v[0] = w.samples.length(); v[1] = tile.length(); v[2] = tile[DOUBLED];
         }";
     Job::compute(shader).expect_ints(ALL, &[3, 7, 14]);
-    Job::compute(shader).constant("COUNT", 5).expect_ints(ALL, &[5, 11, 28]);
+    Job::compute(shader).constant("COUNT", 5).expect_ints(ALL_BUT_WGSL, &[5, 11, 28]);
 }
 
 #[test]
@@ -188,9 +197,15 @@ fn floats_keep_every_bit() {
         put(z + 3.4028235e38); put(z + 1.1754944e-38);                         => 3.4028235e38 1.1754944e-38
         put(z + 0.33333334); put(z + 1.5e-10); put(z + .5e1); put(z + 5.F);    => 0.33333334 1.5e-10 5.0 5.0
         put(floatBitsToInt(z + 1e39)); put(floatBitsToInt(z - 1.0 / 0.0));     => 0x7f800000 0xff800000
-        put(isnan(intBitsToFloat(z + 0x7fc00000))); put(isinf(z + 1e39));      => true true
-        float nan = intBitsToFloat(z + 0x7fc00000); put(nan != nan); put(vec2(nan, 0) == vec2(nan, 0)); => true false",
+        put(isnan(intBitsToFloat(z + 0x7fc00000))); put(isinf(z + 1e39));      => true true",
     );
+}
+
+/// WGSL lets a compiler assume that there are no NaNs.
+#[test]
+fn a_nan_is_equal_to_nothing() {
+    let case = "float nan = intBitsToFloat(z + 0x7fc00000); put(nan != nan); put(vec2(nan, 0) == vec2(nan, 0));";
+    check_in(ALL_BUT_WGSL, "", &format!("{case} => true false\nconst int z = 0; {case} => true false"));
 }
 
 #[test]
@@ -213,4 +228,9 @@ fn a_work_group_shares_its_memory() {
 #[test]
 fn an_array_without_a_size_has_the_length_that_it_ends_up_with() {
     check("int list[];", "put(list.length()); list[6] = z; put(list[2] = list.length());  => 7 7")
+}
+
+#[test]
+fn integers_wrap_in_constant_expressions_too() {
+    check_folded_too("", "put(z + 2147483647 + 1); put(-uint(z + 1)); put((z - 7) % 3); => 0x80000000 -1 -1");
 }

@@ -2,8 +2,8 @@
 
 use shadebake_tests::{Outcome, Target};
 
-use crate::random_blocks::{Features, job};
 use crate::{expect, expect_floats, kernel};
+use shadebake_tests::random_blocks::{Features, job};
 
 #[test]
 fn members_lie_where_std140_and_their_qualifiers_put_them() {

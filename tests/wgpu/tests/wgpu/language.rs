@@ -1,6 +1,5 @@
 //! What WGSL has no direct way to say.
 
-use crate::table::check_folded_too;
 use crate::{expect_floats, kernel};
 
 #[test]
@@ -37,7 +36,9 @@ fn constants_that_size_something_are_frozen() {
         void main() { float a[COUNT + 1]; v[gl_LocalInvocationIndex] = a.length() + 10 * BOTH + 100 * gl_WorkGroupSize.x; }",
     );
     expect_floats(&job.clone().constant("GAIN", 4), &[383.0, 383.0, 383.0, 0.0]);
-    for (target, expected) in [(crate::targets()[0], [0, 2].as_slice()), (shadebake_tests::Target::Spirv, &[])] {
+    for (target, expected) in
+        [(shadebake_tests::Target::Wgsl, [0, 2].as_slice()), (shadebake_tests::Target::Spirv, &[])]
+    {
         let program = job.translate(target).unwrap();
         let constants = program.shaders()[0].reflection().specialization_constants().iter();
         let mut frozen: Vec<u32> = constants.filter(|own| own.is_frozen()).map(|own| own.id()).collect();
@@ -47,6 +48,7 @@ fn constants_that_size_something_are_frozen() {
 }
 
 #[test]
-fn integers_wrap_in_constant_expressions_too() {
-    check_folded_too("", "put(z + 2147483647 + 1); put(-uint(z + 1)); put((z - 7) % 3); => 0x80000000 -1 -1");
+fn a_shift_may_count_in_64_bits() {
+    let job = kernel("#extension GL_ARB_gpu_shader_int64 : require", "v[0] = float(40 >> int64_t(v[1]));");
+    job.validate(shadebake_tests::Target::Wgsl).unwrap();
 }

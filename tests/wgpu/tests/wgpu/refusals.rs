@@ -12,7 +12,7 @@ fn first(diagnostics: &Diagnostics) -> (String, Option<usize>, String) {
 }
 
 #[test]
-fn what_naga_would_misread_is_refused_for_both_outputs() {
+fn what_naga_would_misread_or_refuse_is_refused_for_both_outputs() {
     let sparse = "\n#extension GL_ARB_sparse_texture2 : require\nuniform sampler2D s;";
     let cases = [
         ("uniform Pair { float x; } pairs[2];", "v[0] = pairs[1].x;", 4, "arrays of blocks"),
@@ -22,6 +22,13 @@ fn what_naga_would_misread_is_refused_for_both_outputs() {
         ("uniform sampler2D s;", "v[0] = textureGatherOffset(s, v[1].xx, ivec2(v[2])).x;", 6, "one constant offset"),
         (sparse, "vec4 t; v[0] = sparseTextureLodARB(s, vec2(0), 0.0, t);", 8, "`sparseTextureLodARB`"),
         ("uniform samplerBuffer s;", "v[0] = texelFetch(s, 0).x;", 4, "`samplerBuffer`"),
+        ("uniform sampler2DArray s;", "v[0] = textureSize(s, 0).z;", 6, "number of layers"),
+        ("uniform sampler2D s[2];", "v[0] = texelFetch(s[1], ivec2(0), 0).x;", 6, "an array of samplers"),
+        ("uniform sampler1D s;", "v[0] = textureLod(s, 0.5, 1.0).x;", 6, "a 1D texture"),
+        ("uniform sampler1DShadow s;", "v[0] = texture(s, vec3(0));", 4, "`sampler1DShadow`"),
+        ("layout(r32f) coherent uniform image2D s;", "v[0] = imageLoad(s, ivec2(0)).x;", 4, "`coherent`"),
+        ("shared ivec2 pair;", "atomicAdd(pair.y, 1);", 6, "a component of a vector"),
+        ("#extension GL_KHR_shader_subgroup_basic : require", "v[0] = float(subgroupElect());", 6, "`subgroupElect`"),
         ("", "if (v[0] > 0) memoryBarrierBuffer();", 6, "without a `barrier`"),
     ];
     for (declarations, body, line, text) in cases {
@@ -43,17 +50,10 @@ fn the_binding_of_a_split_sampler_must_be_free() {
 }
 
 #[test]
-fn what_naga_refuses_is_reported_at_its_statement() {
-    // naga's validator refuses the first, and its reader the second.
-    let layers = kernel("uniform sampler2DArray s;", "v[0] = 1;\nv[1] = textureSize(s, 0).z;\nv[2] = 2;");
-    let elect = Job::compute(
-        "#version 450\n#extension GL_KHR_shader_subgroup_basic : require\nlayout(local_size_x = 1) in;
-        buffer Out { int v; };\nvoid main() {\nv = 1;\nif (subgroupElect()) v = 2;\nv = 3; }",
-    );
-    for job in [layers, elect] {
-        let (code, line, _) = first(&job.translate(Target::Wgsl).unwrap_err());
-        assert_eq!((&*code, line), ("unsupported", Some(7)));
-    }
+fn what_naga_refuses_in_spite_of_that_is_our_bug() {
+    let job = kernel("uniform sampler2DArray s;", "ivec3 size = textureSize(s, 0);\nv[1] = size.z;");
+    let (code, line, _) = first(&job.translate(Target::Wgsl).unwrap_err());
+    assert_eq!((&*code, line), ("internal", Some(6)));
 }
 
 #[test]

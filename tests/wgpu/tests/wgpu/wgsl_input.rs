@@ -8,7 +8,6 @@ use shadebake_translator::{Diagnostics, Source};
 shadebake::shader! { mod pair = "shaders/pair.wgsl", targets = [spirv, wgsl, essl300, msl] }
 
 fn kernel(text: &str) -> Job {
-    crate::install();
     Job { sources: vec![Source::new("test.wgsl", text)], ..Job::compute("") }
 }
 
@@ -42,7 +41,6 @@ fn a_kernel_runs_everywhere() {
 
 #[test]
 fn the_stages_of_one_file_draw() {
-    crate::install();
     let file = Source::new("pair.wgsl", include_str!("../../shaders/pair.wgsl"));
     let sources = ["vs", "fs"].map(|entry| file.clone().with_entry(Some(entry))).to_vec();
     let camera = pair::Camera { tint: [1.0, 0.5, 1.0], gain: 0.2 };

@@ -7,7 +7,7 @@ use super::reference::scalar_alignment;
 use super::types::Form;
 use super::words::Id;
 use super::writer::Writer;
-use crate::ir::{BuiltinVar, ExprId, ExprKind, Scalar, Storage, Swizzle, Type};
+use crate::ir::{BuiltinVar, ExprId, ExprKind, Scalar, Storage, Swizzle, Type, build};
 
 /// A pointer, or a value that is in no variable.
 #[derive(Clone, Copy)]
@@ -141,14 +141,19 @@ impl Writer<'_> {
         let mut flat = self.index_value(index);
         let mut is_signed = !matches!(module[index].ty, Type::Scalar(Scalar::U32));
         if let (ExprKind::Index(..), Type::Array(array)) = (module[base].kind, module[base].ty) {
+            let outer = self.stack.pop();
+            let length = module[array].length.count().unwrap_or(1);
             // Constant indices must give a constant, or the shader would need dynamic indexing.
-            let is_constant = self.has_constant_indices(base) && module.constant(index).is_some();
-            let outer_mode = std::mem::replace(&mut self.in_constant, is_constant);
-            let (outer, int) = (self.stack.pop(), self.type_id(Type::INT));
-            let length = self.int(module[array].length.count().unwrap_or(1));
-            let start = self.op(Op::IMul, int, &[outer, length]);
-            flat = self.op(Op::IAdd, int, &[start, flat]);
-            (self.in_constant, is_signed) = (outer_mode, true);
+            flat = match self.flat_position(base).zip(module.constant_integer(index)) {
+                Some((outer, inner)) => self.int(outer.wrapping_mul(length).wrapping_add(inner as u32)),
+                None => {
+                    let int = self.type_id(Type::INT);
+                    let length = self.int(length);
+                    let start = self.op(Op::IMul, int, &[outer, length]);
+                    self.op(Op::IAdd, int, &[start, flat])
+                }
+            };
+            is_signed = true;
         }
         place.access.nonuniform |= module[index].is_nonuniform();
         if place.access.nonuniform {
@@ -165,11 +170,11 @@ impl Writer<'_> {
         place
     }
 
-    fn has_constant_indices(&self, expr: ExprId) -> bool {
-        match self.module[expr].kind {
-            ExprKind::Index(base, index) => self.module.constant(index).is_some() && self.has_constant_indices(base),
-            _ => true,
-        }
+    /// The number of the element that constant indices lead to, counting over all their levels.
+    fn flat_position(&self, expr: ExprId) -> Option<u32> {
+        let ExprKind::Index(base, index) = self.module[expr].kind else { return Some(0) };
+        let start = self.flat_position(base)?.wrapping_mul(build::part_count(self.module, self.module[base].ty));
+        Some(start.wrapping_add(self.module.constant_integer(index)? as u32))
     }
 
     /// The part of type `ty` at `position` in a value.

@@ -8,7 +8,7 @@
 
 use super::code::{Body, Builder, Helpers, map_exprs};
 use crate::back::glsl::build;
-use crate::ir::BinaryOp::{Add, BitAnd, BitOr, Multiply, ShiftRight, Subtract};
+use crate::ir::BinaryOp::{Add, BitAnd, BitOr, Multiply, ShiftLeft, ShiftRight, Subtract};
 use crate::ir::Scalar::{F32, I32, U32};
 use crate::ir::{Bits, Block, Builtin, ExprId, ExprKind, Module, Type, UnaryOp};
 
@@ -22,6 +22,12 @@ pub fn emulate(module: &mut Module) {
         {
             let zero = b.filled(value, 0);
             Some(b.binary(zero, Subtract, value))
+        }
+        ExprKind::Binary(op @ (ShiftLeft | ShiftRight), value, count)
+            if b.ty(count).scalar().is_some_and(|scalar| scalar.bytes() == 8) =>
+        {
+            let count = b.convert(count, U32);
+            Some(b.binary(value, op, count))
         }
         ExprKind::Builtin(builtin, arguments) => {
             let arguments = b.module[arguments].to_vec();

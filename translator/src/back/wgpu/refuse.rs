@@ -7,6 +7,7 @@ use shadebake_types::Stage;
 use super::code::{each_block, map_exprs};
 use crate::back::spirv::Output;
 use crate::diagnostic::{Code, Finding, Report};
+use crate::ir::layout::Rules;
 use crate::ir::*;
 use crate::source::Span;
 
@@ -20,7 +21,7 @@ const CAPABILITIES: &[&str] = &[
     "GroupNonUniformShuffle", "GroupNonUniformShuffleRelative", "RuntimeDescriptorArray",
 ];
 
-fn refuse<'r>(report: &'r mut Report, span: Span, feature: &str) -> &'r mut Finding {
+pub fn refuse<'r>(report: &'r mut Report, span: Span, feature: &str) -> &'r mut Finding {
     report.error(Code::Unsupported, span, format!("wgpu and WGSL have no {feature}"))
 }
 
@@ -50,11 +51,21 @@ pub fn features(module: &mut Module, report: &mut Report) {
         has_effects |= ((is_image || storage == Storage::Buffer) && !qualifiers.memory.readonly)
             || qualifiers.builtin == Some(BuiltinVar::FragDepth);
     }
+    for variable in module.globals.iter().map(|&var| &module[var]) {
+        if variable.qualifiers.constant_id.is_some() && matches!(variable.ty, Type::Scalar(Scalar::I64 | Scalar::U64)) {
+            refuse(report, variable.span, "specialization constants that are 64-bit integers");
+        }
+    }
     map_exprs(module, &mut |b, expr| {
-        if let ExprKind::Builtin(builtin, arguments) = b.module[expr].kind {
-            call(b.module, builtin, &b.module[arguments])
-                .into_iter()
-                .for_each(|what| _ = refuse(report, b.span, &what));
+        let lacked = match b.module[expr].kind {
+            ExprKind::Builtin(builtin, arguments) => call(b.module, builtin, &b.module[arguments]),
+            ExprKind::Swizzle(size, swizzle) if swizzle.as_slice().contains(&2) && has_layers(b.module, size) => {
+                Some("number of layers".to_owned())
+            }
+            _ => None,
+        };
+        if let Some(feature) = lacked {
+            refuse(report, b.span, &feature);
         }
         None
     });
@@ -75,11 +86,15 @@ fn global(module: &Module, var: VarId) -> Option<String> {
         (Some(Position | PointSize | VertexIndex | InstanceIndex | ViewIndex), _)
         | (Some(FragCoord | FrontFacing | SampleId | PrimitiveId | FragDepth | FragColor | FragData), _)
         | (Some(NumWorkGroups | WorkGroupId | LocalInvocationId | GlobalInvocationId | LocalInvocationIndex), _)
-        | (Some(WorkGroupSize | SubgroupSize | SubgroupInvocationId | NumSubgroups | SubgroupId), _) => return None,
+        | (Some(WorkGroupSize | NumSubgroups | SubgroupId), _) => return None,
+        (Some(SubgroupSize | SubgroupInvocationId), _) if module.stage != Stage::Vertex => return None,
         (Some(ClipDistance), _) if storage == Storage::Output => return None,
         (Some(_), _) => return Some(format!("`{}`", &module[name])),
         (_, Type::Struct(id)) if module[id].is_block => match storage {
             Storage::Uniform | Storage::Buffer if is_array => "arrays of blocks",
+            Storage::Uniform if has_tight_array(module, ty, qualifiers.packing) => {
+                "tightly packed arrays in uniform blocks"
+            }
             Storage::Shared => "`shared` blocks",
             Storage::PushConstant if module.contains(ty, &|part| matches!(part, Type::Array(_))) => {
                 "arrays in push constants"
@@ -96,12 +111,42 @@ fn global(module: &Module, var: VarId) -> Option<String> {
             }
             (ImageKind::Storage, _) if qualifiers.format.is_none() => "images without a format, such as `rgba8`",
             (ImageKind::Storage, _) if is_array => "arrays of storage images",
+            (ImageKind::Storage, _) if qualifiers.memory.coherent || qualifiers.memory.volatile => {
+                "`coherent` or `volatile` images"
+            }
+            (_, Dim::D1) if image.shadow => return Some(format!("`{}`", image.spelling())),
             _ if image.shadow && is_array => "arrays of shadow samplers",
             _ => return None,
         },
         _ => return None,
     };
     Some(feature.into())
+}
+
+/// Whether a block has an array whose stride is no multiple of 16.
+fn has_tight_array(module: &Module, block: Type, packing: Option<Packing>) -> bool {
+    let rules = Rules::of_block(packing.unwrap_or(Packing::Std140));
+    module.contains(
+        block,
+        &|ty| matches!(ty, Type::Array(array) if rules.array_stride(module, module[array].element) % 16 != 0),
+    )
+}
+
+/// Whether `expr` is the size of an array texture.
+fn has_layers(module: &Module, expr: ExprId) -> bool {
+    matches!(module[expr].kind, ExprKind::Builtin(Builtin::TextureSize | Builtin::ImageSize, arguments)
+        if matches!(module[module[arguments][0]].ty, Type::Image(image) if image.arrayed))
+}
+
+/// Whether naga reads a subgroup function.
+fn is_known(function: Subgroup) -> bool {
+    use Subgroup::*;
+    match function {
+        Arithmetic(reduction, scan) => scan == Scan::Whole || matches!(reduction, Reduction::Add | Reduction::Mul),
+        Elect | AllEqual | InverseBallot | BallotBitExtract => false,
+        BallotBitCount | BallotInclusiveBitCount | BallotExclusiveBitCount => false,
+        _ => true,
+    }
 }
 
 fn call(module: &Module, builtin: Builtin, arguments: &[ExprId]) -> Option<String> {
@@ -115,7 +160,11 @@ fn call(module: &Module, builtin: Builtin, arguments: &[ExprId]) -> Option<Strin
             let has_level = given.gradients.is_some() || given.bias.is_some() || !given.lod.is_none_or(is_zero);
             let is_fixed = given.offset.is_none_or(|offset| module.constant(offset).is_some());
             let what = match function.access {
+                TextureAccess::Fetch if matches!(module[arguments[0]].kind, ExprKind::Index(..)) => {
+                    "on an array of samplers"
+                }
                 TextureAccess::Fetch => return None,
+                _ if image.dim == Dim::D1 && has_level => "of a 1D texture, but at level 0",
                 _ if image.shadow && has_level => "of a shadow sampler, but at level 0",
                 _ if !is_fixed || function.offset == TextureOffset::Four => "but with one constant offset",
                 TextureAccess::Gather => return None,
@@ -124,7 +173,14 @@ fn call(module: &Module, builtin: Builtin, arguments: &[ExprId]) -> Option<Strin
             };
             Some(format!("`{}` {what}", name()))
         }
-        (TextureQueryLod | ImageAtomic(_) | PackDouble2x32 | UnpackDouble2x32, _)
+        (Subgroup(function), _) if !is_known(function) => Some(format!("`{}`", name())),
+        (Atomic(_), _)
+            if let ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) = module[arguments[0]].kind
+                && matches!(module[base].ty, Type::Vector(..)) =>
+        {
+            Some(format!("`{}` on a component of a vector", name()))
+        }
+        (TextureQueryLod | AllInvocationsEqual | ImageAtomic(_) | PackDouble2x32 | UnpackDouble2x32, _)
         | (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _)
         | (
             Extended(

@@ -11,6 +11,7 @@
 use std::collections::HashMap;
 
 use super::code::{Builder, Helpers, map_exprs};
+use super::refuse::refuse;
 use crate::back::glsl::build;
 use crate::diagnostic::{Code, Report};
 use crate::ir::*;
@@ -28,10 +29,16 @@ pub fn samplers(module: &mut Module, report: &mut Report) {
     module.globals.retain(|var| !halves.contains_key(var));
 
     let mut helpers = Helpers::default();
+    let mut compares = HashMap::new();
     map_exprs(module, &mut |b, call| {
         let ExprKind::Builtin(mut builtin, arguments) = b.module[call].kind else { return None };
         let mut arguments = b.module[arguments].to_vec();
         let Type::Image(image) = b.ty(*arguments.first()?) else { return None };
+        if let (ExprKind::Construct(parts), Builtin::Texture(_)) = (b.module[arguments[0]].kind, builtin)
+            && compares.insert(b.module.root(b.module[parts][0]), image.shadow) == Some(!image.shadow)
+        {
+            refuse(report, b.span, "texture for both a `sampler` and a `samplerShadow`");
+        }
         if let Some(&[texture, sampler]) = b.module.root(arguments[0]).and_then(|root| halves.get(&root)) {
             let parts = [rooted_at(b, arguments[0], texture), rooted_at(b, arguments[0], sampler)];
             arguments[0] = b.construct(Type::Image(image), &parts);

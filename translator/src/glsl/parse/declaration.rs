@@ -246,10 +246,11 @@ impl Parser<'_> {
                 self.advance();
                 None
             }
-            TokenKind::LeftBrace if self.depth == 0 => Some(self.block()?),
+            TokenKind::LeftBrace if self.depth == 0 => Some(self.function_body()?),
             TokenKind::LeftBrace => {
                 let finding = self.report.error(Code::Syntax, name.span, "a function cannot be defined inside another");
                 finding.help("a `}` may be missing before this");
+                self.lacks_brace = true;
                 self.give_up();
                 return None;
             }

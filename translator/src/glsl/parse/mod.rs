@@ -35,6 +35,8 @@ struct Parser<'a> {
     /// Where the innermost statement starts.
     statement_start: usize,
     depth: u32,
+    /// Whether parsing ended where a `}` seems to be missing.
+    lacks_brace: bool,
     ast: Ast,
     report: &'a mut Report,
 }
@@ -50,6 +52,7 @@ pub fn parse(text: &Preprocessed, context: Context, report: &mut Report) -> Ast 
         token: text.tokens[0],
         statement_start: 0,
         depth: 0,
+        lacks_brace: false,
         ast: Ast::default(),
         report,
     };

@@ -24,6 +24,7 @@ impl Parser<'_> {
                     let end = self.tokens[self.at - 1].span;
                     let finding = self.report.error(Code::Syntax, end, "expected `}`, found the end of the shader");
                     finding.label(open, "this brace is never closed");
+                    self.lacks_brace = true;
                     self.give_up();
                 }
                 _ => statements.push(self.recovering(Self::statement)),
@@ -32,6 +33,22 @@ impl Parser<'_> {
         self.advance();
         self.depth -= 1;
         Some(statements)
+    }
+
+    /// A body without its `}` has swallowed the declarations after it, so it is left empty.
+    pub(super) fn function_body(&mut self) -> Parsed<Vec<Stmt>> {
+        let open = self.token.span;
+        let earlier = self.report.findings.len();
+        let body = self.block()?;
+        if !self.lacks_brace {
+            return Some(body);
+        }
+        // A file has higher positions than the one that includes it, which is not to blame.
+        if self.report.findings.last().is_some_and(|last| last.span.start < open.start) {
+            self.report.findings.truncate(earlier);
+            self.report.error(Code::Syntax, open, "this `{` is not closed by the end of its file");
+        }
+        Some(Vec::new())
     }
 
     /// Parses a part of a statement, where an error is the whole statement's.

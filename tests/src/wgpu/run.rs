@@ -1,9 +1,9 @@
 //! Builds a program's pipeline, and runs jobs on it.
 
-use shadebake_tests::inputs::encode;
-use shadebake_tests::{Blend, Draw, Format, Outcome, Stage, Target, Task, Topology, Work};
+use crate::inputs::encode;
+use crate::{Blend, Draw, Format, Outcome, Stage, Target, Task, Topology, Work};
 use shadebake_translator::Shader;
-use shadebake_types::runtime::wgpu_31::{immediate_size, vertex_attributes, vertex_stride};
+use shadebake_translator::runtime::wgpu_31::{immediate_size, vertex_attributes, vertex_stride};
 use wgpu::{BufferUsages, PipelineCompilationOptions, ShaderSource, TextureUsages};
 
 use super::bind::{Bound, layouts};

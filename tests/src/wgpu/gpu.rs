@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
-use shadebake_tests::{Format, Shape, Texture};
+use crate::{Format, Shape, Texture};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
 

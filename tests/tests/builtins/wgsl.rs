@@ -6,7 +6,7 @@ use shadebake_tests::{Failure, Runner, Target};
 
 use crate::batch::{Edition, pack};
 use crate::call::{Call, Scalar};
-use crate::{functions, targets, textures};
+use crate::{functions, textures};
 
 const EDITION: Edition = Edition {
     header: "#version 450\n#extension GL_EXT_texture_shadow_lod : enable\nlayout(location = 0) out vec4 color;",
@@ -19,7 +19,7 @@ fn check(calls: Vec<Call>, edition: Edition, is_lacking: fn(&Call) -> bool, floo
     let (lacking, calls): (Vec<Call>, Vec<Call>) = calls.into_iter().partition(is_lacking);
     let (mut compared, mut failures) = (0, BTreeMap::new());
     for batch in pack(calls, edition).into_iter().filter(|batch| batch.reach.includes(Target::Wgsl)) {
-        match batch.job.try_run(targets()[0]) {
+        match batch.job.try_run(Target::Wgsl) {
             Ok(outcome) => {
                 let expected = batch.read(&batch.job.run(Runner::Source));
                 for ((call, found), expected) in batch.calls.iter().zip(batch.read(&outcome)).zip(expected) {

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use shadebake_tests::Job;
+use crate::Job;
 
 /// More than any block takes: a scalar fills 16 at most, and its structs add padding.
 const WORDS: usize = 2048;
@@ -115,6 +115,7 @@ pub struct Features {
     pub is_core: bool,
 }
 
+/// The kernel for one seed.
 pub fn job(seed: u64, Features { splits_bools, is_core }: Features) -> Job {
     let mut generator = Generator { is_core, state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15), structs: Vec::new() };
     let mut members = Vec::new();

@@ -1,23 +1,16 @@
-//! Runs WGSL, and SPIR-V under `preset = wgpu`, on wgpu over lavapipe. See `docs/testing.md`.
-//!
-//! It is a package of its own, so that no other test builds wgpu.
+//! Runs WGSL, and SPIR-V under `preset = wgpu`, on wgpu over lavapipe.
 
 mod bind;
 mod gpu;
 mod run;
 
-use shadebake_tests::{Driver, Outcome, Task, WGPU};
+use crate::{Driver, Outcome, Task};
 use shadebake_translator::Program;
 
 use self::gpu::with_gpu;
 
 /// wgpu. It is given a shader's WGSL, or else its SPIR-V.
 pub struct Wgpu;
-
-/// Makes [`Wgpu`] the driver of the target `wgsl`.
-pub fn install() {
-    WGPU.get_or_init(|| || Box::new(Wgpu));
-}
 
 impl Driver for Wgpu {
     fn run_all(&self, tasks: &[Task<'_>]) -> Vec<Result<Outcome, String>> {

@@ -1,9 +1,9 @@
 //! A job's inputs as wgpu's bind groups, laid out by the feature `wgpu-31`.
 
-use shadebake_tests::inputs::{Binding, Content};
-use shadebake_tests::{Address, Compare, Filter, Outcome, Sampler, Shape, Task};
+use crate::inputs::{Binding, Content};
+use crate::{Address, Compare, Filter, Outcome, Sampler, Shape, Task};
 use shadebake_translator::reflection::{Resource, ResourceKind};
-use shadebake_types::runtime::wgpu_31::bind_group_layout_entries;
+use shadebake_translator::runtime::wgpu_31::bind_group_layout_entries;
 use wgpu::{BindingResource, BindingType, BufferUsages, TextureUsages, TextureViewDimension};
 
 use super::gpu::Gpu;
@@ -16,7 +16,7 @@ pub fn layouts(gpu: &Gpu, task: &Task<'_>) -> Vec<wgpu::BindGroupLayout> {
         let mut entries: Vec<_> = bind_group_layout_entries(resources, group).collect();
         // Only the job knows that a separate texture holds depths.
         for texture in resources.iter().filter(|own| own.kind() == ResourceKind::Texture && own.set() == Some(group)) {
-            if task.job.textures.get(texture.name()).is_some_and(|given| given.format == shadebake_tests::Format::Depth)
+            if task.job.textures.get(texture.name()).is_some_and(|given| given.format == crate::Format::Depth)
                 && let Some(entry) = entries.iter_mut().find(|entry| Some(entry.binding) == texture.binding())
                 && let BindingType::Texture { sample_type, .. } = &mut entry.ty
             {

@@ -215,10 +215,12 @@ impl<'o> Run<'o> {
         if options.prune {
             prune(&mut modules);
         }
-        for module in &mut modules {
+        let stages: Vec<Stage> = modules.iter().map(|module| module.stage).collect();
+        for (at, module) in modules.iter_mut().enumerate() {
+            let next = stages.get(at + 1).copied();
             match linked.framebuffer.as_ref().filter(|_| module.stage == Stage::Fragment) {
-                Some(emulation) => emulation.inside(module, |module| robust(module, options)),
-                None => robust(module, options),
+                Some(emulation) => emulation.inside(module, |module| robust(module, next, options)),
+                None => robust(module, next, options),
             }
             validate(module, "robust", &mut self.report);
         }

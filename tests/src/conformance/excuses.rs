@@ -4,10 +4,15 @@ use std::fs;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/excuses.txt");
 
-/// The share of a file's cases that may be excused. Those for Vulkan hold shaders that only glslang takes, and
-/// piglit's programs fill OpenGL's limits, which pack varyings more tightly than Vulkan's.
+/// The share of a file's cases that may be excused.
 pub fn limit(file: &str) -> f64 {
-    if file.starts_with("vulkan") || file.starts_with("piglit") { 0.01 } else { 0.003 }
+    match file {
+        // It fills OpenGL's limits, which pack varyings more tightly than Vulkan's, and has what only Mesa takes.
+        "piglit.jsonl" => 0.02,
+        // These hold shaders that only glslang takes.
+        _ if file.starts_with("vulkan") => 0.01,
+        _ => 0.003,
+    }
 }
 
 /// The name, targets and reason on each line.

@@ -85,3 +85,12 @@ fn the_docs_list_the_table() {
     }
     assert_eq!(listed, known);
 }
+
+#[test]
+fn amds_extensions_each_give_a_vertex_shader_one_output() {
+    expect(
+        "vert 330 AMD_vertex_shader_layer | ok | void f() { gl_Layer = 1; }
+        vert 410 AMD_vertex_shader_layer | unavailable | void f() { $gl_ViewportIndex = 1; }
+        vert 410 AMD_vertex_shader_viewport_index | ok | void f() { gl_ViewportIndex = 1; }",
+    );
+}

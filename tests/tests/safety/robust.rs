@@ -191,3 +191,16 @@ fn a_loop_ends_when_its_rounds_are_spent() {
     };
     assert_eq!([rounds(only(Robust::Loops)), rounds(Options::new())], [5, 100]);
 }
+
+#[test]
+fn a_later_stage_reads_the_point_size_as_it_was_written() {
+    let vertex = "#version 450\nin vec4 position_in; void main() { gl_Position = position_in; gl_PointSize = 0.2; }";
+    let geometry = "#version 450
+        layout(triangles) in; layout(triangle_strip, max_vertices = 3) out; out float size;
+        void main() {
+            for (int i = 0; i < 3; i++) { gl_Position = gl_in[i].gl_Position; size = gl_in[i].gl_PointSize; EmitVertex(); }
+        }";
+    let fragment = "#version 450\nin float size; out vec4 color; void main() { color = vec4(size); }";
+    let job = Job::draw(&[("vert", vertex), ("geom", geometry), ("frag", fragment)]).options(only(Robust::PointSize));
+    job.expect_color(&[Target::Spirv, Target::Glsl450], [51; 4]);
+}

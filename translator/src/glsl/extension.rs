@@ -80,6 +80,9 @@ extensions! {
     UniformBuffer NEVER 110 "GL_ARB_uniform_buffer_object";
     VertexAttrib64 NEVER 110 "GL_ARB_vertex_attrib_64bit";
     ViewportArray NEVER 110 "GL_ARB_viewport_array";
+    ShaderPrecision NEVER 400 "GL_ARB_shader_precision";
+    VertexLayer NEVER 110 "GL_AMD_vertex_shader_layer";
+    VertexViewport NEVER 110 "GL_AMD_vertex_shader_viewport_index";
     ViewportLayerArray NEVER 110 "GL_ARB_shader_viewport_layer_array";
 
     // OpenGL ES.

@@ -8,6 +8,8 @@ mod zero;
 
 pub use loops::bound_loops;
 
+use shadebake_types::Stage;
+
 use crate::device::Limit;
 use crate::ir::{BuiltinVar, Module};
 use crate::options::{Options, Robust};
@@ -15,8 +17,8 @@ use crate::options::{Options, Robust};
 /// What `gl_PointSize` is clamped to where the device's limit is not given.
 const POINT_SIZE: u32 = 1024;
 
-/// Runs the parts that are asked for and that every target needs.
-pub fn robust(module: &mut Module, options: &Options) {
+/// Runs the parts that are asked for and that every target needs. `next` is the stage that follows in the program.
+pub fn robust(module: &mut Module, next: Option<Stage>, options: &Options) {
     type Pass = fn(&mut Module);
     // The code that the later ones add needs none of the earlier ones.
     const PASSES: [(Robust, Pass); 8] = [
@@ -34,7 +36,8 @@ pub fn robust(module: &mut Module, options: &Options) {
             pass(module);
         }
     }
-    if options.guards(Robust::PointSize) {
+    // To any stage before the rasterizer, the size is only a number.
+    if options.guards(Robust::PointSize) && next.is_none_or(|next| next == Stage::Fragment) {
         let most = options.device.get(Limit::PointSize).unwrap_or(POINT_SIZE);
         clamps::clamp_output(module, BuiltinVar::PointSize, 1, most.max(1));
     }

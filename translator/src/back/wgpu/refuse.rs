@@ -128,7 +128,7 @@ fn has_tight_array(module: &Module, block: Type, packing: Option<Packing>) -> bo
     let rules = Rules::of_block(packing.unwrap_or(Packing::Std140));
     module.contains(
         block,
-        &|ty| matches!(ty, Type::Array(array) if rules.array_stride(module, module[array].element) % 16 != 0),
+        &|ty| matches!(ty, Type::Array(array) if !rules.array_stride(module, module[array].element).is_multiple_of(16)),
     )
 }
 

@@ -3,50 +3,47 @@
 //! It does no I/O and has no global state. Includes come through a callback.
 #![forbid(unsafe_code)]
 
-mod device;
-mod diagnostic;
-mod limits;
-mod names;
+// Each module imports only those above it.
+mod base;
+
 mod options;
-mod source;
-mod table;
 
 mod ir;
 
-mod glsl;
+mod analysis;
 
-mod lint;
+mod front;
+
+mod check;
 
 mod link;
-
-mod portable;
 
 mod passes;
 
 mod back;
-mod bridge;
 
 mod reflect;
 
 mod output;
 
 mod foreign;
+
 mod pipeline;
 
-pub use device::{Limit, Limits};
-pub use diagnostic::*;
+pub use base::diagnostic::*;
+pub use base::source::{Include, Language, Source};
 #[cfg(feature = "spirv-in")]
 #[doc(hidden)]
 pub use foreign::disassemble;
 #[doc(hidden)]
 pub use foreign::entry_points;
 #[cfg(fuzzing)]
-pub use glsl::preprocess_alone as preprocess;
+pub use front::glsl::preprocess_alone as preprocess;
+pub use options::device::{Limit, Limits};
 pub use options::*;
 pub use output::{Program, Shader};
 pub use pipeline::{check, translate};
 pub use shadebake_types::*;
-pub use source::{Include, Language, Source};
 
 /// This package's folder, by which a build's cache knows the code that wrote it.
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use shadebake_types::{GlslVersion, ProgramReflection, Reflection, Stage};
 
-use crate::diagnostic::Diagnostics;
+use crate::base::diagnostic::Diagnostics;
 use crate::reflect::Constant;
 
 /// The translated stages of one program.

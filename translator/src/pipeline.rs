@@ -3,30 +3,30 @@
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
 use shadebake_types::{ProgramReflection, Stage, Target};
 
-use crate::diagnostic::{Code, Diagnostics, Report};
-use crate::glsl::{self, Purpose};
+use crate::analysis::validate::validate;
+use crate::base::diagnostic::{Code, Diagnostics, Report};
+use crate::base::source::{Files, Include, Includer, Language, Source, Span};
+use crate::check::limits;
+use crate::check::lint::lint;
+use crate::front::glsl::{self, Purpose};
 use crate::ir::Module;
-use crate::ir::validate::validate;
 use crate::link::{self, Declaration, Layout, Supplied};
-use crate::lint::lint;
 use crate::options::{Options, Preset, Robust};
 use crate::output::{Program, Shader};
-use crate::passes::clip_space::{Conversion, declare_height};
-use crate::passes::cull_distance::cull_distance;
-use crate::passes::draw_parameters::{declare_parameters, draw_parameters};
-use crate::passes::frag_color::{broadcast_color, drop_other_colors};
-use crate::passes::framebuffer::{Emulation, address_planes, planes_to_images, planes_to_outputs};
-use crate::passes::instanced_views::InstancedViews;
-use crate::passes::match_inputs::match_inputs;
-use crate::passes::prune::prune;
+use crate::passes::emulate::cull_distance::cull_distance;
+use crate::passes::emulate::draw_parameters::{declare_parameters, draw_parameters};
+use crate::passes::emulate::framebuffer::{Emulation, address_planes, planes_to_images, planes_to_outputs};
+use crate::passes::emulate::instanced_views::InstancedViews;
+use crate::passes::legalize::clip_space::{Conversion, declare_height};
+use crate::passes::legalize::frag_color::{broadcast_color, drop_other_colors};
+use crate::passes::legalize::match_inputs::match_inputs;
+use crate::passes::legalize::{counters::counters, default_block::default_block};
+use crate::passes::legalize::{frag_data::trim_frag_data, struct_samplers::struct_samplers};
 use crate::passes::robust::{bound_loops, robust};
+use crate::passes::shrink::prune::prune;
 use crate::passes::spirv_only::refuse_spirv_only;
-use crate::passes::{counters::counters, default_block::default_block};
-use crate::passes::{frag_data::trim_frag_data, struct_samplers::struct_samplers};
-use crate::portable;
 use crate::reflect::{self, Subject};
-use crate::source::{Files, Include, Includer, Language, Source, Span};
-use crate::{back, bridge, foreign};
+use crate::{back, foreign};
 
 /// Checks shaders without translating them, and gives the warnings.
 ///
@@ -124,7 +124,7 @@ impl<'o> Run<'o> {
                 }
                 link::check_stage(&mut module, purpose, &options, &mut self.report);
                 if self.report.errors == 0 {
-                    portable::check(&module, &options, &mut self.report);
+                    limits::check(&module, &options, &mut self.report);
                 }
                 modules.push((module, position));
             }
@@ -198,7 +198,7 @@ impl<'o> Run<'o> {
         let (spans, files, report) =
             (Vec::from_iter(modules.iter().map(|own| own.span)), &self.files, &mut self.report);
         let outputs = back::wgpu::write(modules, layout, &self.options.for_naga(true), files, report)?;
-        outputs.iter().zip(spans).map(|(output, span)| bridge::wgsl(&output.words, span, files, report)).collect()
+        outputs.iter().zip(spans).map(|(output, span)| back::wgsl::wgsl(&output.words, span, files, report)).collect()
     }
 
     fn spirv(&mut self, modules: Vec<Module>, layout: &Layout) -> Option<Vec<back::spirv::Output>> {

@@ -11,5 +11,6 @@ pub mod msl;
 pub mod spirv;
 
 pub mod wgpu;
+pub mod wgsl;
 
 mod text;

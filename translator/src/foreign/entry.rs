@@ -2,9 +2,9 @@
 
 use shadebake_types::Stage;
 
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::{Source, Span};
 use crate::options::Options;
-use crate::source::{Source, Span};
 
 pub type EntryPoint = (String, Stage);
 

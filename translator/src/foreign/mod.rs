@@ -19,11 +19,11 @@ mod program;
 
 #[cfg(feature = "spirv-in")]
 pub use self::spirv::disassemble;
-use crate::device::Device;
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::{Files, Language, Source, Span};
+use crate::options::device::Device;
 use crate::options::{Options, Preset, Robust};
 use crate::output::Program;
-use crate::source::{Files, Language, Source, Span};
 
 /// The names of the entry points that `options` leave in a WGSL or SPIR-V file. A file with errors has none.
 #[cfg_attr(not(any(feature = "spirv-in", feature = "wgsl")), allow(unused_variables, reason = "nothing reads them"))]

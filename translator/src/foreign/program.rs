@@ -3,9 +3,9 @@
 use shadebake_types::Stage;
 use shadebake_types::reflection::raw::{CombinedSampler, List, ProgramReflectionFields, Resource, Varying};
 
-use crate::diagnostic::{Code, Diagnostics, Report};
+use crate::base::diagnostic::{Code, Diagnostics, Report};
+use crate::base::source::Span;
 use crate::output::{Program, Shader};
-use crate::source::Span;
 
 /// Each stage comes with the place of its entry point, if that is in a text.
 pub fn link(stages: Vec<(Shader, Span)>, msl: Option<String>, report: &mut Report) -> Option<Program> {

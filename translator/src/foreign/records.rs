@@ -4,11 +4,11 @@ use shadebake_types::reflection::raw::*;
 use spirv::Op;
 
 use super::packing;
+use crate::base::names::Names;
+use crate::base::source::Span;
 use crate::ir::{self, Module};
-use crate::names::Names;
 use crate::output::Shader;
 use crate::reflect::describe_alone;
-use crate::source::Span;
 
 /// A module with no code, for the functions on the IR that the readers borrow.
 pub fn empty_module() -> Module {

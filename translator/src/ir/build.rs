@@ -2,7 +2,7 @@
 
 use crate::ir::*;
 
-use crate::source::Span;
+use crate::base::source::Span;
 
 pub fn int(module: &mut Module, value: u32, span: Span) -> ExprId {
     module.add_constant(Type::INT, &[value as Bits], span)
@@ -230,9 +230,4 @@ pub fn private_copy(module: &mut Module, var: VarId, name: &str) -> VarId {
     let copy = module.add_global(copy);
     replace_uses(module, var, ExprKind::Var(copy));
     copy
-}
-
-/// The built-in variable `builtin`, if code that runs names it.
-pub fn used_builtin(module: &Module, builtin: BuiltinVar, storage: Storage) -> Option<VarId> {
-    find_builtin(module, builtin, storage).filter(|&var| Usage::of(module).uses(var))
 }

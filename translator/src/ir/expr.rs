@@ -4,7 +4,7 @@
 //! `Subtract`, `Multiply` and `Divide` by component. `Multiply` also takes a scalar on the right.
 
 use super::{Builtin, Extended, FuncId, Module, Precision, Type, VarId};
-use crate::source::Span;
+use crate::base::source::Span;
 
 /// The front end saves a value half as deep in a temporary, which leaves room for a chain of fields and indices.
 pub const MAX_EXPRESSION_DEPTH: u8 = 80;

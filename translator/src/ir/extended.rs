@@ -1,7 +1,7 @@
 //! The built-in functions of subgroups, and those of Vulkan's other extensions.
 
 use super::{AtomicOp, TextureFunction};
-use crate::names::Name;
+use crate::base::names::Name;
 
 macro_rules! functions {
     (

@@ -6,9 +6,9 @@ use std::ops::{Index, IndexMut};
 use shadebake_types::Stage;
 
 use super::*;
-use crate::names::{Name, Names};
-use crate::source::Span;
-use crate::table::Table;
+use crate::base::names::{Name, Names};
+use crate::base::source::Span;
+use crate::base::table::Table;
 
 #[derive(Clone)]
 pub struct Module {
@@ -295,6 +295,12 @@ impl Module {
     /// The name by which the API and other stages know a global: for a block, the block's name.
     pub fn interface_name(&self, var: VarId) -> &str {
         &self[self.block(var).map_or(self[var].name, |id| self[id].name)]
+    }
+}
+
+impl AsRef<Module> for Module {
+    fn as_ref(&self) -> &Module {
+        self
     }
 }
 

@@ -1,8 +1,8 @@
 //! Statements and functions.
 
 use super::{ExprId, Precision, Type, VarId};
-use crate::names::Name;
-use crate::source::Span;
+use crate::base::names::Name;
+use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FuncId(pub u32);

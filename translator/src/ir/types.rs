@@ -1,8 +1,8 @@
 //! Types. They are small values that compare with `==`; arrays are interned, and structs are nominal.
 
 use super::{Module, Qualifiers, Scalar, VarId};
-use crate::names::Name;
-use crate::source::Span;
+use crate::base::names::Name;
+use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayId(pub u32);

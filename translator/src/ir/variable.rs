@@ -1,8 +1,8 @@
 //! Variables of every kind, and their qualifiers.
 
 use super::{BuiltinVar, ExprId, Precision, Scalar, Scalars, Type};
-use crate::names::Name;
-use crate::source::Span;
+use crate::base::names::Name;
+use crate::base::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub u32);

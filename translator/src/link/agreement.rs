@@ -1,10 +1,10 @@
 //! When two stages' declarations of one uniform or buffer agree.
 
 use super::compare::{Compared, Comparer, consistent, differ, same, same_flag, same_number};
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
+use crate::base::names::Name;
 use crate::ir::layout::{MemberLayout, Rules};
 use crate::ir::{ImageType, Member, Memory, Module, Packing, StructId, Type, VarId};
-use crate::names::Name;
 
 /// Our declaration, in the later stage, and theirs.
 #[derive(Clone, Copy)]

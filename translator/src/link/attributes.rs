@@ -3,7 +3,7 @@
 use shadebake_types::Stage;
 
 use super::locations::{Interface, declared, is_wide, locations_of};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::{Module, Storage};
 use crate::options::Options;
 

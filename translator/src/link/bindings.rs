@@ -6,7 +6,7 @@ use shadebake_types::Target;
 use shadebake_types::reflection::ResourceKind;
 
 use super::{Declaration, Origin, Resource, follows_opengl};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
 use crate::options::{Dialect, Options};
 

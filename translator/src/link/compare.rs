@@ -2,9 +2,9 @@
 
 use shadebake_types::Stage;
 
-use crate::diagnostic::{Code, Finding, Report};
+use crate::base::diagnostic::{Code, Finding, Report};
+use crate::base::source::Span;
 use crate::ir::{Member, Module, Precision, StructId, Type};
-use crate::source::Span;
 
 /// The stage's name in a sentence.
 pub fn noun(stage: Stage) -> &'static str {

@@ -6,7 +6,7 @@
 use super::agreement::Pair;
 use super::compare::noun;
 use super::locations::{Interface, Part};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::layout::{MemberLayout, Rules};
 use crate::ir::{Member, Module, Type};
 

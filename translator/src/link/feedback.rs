@@ -1,10 +1,10 @@
 //! What transform feedback captures must not overlap, and must fit its buffer's stride (GLSL 4.60, 4.4.2).
 
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::names::Name;
+use crate::base::source::Span;
 use crate::ir::layout::{Extent, Rules};
 use crate::ir::{Module, Packing, Qualifiers, Storage, Type};
-use crate::names::Name;
-use crate::source::Span;
 
 struct Capture {
     buffer: u32,

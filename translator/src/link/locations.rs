@@ -2,10 +2,10 @@
 
 use shadebake_types::Stage;
 
-use crate::diagnostic::{Code, Report};
+use crate::base::bounds;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
 use crate::ir::{Interpolation, Module, Qualifiers, Scalar, Storage, Type, VarId};
-use crate::limits;
-use crate::source::Span;
 
 /// The type of an input or output, without the array level that stands for vertices.
 pub fn vertex_type(module: &Module, var: VarId) -> Type {
@@ -172,11 +172,11 @@ impl Interface {
     }
 
     fn is_full(&self) -> bool {
-        self.excess.is_some() || self.clashes.len() >= limits::ERRORS
+        self.excess.is_some() || self.clashes.len() >= bounds::ERRORS
     }
 
     fn split(&mut self, module: &Module, whole: Part) {
-        if whole.location.saturating_add(location_count(module, whole.ty)) > limits::LOCATIONS {
+        if whole.location.saturating_add(location_count(module, whole.ty)) > bounds::LOCATIONS {
             self.excess = Some(whole.var);
         }
         if self.is_full() {
@@ -262,7 +262,7 @@ fn indices(module: &Module, mut ty: Type, mut element: u32) -> String {
 
 pub fn report_excess(module: &Module, var: VarId, report: &mut Report) {
     let message =
-        format!("`{}` does not fit in the {} locations of a stage", module.interface_name(var), limits::LOCATIONS);
+        format!("`{}` does not fit in the {} locations of a stage", module.interface_name(var), bounds::LOCATIONS);
     report.error(Code::Limit, module[var].span, message);
 }
 

@@ -2,7 +2,7 @@
 
 use super::compare::{Compared, Comparer, Names, noun, same, same_flag, same_number};
 use super::locations::{Interface, Part, vertex_type};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::{Interpolation, Module, Qualifiers, Type, VarId};
 
 /// OpenGL's rules (OpenGL 4.6, 7.4.1; GLSL ES 3.20, 9.2): whole variables match, unused ones too.

@@ -27,8 +27,8 @@ pub use locations::{Interface, Part, faces_the_host, location_count, locations_o
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
 pub use slots::assign as assign_slots;
 
-use crate::diagnostic::{Code, Report};
-use crate::glsl::Purpose;
+use crate::base::diagnostic::{Code, Report};
+use crate::front::glsl::Purpose;
 use crate::ir::Module;
 use crate::options::{Options, Preset};
 

@@ -2,7 +2,7 @@
 
 use super::uniforms::Shared;
 use super::{Declaration, Layout};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::{Module, Type};
 
 /// A run of locations, or of bytes in the counters of one binding.

@@ -5,7 +5,7 @@ use shadebake_types::reflection::ResourceKind;
 use super::opaque::{self, DataTypes, holds_data, member_type};
 use super::uniforms::Shared;
 use super::{Layout, Loose, Origin, Resource, Supplied};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::{Dim, ImageKind, Module, Slots, Storage, Type};
 
 /// The default block's name, unless a resource of the source has it.

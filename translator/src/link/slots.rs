@@ -8,10 +8,10 @@ use std::ops::Range;
 use shadebake_types::reflection::ResourceKind as Kind;
 
 use super::{Layout, Origin, Resource, follows_opengl};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
 use crate::ir::{Module, Slots, Type};
 use crate::options::Options;
-use crate::source::Span;
 
 /// Slots that an API numbers apart from all others.
 struct Space {

@@ -4,10 +4,10 @@ use shadebake_types::Stage;
 
 use super::locations::{Interface, declared, faces_the_host, report_clashes, report_excess, stated_location};
 use super::{feedback, holds_data};
-use crate::diagnostic::{Code, Report};
-use crate::glsl::Purpose;
+use crate::base::bounds;
+use crate::base::diagnostic::{Code, Report};
+use crate::front::glsl::Purpose;
 use crate::ir::{BuiltinVar, Language, Module, Storage, Type, VarId};
-use crate::limits;
 use crate::options::Options;
 
 /// `gl_MaxCombinedClipAndCullDistances`
@@ -77,8 +77,8 @@ fn sizes(module: &Module, report: &mut Report) -> bool {
             Storage::Uniform if module.block(var).is_none() => count(&counts, module[var].ty)[1],
             _ => count(&counts, module[var].ty)[0],
         };
-        if members > limits::REFLECTED_MEMBERS {
-            let (name, limit) = (module.interface_name(var), limits::REFLECTED_MEMBERS);
+        if members > bounds::REFLECTED_MEMBERS {
+            let (name, limit) = (module.interface_name(var), bounds::REFLECTED_MEMBERS);
             report.error(Code::Limit, module[var].span, format!("`{name}` has more than {limit} members in all"));
             return false;
         }

@@ -4,7 +4,7 @@ use shadebake_types::Stage;
 
 use super::compare::{Comparer, Names, noun};
 use super::follows_opengl;
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::build::find_builtin;
 use crate::ir::{BuiltinVar, Language, Module, Primitive, Storage, VarId};
 

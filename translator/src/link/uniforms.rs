@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use super::agreement::Pair;
 use super::compare::{Comparer, Names, noun};
 use super::{Declaration, crossed, follows_opengl};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::names::Name;
 use crate::ir::{BuiltinVar, Module, Storage, Type};
-use crate::names::Name;
 
 /// The declarations of one uniform or buffer, at most one for each stage. Of blocks, the longest is first.
 pub type Shared = Vec<Declaration>;

@@ -9,11 +9,11 @@ use super::locations::{
     Interface, declared, faces_the_host, location_count, report_clashes, report_excess, stated_location, vertex_type,
 };
 use super::{crossed, follows_opengl, matching};
-use crate::diagnostic::{Code, Report};
+use crate::base::bounds;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
 use crate::ir::{BuiltinVar, Module, Storage, VarId};
-use crate::limits;
 use crate::options::Options;
-use crate::source::Span;
 
 pub fn link(modules: &mut [Module], options: &Options, report: &mut Report) {
     let opengl = follows_opengl(modules);
@@ -42,7 +42,7 @@ impl Allocator {
         let location = stated.unwrap_or_else(|| {
             let count = location_count(module, vertex_type(module, var));
             let mut free = 0;
-            while free < count && self.next < limits::LOCATIONS {
+            while free < count && self.next < bounds::LOCATIONS {
                 free = if self.stated.iter().all(|interface| interface.is_free(self.next)) { free + 1 } else { 0 };
                 self.next += 1;
             }

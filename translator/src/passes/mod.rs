@@ -1,17 +1,8 @@
-//! Transforms that several targets share, one a file.
+//! Transforms that any target can ask for, one a file.
 
-pub mod clip_space;
-pub mod counters;
-pub mod cull_distance;
-pub mod default_block;
-pub mod draw_parameters;
-pub mod frag_color;
-pub mod frag_data;
-pub mod framebuffer;
-pub mod instanced_views;
-pub mod match_inputs;
-pub mod prune;
+pub mod emulate;
+pub mod legalize;
 pub mod robust;
-pub mod specialize;
+pub mod runner;
+pub mod shrink;
 pub mod spirv_only;
-pub mod struct_samplers;

@@ -2,12 +2,12 @@
 
 use shadebake_types::{Stage, Target};
 
-use crate::diagnostic::{Code, Report};
+use crate::analysis::Usage;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
 use crate::ir::{
-    Block, Builtin, BuiltinVar, ExprId, ExprKind, Extended, Length, Module, Qualifiers, StmtKind, Storage, Type, Usage,
-    VarId,
+    Block, Builtin, BuiltinVar, ExprId, ExprKind, Extended, Length, Module, Qualifiers, StmtKind, Storage, Type, VarId,
 };
-use crate::source::Span;
 
 /// A feature, and a place that uses it.
 type Use = (String, Span);

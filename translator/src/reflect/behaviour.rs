@@ -2,7 +2,8 @@
 
 use shadebake_types::Stage;
 
-use crate::ir::{Block, Builtin, ExprId, ExprKind, Length, Module, StmtKind, Storage, TextureAccess, Usage, VarId};
+use crate::analysis::Usage;
+use crate::ir::{Block, Builtin, ExprId, ExprKind, Length, Module, StmtKind, Storage, TextureAccess, VarId};
 
 #[derive(Default)]
 pub struct Behaviour {

@@ -5,8 +5,8 @@ use shadebake_types::reflection::{Number, Type};
 
 use super::names::Renames;
 use super::types::{Describer, number};
+use crate::base::bounds;
 use crate::ir::{Module, Storage};
-use crate::limits;
 
 /// A constant that is a scalar, a vector or a matrix, or an array of them.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub fn constants(module: &Module) -> Vec<Constant> {
         let variable = &module[var];
         if matches!(variable.storage, Storage::Const)
             && let (Some(scalar), Some(value)) = (module.innermost(variable.ty).scalar(), variable.value)
-            && value.len <= limits::EXPORTED_SCALARS
+            && value.len <= bounds::EXPORTED_SCALARS
             && !module[variable.name].starts_with("gl_")
         {
             let values = module[value].iter().map(|&bits| number(scalar, bits)).collect();

@@ -17,10 +17,11 @@ use shadebake_types::{GlslVersion, ProgramReflection, Reflection, Stage, Target}
 pub use self::constants::{Constant, constants};
 #[cfg(any(feature = "spirv-in", feature = "wgsl"))]
 pub use self::types::{access, generated_block, number, scalar};
+use crate::analysis::Usage;
 use crate::back::{glsl, msl, spirv};
-use crate::ir::{Module, Usage};
+use crate::ir::Module;
 use crate::link::{Declaration, Layout, Supplied};
-use crate::passes::instanced_views::InstancedViews;
+use crate::passes::emulate::instanced_views::InstancedViews;
 
 /// A linked program, and what its GLSL writers gave.
 pub struct Subject<'a> {

@@ -7,10 +7,10 @@ use shadebake_types::reflection::raw::{
 use super::Reflector;
 use super::types::{self, Describer, generated_block};
 use crate::back::wgpu::SAMPLER_OFFSET;
+use crate::base::names::Name;
 use crate::ir::layout::Rules;
 use crate::ir::{Memory, Packing, Storage, Type, VarId};
 use crate::link::{Declaration, Layout, Origin, Resource, member_type};
-use crate::names::Name;
 
 impl Reflector<'_> {
     pub fn describer(&self, stage: usize) -> Describer<'_> {

@@ -12,8 +12,8 @@
 use shadebake_types::Stage;
 use shadebake_types::reflection::ResourceKind as Kind;
 
-use super::target::{BINDINGS, Target};
-use crate::diagnostic::{Code, Report};
+use super::edition::{BINDINGS, Edition};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
 use crate::link::{Layout, Origin, Resource};
 use crate::options::Options;
@@ -22,7 +22,7 @@ pub fn leave_open_bindings(modules: &mut [Module], layout: &mut Layout, options:
     let has = |stage: Stage| modules.iter().any(|module| module.stage == stage);
     let has_fragment = has(Stage::Fragment);
     let versions = options.targets.iter().filter_map(|target| target.glsl_version());
-    let mut stating = versions.map(Target::new).filter(|target| target.has(BINDINGS)).peekable();
+    let mut stating = versions.map(Edition::new).filter(|target| target.has(BINDINGS)).peekable();
     if has(Stage::Compute) || (has(Stage::Vertex) && has_fragment) || stating.peek().is_none() {
         return;
     }

@@ -1,9 +1,9 @@
 //! The IR's shorthand, and the nodes and questions that only these passes share.
 
+use crate::base::names::Name;
+use crate::base::source::Span;
 pub use crate::ir::build::*;
 use crate::ir::*;
-use crate::names::Name;
-use crate::source::Span;
 
 /// `for (int name = 0; name < count; name++) {}`, as Appendix A of ES 1.00 wants it, and its index.
 pub fn counted_loop(module: &mut Module, name: &str, count: ExprId) -> (Box<Loop>, ExprId) {

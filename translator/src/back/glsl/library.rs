@@ -2,7 +2,7 @@
 
 use shadebake_types::Stage;
 
-use super::target::*;
+use super::edition::*;
 use crate::ir::*;
 
 const SAMPLE_VARIABLES: Gate =

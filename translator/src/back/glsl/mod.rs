@@ -1,6 +1,6 @@
 //! Writes GLSL for OpenGL, OpenGL ES and WebGL.
 //!
-//! The passes of [`program`] make the stages agree as OpenGL demands, and those of [`lower`] rewrite what the version
+//! The passes of [`program`] make the stages agree as OpenGL demands, and those of [`stage`] rewrite what the version
 //! lacks. A pass leaves alone what it cannot rewrite: [`survey`] then walks the code that runs, and refuses whatever
 //! it does not know the version to have. [`print`] decides nothing.
 //!
@@ -8,25 +8,25 @@
 
 mod bindings;
 pub(super) mod build;
+mod edition;
 mod library;
-mod lower;
 mod print;
 mod program;
 mod spelling;
+mod stage;
 mod survey;
-mod target;
 mod words;
 
 use shadebake_types::GlslVersion;
 
 use super::text::simplify_loops;
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
+use crate::base::names::Name;
 use crate::ir::{FuncId, Module, Storage, VarId};
-use crate::names::Name;
 use crate::options::Options;
 pub use bindings::leave_open_bindings;
-pub(super) use lower::switches::{ends_in_jump, lower as lower_switch};
-use target::{Target, keep_names};
+use edition::{Edition, keep_names};
+pub(super) use stage::switches::{ends_in_jump, lower as lower_switch};
 
 #[derive(Default)]
 pub struct StageOutput {
@@ -81,15 +81,15 @@ struct Helper {
 
 /// Gives one output for each module.
 pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, report: &mut Report) -> Vec<StageOutput> {
-    let target = Target::new(version).with_extensions_of(&modules);
+    let target = Edition::new(version).with_extensions_of(&modules);
     let errors = report.errors;
     let mut units: Vec<Unit> = modules.into_iter().map(Unit::new).collect();
 
     for Unit { module, .. } in &mut units {
         program::name_structs(module);
-        lower::sparse_arguments(module);
-        lower::narrow_ballots(module, target);
-        lower::external_images(module, target);
+        stage::sparse_arguments(module);
+        stage::narrow_ballots(module, target);
+        stage::external_images(module, target);
     }
     program::match_views(&mut units);
     program::combine_samplers(&mut units, report);
@@ -101,25 +101,25 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
     for unit in &mut units {
         let module = &mut unit.module;
         if options.keep_blocks {
-            lower::keep_blocks(module);
+            stage::keep_blocks(module);
         }
-        lower::operands(module, target);
-        lower::pad_blocks(module, report);
-        lower::invocations(module, target);
-        lower::fragment_outputs(module, target);
-        lower::qualifiers(module, target, report);
-        lower::unwritten_varyings(module, target);
-        lower::constant_indices(module, target, report);
-        lower::switches(module, target);
-        lower::copy_indices(module);
-        lower::freeze_lengths(module);
-        lower::wrap_rows(module, target);
-        lower::whole_arrays(module, target);
-        lower::dynamic_stores(module, target);
-        lower::constant_precision(module, target);
-        lower::missing_returns(module);
+        stage::operands(module, target);
+        stage::pad_blocks(module, report);
+        stage::invocations(module, target);
+        stage::fragment_outputs(module, target);
+        stage::qualifiers(module, target, report);
+        stage::unwritten_varyings(module, target);
+        stage::constant_indices(module, target, report);
+        stage::switches(module, target);
+        stage::copy_indices(module);
+        stage::freeze_lengths(module);
+        stage::wrap_rows(module, target);
+        stage::whole_arrays(module, target);
+        stage::dynamic_stores(module, target);
+        stage::constant_precision(module, target);
+        stage::missing_returns(module);
         simplify_loops(module);
-        lower::emulate(unit, target);
+        stage::emulate(unit, target);
         surveys.push(survey::survey(unit, target, report));
     }
 
@@ -128,7 +128,7 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module));
         program::name(&mut units, &surveys, target, options.minify);
         for (unit, survey) in units.iter_mut().zip(surveys) {
-            let defaults = lower::default_precisions(&mut unit.module, target);
+            let defaults = stage::default_precisions(&mut unit.module, target);
             let text = print::print(unit, &survey, defaults, target);
             unit.output.text = if options.minify { print::squeeze(&text) } else { text };
             unit.output.extensions = survey.extensions;

@@ -2,8 +2,8 @@
 
 use shadebake_types::Stage;
 
+use super::edition::*;
 use super::library::{arb_function, arb_variable};
-use super::target::*;
 use crate::ir::*;
 
 /// What decides the name of a built-in function.
@@ -23,7 +23,7 @@ impl Call {
 }
 
 /// The name of a built-in variable, where versions differ on it.
-pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], target: Target) -> Option<&'static str> {
+pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], target: Edition) -> Option<&'static str> {
     use BuiltinVar::*;
     let choose =
         |gate: Gate, core: &'static str, extended: &'static str| if target.has(gate) { core } else { extended };
@@ -60,7 +60,7 @@ pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], target: Target) ->
 }
 
 /// Appends the name of a built-in function. Gives what follows the call.
-pub fn function(call: Call, stage: Stage, target: Target, text: &mut String) -> &'static str {
+pub fn function(call: Call, stage: Stage, target: Edition, text: &mut String) -> &'static str {
     let Call { builtin, first, .. } = call;
     if let Some(name) = sized_function(call) {
         text.push_str(&name);
@@ -130,7 +130,7 @@ fn sized_function(Call { builtin, first, result }: Call) -> Option<String> {
 }
 
 /// Whether the functions on `image` have the type in their names, as `texture2D` has.
-pub fn has_old_name(image: ImageType, target: Target) -> bool {
+pub fn has_old_name(image: ImageType, target: Edition) -> bool {
     target.legacy || (target.number == 130 && image.dim == Dim::Rect)
 }
 
@@ -138,7 +138,7 @@ fn old_texture_function(
     function: TextureFunction,
     image: ImageType,
     stage: Stage,
-    target: Target,
+    target: Edition,
     text: &mut String,
 ) -> &'static str {
     let dim = match image.dim {

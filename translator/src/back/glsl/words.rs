@@ -2,13 +2,13 @@
 
 use shadebake_types::Stage;
 
-use super::target::Target;
-use crate::glsl::extension::{Extension, ExtensionSet, Extensions};
-use crate::glsl::gate::Context;
-use crate::glsl::keyword::{Word, classify, is_reserved_by_compilers};
-use crate::glsl::library::function_rows;
+use super::edition::Edition;
+use crate::base::names::hash;
+use crate::front::glsl::extension::{Extension, ExtensionSet, Extensions};
+use crate::front::glsl::gate::Context;
+use crate::front::glsl::keyword::{Word, classify, is_reserved_by_compilers};
+use crate::front::glsl::library::function_rows;
 use crate::ir::Language;
-use crate::names::hash;
 
 /// Starts the name of a function that stands for a built-in.
 pub const HELPER_PREFIX: &str = "emulated_";
@@ -24,7 +24,7 @@ pub struct Words {
 
 impl Words {
     /// The words of `target` with these extensions enabled.
-    pub fn new<'a>(target: Target, extensions: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(target: Edition, extensions: impl Iterator<Item = &'a str>) -> Self {
         let compatibility = !target.es && target.number < 140;
         let language = Language { version: target.number, es: target.es, compatibility, vulkan: false, opengl: true };
         let known = extensions.filter_map(|name| Extension::find(name, language));

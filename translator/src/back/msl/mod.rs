@@ -1,9 +1,9 @@
 //! Writes the Metal Shading Language.
 //!
-//! [`passes`] rewrite the IR where it can say what Metal needs. [`lower`] then turns it into [`code`], a small tree of
+//! [`passes`] rewrite the IR where it can say what Metal needs. [`lower`] then turns it into [`cpp`], a small tree of
 //! C++, and [`print`] writes that out.
 
-mod code;
+mod cpp;
 mod lower;
 mod passes;
 mod print;
@@ -11,14 +11,15 @@ mod using;
 
 use shadebake_types::{MetalVersion, Stage};
 
-use self::code::Unit;
+use self::cpp::Unit;
 use self::lower::Library;
 use super::text::simplify_loops;
-use crate::diagnostic::{Code, Report};
-use crate::ir::validate::validate;
-use crate::ir::{Module, Usage, precise};
+use crate::analysis::validate::validate;
+use crate::analysis::{Usage, precise};
+use crate::base::diagnostic::{Code, Report};
+use crate::ir::Module;
 use crate::options::{Options, Preset};
-use crate::passes::specialize::specialize;
+use crate::passes::legalize::specialize::specialize;
 
 pub struct Output {
     /// One for each module.

@@ -1,6 +1,6 @@
 //! Prints units, each alone and all as one library.
 
-use super::code::{Declaration, Entry, Math, Node, NodeId, Unit};
+use super::cpp::{Declaration, Entry, Math, Node, NodeId, Unit};
 use super::using::using_declarations;
 use crate::back::text::{Syntax, Text, print_block};
 use crate::ir::{BinaryOp, Bits, ExprId, Scalar, Stmt, StmtKind};

@@ -4,7 +4,7 @@ use shadebake_types::{Stage, VulkanVersion};
 use spirv::{Capability, StorageClass};
 
 use super::writer::Writer;
-use crate::diagnostic::Code;
+use crate::base::diagnostic::Code;
 use crate::ir::{Module, Scalar, Storage, Type};
 
 /// A version of SPIR-V, as the header states it.

@@ -4,8 +4,8 @@ use spirv::{Op, SourceLanguage};
 
 use super::words::{Id, MAX_TEXT};
 use super::writer::Writer;
-use crate::names::Name;
-use crate::source::{File, Span};
+use crate::base::names::Name;
+use crate::base::source::{File, Span};
 
 pub struct DebugFile {
     /// The `OpString` of its name.

@@ -45,12 +45,12 @@ use shadebake_types::{Stage, VulkanVersion};
 
 use self::capability::Profile;
 use self::writer::Writer;
-use crate::diagnostic::{Code, Report};
-use crate::ir::validate::validate;
+use crate::analysis::validate::validate;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Files;
 use crate::ir::{Expr, ImageKind, ImageType, Module, Type};
 use crate::options::Options;
-use crate::passes::specialize::specialize;
-use crate::source::Files;
+use crate::passes::legalize::specialize::specialize;
 
 pub struct Output {
     pub words: Vec<u32>,

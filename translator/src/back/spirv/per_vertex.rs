@@ -8,9 +8,9 @@
 
 use shadebake_types::Stage;
 
+use crate::base::names::Name;
 use crate::ir::build::{find_builtin, replace_uses};
 use crate::ir::*;
-use crate::names::Name;
 
 const MEMBERS: [(BuiltinVar, &str); 4] = [
     (BuiltinVar::Position, "gl_Position"),

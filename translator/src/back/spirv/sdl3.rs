@@ -3,7 +3,7 @@
 use spirv::Capability;
 
 use super::writer::Writer;
-use crate::diagnostic::Code;
+use crate::base::diagnostic::Code;
 
 impl Writer<'_> {
     pub fn check_sdl3_capability(&mut self, capability: Capability) {

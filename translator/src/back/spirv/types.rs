@@ -4,9 +4,9 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::words::Id;
 use super::writer::{Subject, Writer};
+use crate::base::names::Name;
 use crate::ir::layout::Rules;
 use crate::ir::{ArrayId, Format, Length, Member, Precision, Scalar, StructId, Type};
-use crate::names::Name;
 
 /// A slot for each scalar with up to four columns and four rows.
 pub const NUMERIC_TYPES: usize = Scalar::COUNT << 4;

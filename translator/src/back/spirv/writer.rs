@@ -11,10 +11,11 @@ use super::reference::References;
 use super::stmt::Target;
 use super::types::{NUMERIC_TYPES, STRUCT_FORMS};
 use super::words::{Declarations, Id, MAX_OPERANDS, Words};
-use crate::diagnostic::{Code, Report};
-use crate::ir::{ExprId, FuncId, Module, precise};
+use crate::analysis::precise;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::{Files, Span};
+use crate::ir::{ExprId, FuncId, Module};
 use crate::options::Options;
-use crate::source::{Files, Span};
 
 /// The bound on ids that every consumer takes (SPIR-V 2.17).
 const MAX_IDS: Id = 4_194_303;

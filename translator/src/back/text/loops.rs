@@ -10,8 +10,8 @@
 
 use std::mem::take;
 
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::source::Span;
 
 /// Simplifies the loops of every function.
 pub fn simplify_loops(module: &mut Module) {

@@ -4,11 +4,11 @@
 //! is used inside its scope. It then gets a number, as `color_1`; what has no name is called `t_1`. The new names are
 //! written into the module, and never equal a name that the source has anywhere.
 
+use crate::base::names::{Name, Names};
+use crate::base::table::Table;
 use crate::ir::*;
-use crate::names::{Name, Names};
-use crate::table::Table;
 
-/// Whether the target reserves a word, given with its [`hash`](crate::names::hash).
+/// Whether the target reserves a word, given with its [`hash`](crate::base::names::hash).
 pub type Reserved<'a> = &'a dyn Fn(&str, u32) -> bool;
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl<'a> Namer<'a> {
             self.states[name.0].is_legal = true;
             return name;
         }
-        let is_reserved = |word: &str| (self.reserved)(word, crate::names::hash(word.as_bytes()));
+        let is_reserved = |word: &str| (self.reserved)(word, crate::base::names::hash(word.as_bytes()));
         let mut word = text.replace("__", "_0_").replace("__", "_0_");
         if is_reserved(&word) && !word.ends_with('_') && !is_reserved(&format!("{word}_")) {
             word.push('_');

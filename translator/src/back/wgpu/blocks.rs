@@ -10,10 +10,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::access::rewrite_accesses;
 use crate::back::glsl::build;
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
 use crate::ir::layout::Rules;
 use crate::ir::*;
-use crate::source::Span;
 
 const WGSL: Rules = Rules::of_block(Packing::Std430);
 

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::mem::take;
 
+use crate::analysis::Usage;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::source::Span;
 
 /// Builds nodes of full precision at one place in the source.
 pub struct Builder<'m> {

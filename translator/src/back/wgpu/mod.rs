@@ -19,47 +19,46 @@ use shadebake_types::reflection::ResourceKind;
 pub use self::constants::frozen;
 pub use self::samplers::SAMPLER_OFFSET;
 use super::spirv;
-use crate::diagnostic::Report;
-use crate::ir::validate::validate;
-use crate::ir::{Memory, Module, Storage, Usage};
+use crate::analysis::Usage;
+use crate::base::diagnostic::Report;
+use crate::base::source::Files;
+use crate::ir::{Memory, Module, Storage};
 use crate::link::Layout;
 use crate::options::Options;
-use crate::passes::specialize::specialize;
-use crate::source::Files;
+use crate::passes::legalize::specialize::specialize;
+use crate::passes::runner::Runner;
 
-type Pass = fn(&mut Module, &mut Report);
+type Pass<'a> = &'a dyn Fn(&mut Module, &mut Report);
 
 /// Writes the stages of a program, with line information if `options` has `debug`.
 pub fn write(
-    mut modules: Vec<Module>,
+    modules: Vec<Module>,
     layout: &Layout,
     options: &Options,
     files: &Files,
     report: &mut Report,
 ) -> Option<Vec<spirv::Output>> {
     let errors = report.errors;
-    for module in &mut modules {
-        refuse::features(module, report);
-        (report.errors == errors).then_some(())?;
-        specialize(module, &|_, ty| ty.is_opaque(), report);
-        trim_resources(module, layout);
-        let passes: [(&str, Pass); 8] = [
-            ("constants", |module, _| constants::constants(module)),
-            ("samplers", samplers::samplers),
-            ("blocks", blocks::blocks),
-            ("emulate", |module, _| emulate::emulate(module)),
-            ("switches", |module, _| switches::switches(module)),
-            ("returns", |module, _| returns::returns(module)),
-            ("system", system::system),
-            ("varyings", |module, _| varyings::flatten(module)),
-        ];
-        for (name, pass) in passes {
-            (report.errors == errors).then_some(())?;
-            pass(module, report);
-            validate(module, name, report);
-        }
+    let mut runner = Runner::new(modules, report);
+    let passes: [Pass<'_>; 11] = [
+        &refuse::features,
+        &|module, report| specialize(module, &|_, ty| ty.is_opaque(), report),
+        &|module, _| trim_resources(module, layout),
+        &|module, _| constants::constants(module),
+        &samplers::samplers,
+        &blocks::blocks,
+        &|module, _| emulate::emulate(module),
+        &|module, _| switches::switches(module),
+        &|module, _| returns::returns(module),
+        &system::system,
+        &|module, _| varyings::flatten(module),
+    ];
+    for mut pass in passes {
+        runner.is_sound().then_some(())?;
+        runner.each(&mut pass);
     }
-    varyings::agree(&mut modules);
+    runner.all(&mut |modules, _| varyings::agree(modules));
+    let modules = runner.finish()?;
     let mut outputs = Vec::new();
     for module in modules {
         (report.errors == errors).then_some(())?;

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use shadebake_types::Stage;
 
 use super::code::{each_block, map_exprs};
+use crate::analysis::Usage;
 use crate::back::spirv::Output;
-use crate::diagnostic::{Code, Finding, Report};
+use crate::base::diagnostic::{Code, Finding, Report};
+use crate::base::source::Span;
 use crate::ir::layout::Rules;
 use crate::ir::*;
-use crate::source::Span;
 
 /// The SPIR-V capabilities that naga reads, of those that we write.
 #[rustfmt::skip]

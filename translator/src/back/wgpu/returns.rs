@@ -1,6 +1,7 @@
 //! Ends each function that has a result with a `return`, since naga refuses the `OpUndef` that it would end in.
 
-use crate::ir::{Module, Stmt, StmtKind, Type, Usage};
+use crate::analysis::Usage;
+use crate::ir::{Module, Stmt, StmtKind, Type};
 
 pub fn returns(module: &mut Module) {
     for function in Usage::of(module).functions {

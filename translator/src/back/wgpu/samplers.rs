@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use super::code::{Builder, Helpers, map_exprs};
 use super::refuse::refuse;
 use crate::back::glsl::build;
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 
 /// How far the binding of a split sampler is above its texture's.

@@ -8,8 +8,9 @@
 use shadebake_types::Stage;
 
 use super::code::{Builder, each_block};
+use crate::analysis::Usage;
 use crate::back::glsl::build;
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 
 pub fn system(module: &mut Module, report: &mut Report) {

@@ -8,8 +8,8 @@ use shadebake_types::Stage;
 use spirv::{Decoration, ExecutionModel, Op, SourceLanguage, StorageClass};
 
 use super::load::{Read, damaged};
+use crate::base::bounds;
 use crate::foreign::entry::EntryPoint;
-use crate::limits;
 
 /// An id, or a member of the struct that has the id.
 pub type Subject = (u32, Option<u32>);
@@ -130,8 +130,8 @@ impl<'m> Index<'m> {
     /// A type, a constant or a global variable. Lookups are counted, since types that share parts can be huge.
     pub fn definition(&self, id: u32) -> Read<&'m Instruction> {
         self.steps.set(self.steps.get() + 1);
-        if self.steps.get() > 4 * limits::REFLECTED_MEMBERS {
-            return Err(format!("has more than the limit of {} members in its types", limits::REFLECTED_MEMBERS));
+        if self.steps.get() > 4 * bounds::REFLECTED_MEMBERS {
+            return Err(format!("has more than the limit of {} members in its types", bounds::REFLECTED_MEMBERS));
         }
         self.definitions.get(&id).copied().ok_or_else(|| damaged(format!("%{id} is not a type or a constant")))
     }

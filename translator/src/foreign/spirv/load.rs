@@ -6,7 +6,7 @@ use rspirv::dr::{self, Module, Operand};
 use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
 use spirv::{MAGIC_NUMBER, Op};
 
-use crate::limits;
+use crate::base::bounds;
 
 /// An error says what is wrong with the file, and follows its name in a sentence.
 pub type Read<T> = Result<T, String>;
@@ -19,8 +19,8 @@ pub fn damaged(how: impl std::fmt::Display) -> String {
 
 /// The words, in either byte order, and the module that they make.
 pub fn load(bytes: &[u8]) -> Read<(Vec<u32>, Module)> {
-    if bytes.len() > limits::SOURCE_BYTES {
-        return Err(format!("is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20));
+    if bytes.len() > bounds::SOURCE_BYTES {
+        return Err(format!("is larger than the limit of {} MiB", bounds::SOURCE_BYTES >> 20));
     }
     let (whole, rest) = bytes.as_chunks::<4>();
     let order = match whole.first() {

@@ -16,10 +16,10 @@ use self::index::Index;
 use self::load::{Read, load};
 use super::entry::{EntryPoint, choose};
 use super::records;
-use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::base::diagnostic::{Code, Diagnostic, Report};
+use crate::base::source::{Source, Span};
 use crate::options::Options;
 use crate::output::Shader;
-use crate::source::{Source, Span};
 
 /// The module as text.
 ///

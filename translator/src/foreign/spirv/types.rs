@@ -6,9 +6,9 @@ use spirv::{Decoration, Dim, Op};
 
 use super::index::{Index, Subject, word};
 use super::load::{Read, damaged};
+use crate::base::bounds;
 use crate::foreign::{packing, records};
 use crate::ir::{self, ImageKind, ImageType};
-use crate::limits;
 
 /// SPIR-V's image formats, from number 1.
 const FORMATS: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 \
@@ -32,8 +32,8 @@ impl Place {
 }
 
 fn deeper(depth: u32) -> Read<u32> {
-    let message = || format!("nests types or constants deeper than the limit of {}", limits::TYPE_DEPTH);
-    Some(depth + 1).filter(|&depth| depth <= 2 * limits::TYPE_DEPTH).ok_or_else(message)
+    let message = || format!("nests types or constants deeper than the limit of {}", bounds::TYPE_DEPTH);
+    Some(depth + 1).filter(|&depth| depth <= 2 * bounds::TYPE_DEPTH).ok_or_else(message)
 }
 
 impl Index<'_> {

@@ -8,8 +8,8 @@ use spirv::{BuiltIn, Capability, Decoration, StorageClass};
 use super::index::{Index, Subject};
 use super::load::{Read, damaged};
 use super::types::Place;
+use crate::base::bounds;
 use crate::foreign::{packing, records};
-use crate::limits;
 
 impl Index<'_> {
     pub fn add_varyings(&self, fields: &mut ReflectionFields) -> Read<()> {
@@ -70,8 +70,8 @@ impl Index<'_> {
             (member.__fields().location, location) = (own, own.into_iter().chain(location).min());
         }
         let location = location.ok_or_else(|| damaged("an input or output has no location"))?;
-        if location.saturating_add(records::location_count(&ty)) > limits::LOCATIONS {
-            return Err(format!("takes more than the limit of {} locations", limits::LOCATIONS));
+        if location.saturating_add(records::location_count(&ty)) > bounds::LOCATIONS {
+            return Err(format!("takes more than the limit of {} locations", bounds::LOCATIONS));
         }
         let interpolation = match self.stage {
             Stage::Vertex if is_input => None,

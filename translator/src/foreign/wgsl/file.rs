@@ -6,9 +6,9 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 use shadebake_types::{Stage, Target};
 
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::{Files, Source, Span};
 use crate::foreign::entry::EntryPoint;
-use crate::source::{Files, Source, Span};
 
 /// What the reflection cannot describe.
 const REFUSED: Capabilities = Capabilities::TEXTURE_EXTERNAL

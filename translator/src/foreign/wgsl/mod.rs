@@ -22,11 +22,11 @@ pub use self::file::entry_points;
 use self::slots::Numbers;
 use super::entry::choose;
 use super::records;
-use crate::bridge::cause;
-use crate::diagnostic::{Code, Report};
+use crate::back::wgsl::cause;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::{Files, Source, Span};
 use crate::options::Options;
 use crate::output::Shader;
-use crate::source::{Files, Source, Span};
 
 /// WGSL defines what an index out of range does, so the outputs clamp.
 const CLAMPED: BoundsCheckPolicies = {

@@ -4,7 +4,7 @@ use shadebake_types::reflection::raw::ResourceFields;
 
 use super::file::File;
 use super::types;
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
 use crate::foreign::records;
 use crate::ir::{Precision, Slots, Storage, Type, Variable};
 use crate::link::{self, Declaration, Layout, Origin, Resource};

@@ -8,9 +8,10 @@ use shadebake_types::reflection::raw::{Interpolation, List, ReflectionFields, Sh
 use super::file::{File, stage_of};
 use super::slots::Numbers;
 use super::types;
-use crate::diagnostic::{Code, Report};
+use crate::base::bounds;
+use crate::base::diagnostic::{Code, Report};
 use crate::foreign::records;
-use crate::{limits, reflect};
+use crate::reflect;
 
 pub fn describe(file: &File, chosen: usize, numbers: &Numbers, report: &mut Report) -> Option<ReflectionFields> {
     let (module, entry, info) = (&file.module, &file.module.entry_points[chosen], file.info.get_entry_point(chosen));
@@ -32,8 +33,8 @@ pub fn describe(file: &File, chosen: usize, numbers: &Numbers, report: &mut Repo
     if let Some(result) = &entry.function.result {
         add_varying(module, None, result.ty, result.binding.as_ref(), false, &mut fields);
     }
-    if fields.inputs.as_slice().iter().chain(fields.outputs.as_slice()).any(|own| own.location() >= limits::LOCATIONS) {
-        report.error(Code::Limit, file.entry_span(chosen), format!("a location must be below {}", limits::LOCATIONS));
+    if fields.inputs.as_slice().iter().chain(fields.outputs.as_slice()).any(|own| own.location() >= bounds::LOCATIONS) {
+        report.error(Code::Limit, file.entry_span(chosen), format!("a location must be below {}", bounds::LOCATIONS));
         return None;
     }
     for (_, constant) in module.overrides.iter() {

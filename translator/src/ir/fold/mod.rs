@@ -11,11 +11,11 @@ mod value;
 
 use self::value::Value;
 use super::{BinaryOp, Builtin, ExprId, ExprKind, Module, Operands, Scalars, Storage, Type};
-use crate::limits;
+use crate::base::bounds;
 
 /// The value of a node of type `ty` whose operands all have a [`Module::constant`], unless it must wait for run time.
 ///
-/// There is also none once the module's constants would pass [`limits::CONSTANT_SCALARS`].
+/// There is also none once the module's constants would pass [`bounds::CONSTANT_SCALARS`].
 pub fn fold(module: &mut Module, kind: ExprKind, ty: Type) -> Option<Scalars> {
     let value = match kind {
         ExprKind::Const(scalars) => return Some(scalars),
@@ -80,9 +80,9 @@ pub fn default_value(module: &mut Module, expr: ExprId) -> Option<Scalars> {
     if is_known { fold(module, kind, node.ty) } else { None }
 }
 
-/// Whether so many more scalars stay within [`limits::CONSTANT_SCALARS`].
+/// Whether so many more scalars stay within [`bounds::CONSTANT_SCALARS`].
 pub fn has_room(module: &Module, scalars: usize) -> bool {
-    module.scalars.len() as usize + scalars <= limits::CONSTANT_SCALARS
+    module.scalars.len() as usize + scalars <= bounds::CONSTANT_SCALARS
 }
 
 fn call(module: &Module, builtin: Builtin, arguments: Operands, ty: Type) -> Option<Value> {

@@ -5,8 +5,9 @@ use shadebake_types::reflection::raw::TARGET_HEIGHT;
 use shadebake_types::{Stage, Target};
 
 use super::{refuse, refuse_resource, refuse_slots, source_order};
-use crate::diagnostic::{Code, Report};
-use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Storage, Type, Usage, build};
+use crate::analysis::Usage;
+use crate::base::diagnostic::{Code, Report};
+use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Storage, Type};
 use crate::link::{Interface, Layout, Origin, Resource, holds_data, location_count};
 use crate::options::Options;
 
@@ -94,7 +95,7 @@ fn check_attributes(module: &Module, report: &mut Report) {
 
 fn check_outputs(module: &Module, report: &mut Report) {
     let declared = Interface::of(module, Storage::Output).parts.into_iter().map(|part| (part.var, part.location));
-    let frag_data = build::used_builtin(module, BuiltinVar::FragData, Storage::Output).map(|var| (var, 0));
+    let frag_data = crate::analysis::used_builtin(module, BuiltinVar::FragData, Storage::Output).map(|var| (var, 0));
     for (var, location) in declared.chain(frag_data).filter(|&(var, _)| module[var].referenced) {
         if location > 0 || location_count(module, module[var].ty) > 1 {
             refuse(report, module[var].span, "miniquad has only one colour target on Metal".into());

@@ -6,10 +6,10 @@ mod sdl3;
 pub use self::miniquad::miniquad;
 pub use self::sdl3::sdl3;
 use super::{Origin, Resource};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
 use crate::ir::Module;
 use crate::options::Options;
-use crate::source::Span;
 
 /// The default block comes last.
 fn source_order(resource: &Resource) -> (bool, u32, Option<u32>) {

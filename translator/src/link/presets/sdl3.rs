@@ -4,7 +4,7 @@ use shadebake_types::reflection::ResourceKind as Kind;
 use shadebake_types::{Stage, Target};
 
 use super::{refuse, refuse_resource, refuse_slots, source_order};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::layout::Rules;
 use crate::ir::{Dim, ImageType, Module, Packing, Storage, Type};
 use crate::link::{Declaration, Interface, Layout, Origin, Resource, location_count};

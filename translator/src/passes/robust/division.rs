@@ -7,8 +7,9 @@
 
 use std::collections::HashMap;
 
+use crate::analysis::Usage;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::source::Span;
 
 /// Whether it is the remainder, the operands' types, and the precision.
 type Key = (bool, Type, Type, Precision);

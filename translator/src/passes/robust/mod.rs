@@ -10,8 +10,8 @@ pub use loops::bound_loops;
 
 use shadebake_types::Stage;
 
-use crate::device::Limit;
 use crate::ir::{BuiltinVar, Module};
+use crate::options::device::Limit;
 use crate::options::{Options, Robust};
 
 /// What `gl_PointSize` is clamped to where the device's limit is not given.

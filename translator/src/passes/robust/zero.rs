@@ -6,8 +6,9 @@
 
 use shadebake_types::Stage;
 
+use crate::analysis::Usage;
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 /// An array with more scalars is zeroed in a loop.
 const MOST_SCALARS: u64 = 32;

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use super::expressions::PREFIX;
-use crate::back::glsl::target::FLOAT_BITS;
+use crate::back::glsl::edition::FLOAT_BITS;
 use crate::ir::*;
 
 /// The column after which the next element of an array starts a new line.

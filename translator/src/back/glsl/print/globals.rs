@@ -6,8 +6,8 @@ use super::Printer;
 use crate::back::glsl::build;
 use crate::back::glsl::survey::{Declaration, Survey};
 use crate::back::text::Syntax;
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 impl Printer<'_> {
     pub(super) fn declarations(&mut self, survey: &Survey) {

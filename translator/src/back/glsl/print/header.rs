@@ -3,9 +3,9 @@
 use shadebake_types::Stage;
 
 use super::Printer;
-use crate::back::glsl::lower::Precisions;
+use crate::back::glsl::edition::vendor_extension;
+use crate::back::glsl::stage::Precisions;
 use crate::back::glsl::survey::{Declaration, Survey};
-use crate::back::glsl::target::vendor_extension;
 use crate::back::glsl::words::{MACRO_PREFIX, VIEW_COUNT};
 use crate::ir::*;
 

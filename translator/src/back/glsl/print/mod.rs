@@ -9,21 +9,21 @@ mod squeeze;
 pub(super) use squeeze::squeeze;
 
 use super::Unit;
-use super::lower::Defaults;
+use super::edition::Edition;
+use super::stage::Defaults;
 use super::survey::Survey;
-use super::target::Target;
 use crate::back::text::{Assignment, Syntax, Text, print_block};
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 struct Printer<'a> {
     module: &'a Module,
     unit: &'a Unit,
-    target: Target,
+    target: Edition,
     text: Text,
 }
 
-pub fn print(unit: &Unit, survey: &Survey, defaults: Defaults, target: Target) -> String {
+pub fn print(unit: &Unit, survey: &Survey, defaults: Defaults, target: Edition) -> String {
     let mut printer = Printer { module: &unit.module, unit, target, text: Text::default() };
     printer.directives(survey);
     let mut precisions = defaults.initial;

@@ -8,12 +8,12 @@
 
 use shadebake_types::Stage;
 
-use crate::back::glsl::target::*;
+use crate::back::glsl::edition::*;
 use crate::back::glsl::{Unit, build};
 use crate::ir::*;
 
 /// Whether the target lacks varyings of this type between a vertex and a fragment shader.
-pub fn is_needed(module: &Module, var: VarId, target: Target) -> bool {
+pub fn is_needed(module: &Module, var: VarId, target: Edition) -> bool {
     let ty = module[var].ty;
     match module.innermost(ty) {
         Type::Struct(id) if module[id].is_block => !target.can_have(VARYING_BLOCKS),
@@ -31,7 +31,7 @@ fn is_nested(module: &Module, ty: Type) -> bool {
 }
 
 /// Gives each element of a vertex input an attribute of its own, where the version lacks such arrays.
-pub fn split_attributes(Unit { module, elements, output, .. }: &mut Unit, target: Target) {
+pub fn split_attributes(Unit { module, elements, output, .. }: &mut Unit, target: Edition) {
     if module.stage != Stage::Vertex {
         return;
     }

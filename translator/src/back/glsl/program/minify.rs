@@ -10,8 +10,8 @@ use shadebake_types::reflection::raw::TARGET_HEIGHT;
 use super::names::mark_structs;
 use crate::back::glsl::words::{self, Words};
 use crate::back::glsl::{Unit, build};
+use crate::base::names::{Name, hash};
 use crate::ir::*;
-use crate::names::{Name, hash};
 
 const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 

@@ -4,13 +4,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::back::glsl::edition::Edition;
 use crate::back::glsl::survey::{Declaration, Survey};
-use crate::back::glsl::target::Target;
 use crate::back::glsl::words::{self, Words};
 use crate::back::glsl::{Unit, build, spelling};
 use crate::back::text::Namer;
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 /// Names each struct without a name after the global that has it, as the other stages will.
 pub fn name_structs(module: &mut Module) {
@@ -30,7 +30,7 @@ pub fn name_structs(module: &mut Module) {
     }
 }
 
-pub fn name(units: &mut [Unit], surveys: &[Survey], target: Target, minifies: bool) {
+pub fn name(units: &mut [Unit], surveys: &[Survey], target: Edition, minifies: bool) {
     let words = Words::new(target, surveys.iter().flat_map(|survey| survey.extensions.iter().copied()));
     let called: Vec<BTreeSet<String>> =
         units.iter().zip(surveys).map(|(unit, survey)| called(unit, survey, target)).collect();
@@ -62,7 +62,7 @@ pub fn name(units: &mut [Unit], surveys: &[Survey], target: Target, minifies: bo
 }
 
 /// The names of the built-in functions that a stage calls.
-fn called(unit: &Unit, survey: &Survey, target: Target) -> BTreeSet<String> {
+fn called(unit: &Unit, survey: &Survey, target: Edition) -> BTreeSet<String> {
     let spell = |&call: &spelling::Call| {
         let mut name = String::new();
         spelling::function(call, unit.module.stage, target, &mut name);
@@ -89,7 +89,7 @@ fn each_global_name(module: &Module, survey: &Survey, visit: &mut dyn FnMut(Name
     }
 }
 
-fn name_declarations(Unit { module, output, .. }: &mut Unit, survey: &Survey, namer: &mut Namer, target: Target) {
+fn name_declarations(Unit { module, output, .. }: &mut Unit, survey: &Survey, namer: &mut Namer, target: Edition) {
     let mut in_interface = vec![false; module.structs.len()];
     for &declaration in &survey.declarations {
         if let Declaration::Global(var) = declaration

@@ -8,8 +8,8 @@
 use shadebake_types::Stage;
 
 use crate::back::glsl::build;
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 pub fn enclose_arrays(module: &mut Module) {
     let storage = match module.stage {

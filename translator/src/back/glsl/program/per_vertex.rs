@@ -6,9 +6,9 @@
 use shadebake_types::Stage;
 
 use super::{pair, types};
+use crate::back::glsl::edition::{Edition, Gate, NEVER, VARYING_BLOCKS, since};
 use crate::back::glsl::library::variable_gate;
 use crate::back::glsl::survey::{Declaration, Survey};
-use crate::back::glsl::target::{Gate, NEVER, Target, VARYING_BLOCKS, since};
 use crate::back::glsl::{Unit, build};
 use crate::ir::*;
 
@@ -24,7 +24,7 @@ struct Side {
     is_redeclared: bool,
 }
 
-pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Target) {
+pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Edition) {
     let both = |(unit, survey): (&Unit, &Survey)| {
         [Storage::Input, Storage::Output].map(|storage| side(&unit.module, survey, storage, target))
     };
@@ -59,7 +59,7 @@ pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Targ
     }
 }
 
-fn side(module: &Module, survey: &Survey, storage: Storage, target: Target) -> Side {
+fn side(module: &Module, survey: &Survey, storage: Storage, target: Edition) -> Side {
     let mut side = Side { members: Vec::new(), is_redeclared: false };
     for &declaration in &survey.declarations {
         let Declaration::Global(var) = declaration else { continue };

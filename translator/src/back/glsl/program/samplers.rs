@@ -9,10 +9,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::analysis::Usage;
 use crate::back::glsl::{CombinedSampler, Unit, build};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
-use crate::passes::specialize::specialize;
+use crate::passes::legalize::specialize::specialize;
 
 /// The set and the binding of a texture or a sampler, which are the same in every stage.
 type Binding = (Option<u32>, Option<u32>);

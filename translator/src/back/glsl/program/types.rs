@@ -1,7 +1,7 @@
 //! Compares and copies types between modules.
 
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 /// Whether two types have the same shape and, if `by_name`, the same member names and layout qualifiers.
 pub fn same(ours: &Module, our: Type, theirs: &Module, their: Type, by_name: bool) -> bool {

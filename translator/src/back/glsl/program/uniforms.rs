@@ -7,10 +7,10 @@
 use std::collections::BTreeMap;
 
 use super::{pair, types};
-use crate::back::glsl::target::{INSTANCE_NAMES, Target, UNIFORM_BLOCKS};
+use crate::back::glsl::edition::{Edition, INSTANCE_NAMES, UNIFORM_BLOCKS};
 use crate::back::glsl::{Unit, build};
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 /// A global, and the position of its unit.
 type Declaration = (usize, VarId);
@@ -18,7 +18,7 @@ type Declaration = (usize, VarId);
 /// The declarations of one resource, at most one for each stage. The longest is first.
 type Resource = Vec<Declaration>;
 
-pub fn match_uniforms(units: &mut [Unit], target: Target) {
+pub fn match_uniforms(units: &mut [Unit], target: Edition) {
     let lacks_instances = target.has(UNIFORM_BLOCKS) && !target.has(INSTANCE_NAMES);
     let resources = if units.len() > 1 || lacks_instances { resources(units) } else { Vec::new() };
     for resource in resources.iter().filter(|resource| resource.len() > 1) {
@@ -147,7 +147,7 @@ fn widen(ours: &mut Module, our: VarId, theirs: &Module, their: VarId) {
 }
 
 /// A block with an instance name becomes a struct. One without stays a block with no packing: a list of uniforms.
-fn make_plain(Unit { module, output, .. }: &mut Unit, target: Target) {
+fn make_plain(Unit { module, output, .. }: &mut Unit, target: Edition) {
     for at in 0..module.globals.len() {
         let var = module.globals[at];
         let is_plain = match module[var].storage {

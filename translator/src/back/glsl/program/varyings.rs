@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 use shadebake_types::Stage;
 
 use super::{flatten, pair, patches, types};
-use crate::back::glsl::target::*;
+use crate::back::glsl::edition::*;
 use crate::back::glsl::{Unit, build};
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
-pub fn match_varyings(units: &mut [Unit], target: Target, report: &mut Report) {
+pub fn match_varyings(units: &mut [Unit], target: Edition, report: &mut Report) {
     let mut order: Vec<usize> = (0..units.len()).filter(|&at| units[at].module.stage != Stage::Compute).collect();
     order.sort_by_key(|&at| units[at].module.stage);
     if order.iter().all(|&at| matches!(units[at].module.stage, Stage::Vertex | Stage::Fragment)) {
@@ -94,7 +94,7 @@ fn shapes_differ(producer: &Module, consumer: &Module) -> bool {
         })
 }
 
-fn connect(units: &mut [Unit], from: usize, to: usize, target: Target, report: &mut Report) {
+fn connect(units: &mut [Unit], from: usize, to: usize, target: Edition, report: &mut Report) {
     for (output, input) in connections(&units[from].module, &units[to].module) {
         let (Unit { module: consumer, .. }, Unit { module: producer, .. }) = pair(units, to, from);
         let Some(output) = output.filter(|&output| fits(consumer, input, producer, output)) else {
@@ -156,7 +156,7 @@ fn each_qualifiers(
 }
 
 /// Drops the locations that the source did not give or the target cannot state, and says whether any gave a name.
-fn name_by_location(module: &mut Module, storage: Storage, producer: Stage, target: Target) -> bool {
+fn name_by_location(module: &mut Module, storage: Storage, producer: Stage, target: Edition) -> bool {
     let mut named = false;
     for var in varyings(module, storage) {
         let (block, (location, component)) = (module.block(var), position(module, var));

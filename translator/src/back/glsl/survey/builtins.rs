@@ -3,13 +3,13 @@
 use shadebake_types::{GlslVersion, Stage};
 
 use super::Surveyor;
+use crate::back::glsl::edition::*;
 use crate::back::glsl::library::{arb_function, arb_variable, function_gate, variable_gate};
 use crate::back::glsl::spelling::Call;
-use crate::back::glsl::target::*;
 use crate::back::glsl::{build, spelling};
+use crate::base::names::Name;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::names::Name;
-use crate::source::Span;
 
 const GATHER: Gate = since(400, 310).or_desktop(130, "GL_ARB_texture_gather");
 const SHADOW_LOD: Gate = NOWHERE.or_desktop(130, "GL_EXT_texture_shadow_lod").or_es(300, "GL_EXT_texture_shadow_lod");

@@ -2,8 +2,8 @@
 
 use super::Surveyor;
 use crate::back::glsl::build;
+use crate::back::glsl::edition::*;
 use crate::back::glsl::spelling::Call;
-use crate::back::glsl::target::*;
 use crate::ir::*;
 
 impl Surveyor<'_> {

@@ -4,9 +4,9 @@ use shadebake_types::Stage;
 
 use super::{Cost, Surveyor};
 use crate::back::glsl::build;
-use crate::back::glsl::target::*;
+use crate::back::glsl::edition::*;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::source::Span;
 
 impl Surveyor<'_> {
     /// Says whether the version has the stage.

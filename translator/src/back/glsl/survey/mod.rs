@@ -10,12 +10,13 @@ mod types;
 use shadebake_types::GlslVersion;
 
 use super::Unit;
+use super::edition::{Edition, Gate, NEVER};
 use super::spelling::Call;
-use super::target::{Gate, NEVER, Target};
-use crate::diagnostic::{Code, Report};
+use crate::analysis::Usage;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::names::Name;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::names::Name;
-use crate::source::Span;
 
 #[derive(Default)]
 pub struct Survey {
@@ -44,7 +45,7 @@ pub enum Declaration {
 
 struct Surveyor<'a> {
     module: &'a Module,
-    target: Target,
+    target: Edition,
     report: &'a mut Report,
     found: Survey,
     /// By variable: whether it is a global that must be declared.
@@ -65,7 +66,7 @@ enum Cost {
     Refusal,
 }
 
-pub fn survey(unit: &Unit, target: Target, report: &mut Report) -> Survey {
+pub fn survey(unit: &Unit, target: Edition, report: &mut Report) -> Survey {
     let module = &unit.module;
     let mut surveyor = Surveyor {
         module,

@@ -1,9 +1,9 @@
 //! The versions that have each type.
 
 use super::Surveyor;
-use crate::back::glsl::target::*;
+use crate::back::glsl::edition::*;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::source::Span;
 
 impl Surveyor<'_> {
     #[inline(always)]
@@ -74,7 +74,7 @@ impl Surveyor<'_> {
     }
 }
 
-fn image_gate(image: ImageType, target: Target) -> Gate {
+fn image_gate(image: ImageType, target: Edition) -> Gate {
     let ImageType { kind, dim, scalar, arrayed, multisampled, shadow } = image;
     let is_plain = matches!(kind, ImageKind::Combined | ImageKind::Storage) && scalar.bytes() == 4;
     match (dim, arrayed, multisampled) {

@@ -4,7 +4,7 @@ use shadebake_types::MetalVersion;
 
 use super::Lowering;
 use super::place::{Place, Space};
-use crate::back::msl::code::NodeId;
+use crate::back::msl::cpp::NodeId;
 use crate::ir::*;
 
 const RELAXED: &str = "metal::memory_order_relaxed";

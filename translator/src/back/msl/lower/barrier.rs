@@ -3,7 +3,7 @@
 use shadebake_types::{MetalVersion, Stage};
 
 use super::Lowering;
-use crate::back::msl::code::NodeId;
+use crate::back::msl::cpp::NodeId;
 use crate::back::msl::passes::{Order, Scope};
 use crate::ir::*;
 

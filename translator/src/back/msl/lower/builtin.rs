@@ -4,7 +4,7 @@ use shadebake_types::MetalVersion;
 
 use super::Lowering;
 use super::helper::{self, Helper};
-use crate::back::msl::code::NodeId;
+use crate::back::msl::cpp::NodeId;
 use crate::back::msl::passes::{Order, Scope};
 use crate::ir::*;
 
@@ -13,7 +13,7 @@ enum Way {
     Library(&'static str),
     /// One of ours, for the type of the first argument. Scalar arguments are treated likewise.
     Helper(&'static Helper),
-    /// A [pattern](crate::back::msl::code::Node::Pattern) of the arguments, and after them the result's type.
+    /// A [pattern](crate::back::msl::cpp::Node::Pattern) of the arguments, and after them the result's type.
     Pattern(&'static str),
     Operator(BinaryOp),
 }

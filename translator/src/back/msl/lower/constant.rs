@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::place::Space;
 use crate::back::msl::Constants;
-use crate::back::msl::code::{Declaration, Math, Node, NodeId};
+use crate::back::msl::cpp::{Declaration, Math, Node, NodeId};
 use crate::back::msl::passes::{Constant, is_of_scalars};
 use crate::ir::*;
 

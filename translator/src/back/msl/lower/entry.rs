@@ -5,7 +5,7 @@ use std::mem::replace;
 use shadebake_types::Stage;
 
 use super::{Lowering, helper};
-use crate::back::msl::code::{Entry, NodeId, Parameter};
+use crate::back::msl::cpp::{Entry, NodeId, Parameter};
 use crate::ir::*;
 
 /// An entry point that is being put together.

@@ -4,7 +4,7 @@
 //! look into, so it can neither fuse nor reorder the operations on either side, nor assume that the value is finite.
 
 use super::Lowering;
-use crate::back::msl::code::{Math, NodeId};
+use crate::back::msl::cpp::{Math, NodeId};
 use crate::ir::*;
 
 const EXACT: &str = "\

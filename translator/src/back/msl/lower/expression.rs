@@ -1,7 +1,7 @@
 //! Expressions, and the constructors that MSL lacks.
 
 use super::Lowering;
-use crate::back::msl::code::{Math, Node, NodeId};
+use crate::back::msl::cpp::{Math, Node, NodeId};
 use crate::ir::*;
 
 impl Lowering<'_> {

@@ -5,7 +5,7 @@ use std::mem::take;
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
-use crate::back::msl::code::{Body, Node, NodeId};
+use crate::back::msl::cpp::{Body, Node, NodeId};
 use crate::back::text::Assignment;
 use crate::ir::*;
 

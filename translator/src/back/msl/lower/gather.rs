@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Lowering;
 use super::image::Texture;
-use crate::back::msl::code::{Node, NodeId};
+use crate::back::msl::cpp::{Node, NodeId};
 use crate::ir::*;
 
 const COMPONENTS: [&str; 4] =

@@ -1,7 +1,7 @@
 //! Functions that GLSL has and MSL lacks. Each is declared for the types that it is used with, and only then.
 
 use super::Lowering;
-use crate::back::msl::code::{Declaration, NodeId};
+use crate::back::msl::cpp::{Declaration, NodeId};
 use crate::ir::*;
 
 /// A function for a scalar, vector or matrix type `$T`, whose component type is `$S`. `$I`, `$N` and `$U` have its

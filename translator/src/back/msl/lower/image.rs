@@ -6,7 +6,7 @@ use super::Lowering;
 use super::atomic::atomic_stem;
 use super::place::LETTERS;
 use super::resource::is_fetched;
-use crate::back::msl::code::{Node, NodeId};
+use crate::back::msl::cpp::{Node, NodeId};
 use crate::ir::*;
 
 /// MSL has only the weak exchange, which may fail although the values are equal.

@@ -30,12 +30,13 @@ use shadebake_types::{MetalVersion, Stage};
 
 use self::storage::{Layouts, StoredId};
 use super::Constants;
-use super::code::{self, Declaration, Math, Node, NodeId, Unit};
+use super::cpp::{self, Declaration, Math, Node, NodeId, Unit};
 use super::passes::{Constant, Fences, TextureUse};
-use crate::diagnostic::{Code, Finding, Report};
+use crate::analysis::Usage;
+use crate::base::diagnostic::{Code, Finding, Report};
+use crate::base::names::Name;
+use crate::base::source::Span;
 use crate::ir::*;
-use crate::names::Name;
-use crate::source::Span;
 
 /// What the passes found out.
 pub struct Plan {
@@ -89,7 +90,7 @@ struct Lowering<'a> {
     plan: Plan,
     library: &'a mut Library,
     report: &'a mut Report,
-    code: code::Code,
+    code: cpp::Code,
     /// Tells the names of a stage from those of an earlier one of its kind.
     suffix: String,
     version: MetalVersion,
@@ -143,7 +144,7 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
     library.stages.push(stage);
     let count = library.stages.iter().filter(|&&known| known == stage).count();
     let mut lowering = Lowering {
-        code: code::Code::default(),
+        code: cpp::Code::default(),
         suffix: if count > 1 { count.to_string() } else { String::new() },
         version: MetalVersion::V2_0,
         math: Math::Fast,
@@ -177,7 +178,7 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
     }
     lowering.specialization_constants();
     // A head needs to know how all the functions use each global.
-    let bodies: Vec<code::Body> = usage.functions.iter().map(|&function| lowering.body(function)).collect();
+    let bodies: Vec<cpp::Body> = usage.functions.iter().map(|&function| lowering.body(function)).collect();
     let heads: Vec<String> = usage.functions.iter().map(|&function| lowering.head(function)).collect();
     let (entry, interface) = lowering.entry_point(usage.functions[usage.functions.len() - 1]);
     lowering.declarations.extend(heads.into_iter().zip(bodies).map(|(head, body)| Declaration::Function(head, body)));

@@ -4,7 +4,7 @@
 //! overflow is computed in `uint` or `ulong`: `a * b + 1` becomes `int(uint(a) * uint(b) + 1u)`.
 
 use super::{Lowering, helper};
-use crate::back::msl::code::{Node, NodeId};
+use crate::back::msl::cpp::{Node, NodeId};
 use crate::ir::*;
 
 /// The unsigned type in which arithmetic on `ty` is done, unless its own arithmetic wraps.

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::storage::{Field, Form, Reach, StoredId};
-use crate::back::msl::code::{Node, NodeId};
+use crate::back::msl::cpp::{Node, NodeId};
 use crate::back::msl::passes::Fences;
 use crate::ir::*;
 

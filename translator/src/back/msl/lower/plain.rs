@@ -6,7 +6,7 @@
 use super::Lowering;
 use super::place::Space;
 use super::storage::{Field, Form, Reach, StoredId};
-use crate::back::msl::code::{Declaration, NodeId};
+use crate::back::msl::cpp::{Declaration, NodeId};
 use crate::ir::*;
 
 impl Lowering<'_> {

@@ -5,7 +5,7 @@ use shadebake_types::MetalVersion;
 use super::Lowering;
 use super::entry::EntryPoint;
 use super::place::Space;
-use crate::back::msl::code::Parameter;
+use crate::back::msl::cpp::Parameter;
 use crate::ir::*;
 
 /// A kind of slot, and how many of them a stage has.

@@ -8,7 +8,7 @@ use shadebake_types::{MetalVersion, Stage};
 use super::Lowering;
 use super::helper;
 use super::image::Texture;
-use crate::back::msl::code::NodeId;
+use crate::back::msl::cpp::NodeId;
 use crate::ir::*;
 
 impl Lowering<'_> {

@@ -10,7 +10,7 @@ use shadebake_types::MetalVersion;
 
 use super::Lowering;
 use super::place::Space;
-use crate::back::msl::code::{Declaration, NodeId};
+use crate::back::msl::cpp::{Declaration, NodeId};
 use crate::ir::layout::Rules;
 use crate::ir::*;
 

@@ -9,7 +9,7 @@ use super::Lowering;
 use super::entry::EntryPoint;
 use super::helper;
 use super::operator::wrapping_scalar;
-use crate::back::msl::code::NodeId;
+use crate::back::msl::cpp::NodeId;
 use crate::ir::*;
 
 /// Combines the active lanes from `first` up to `end`. All lanes take every shuffle, so none reads an inactive one.

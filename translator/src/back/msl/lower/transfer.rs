@@ -4,7 +4,7 @@ use super::Lowering;
 use super::operator::wrapping_scalar;
 use super::place::{LETTERS, Place, Space, View};
 use super::storage::{Form, StoredId};
-use crate::back::msl::code::{Declaration, Node, NodeId};
+use crate::back::msl::cpp::{Declaration, Node, NodeId};
 use crate::back::text::Assignment;
 use crate::ir::*;
 

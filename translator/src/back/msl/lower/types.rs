@@ -3,7 +3,7 @@
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
-use crate::back::msl::code::{Declaration, Node, NodeId};
+use crate::back::msl::cpp::{Declaration, Node, NodeId};
 use crate::ir::*;
 
 macro_rules! vectors {

@@ -10,9 +10,9 @@ use shadebake_types::{MetalVersion, Stage};
 use super::Lowering;
 use super::entry::EntryPoint;
 use super::place::Place;
-use crate::back::msl::code::{Declaration, Node, NodeId};
+use crate::back::msl::cpp::{Declaration, Node, NodeId};
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 const ATTRIBUTES: u32 = 31;
 /// Metal passes 124 scalars at most, and so no more members than that.

@@ -2,6 +2,7 @@
 //!
 //! A function constant cannot size an array, so whatever an array's length depends on becomes a macro.
 
+use crate::analysis::Usage;
 use crate::ir::*;
 
 /// The most nodes that are copied for one part of a constant, so that a chain of them cannot grow without bound.

@@ -7,6 +7,7 @@
 //! ```
 
 use super::constants::{in_order, named, simplify};
+use crate::analysis::Usage;
 use crate::ir::*;
 
 pub fn defer_constants(module: &mut Module, usage: &mut Usage) {

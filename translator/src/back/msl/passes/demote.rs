@@ -9,8 +9,9 @@
 use shadebake_types::Stage;
 
 use super::discard::add_flag;
+use crate::analysis::Usage;
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 pub fn guard_demoted_writes(module: &mut Module, usage: &mut Usage) {
     if module.stage != Stage::Fragment {

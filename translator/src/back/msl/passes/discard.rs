@@ -11,8 +11,9 @@
 
 use shadebake_types::Stage;
 
+use crate::analysis::Usage;
+use crate::base::names::Name;
 use crate::ir::*;
-use crate::names::Name;
 
 pub fn unwind_discards(module: &mut Module, usage: &mut Usage) {
     if module.stage != Stage::Fragment || usage.functions.len() < 2 {

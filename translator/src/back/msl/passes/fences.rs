@@ -4,6 +4,7 @@
 //! publishes a `coherent` resource to other groups stays.
 
 use super::{Order, Scope};
+use crate::analysis::Usage;
 use crate::ir::*;
 
 /// What the barriers of a shader have to order.

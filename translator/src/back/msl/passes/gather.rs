@@ -8,6 +8,7 @@
 //! void main() { b = a; }       void main() { gl_globals.a = 1.0; gl_globals.b = gl_globals.a; }
 //! ```
 
+use crate::analysis::Usage;
 use crate::ir::*;
 
 /// The most globals of one kind that are passed singly.

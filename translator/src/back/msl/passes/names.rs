@@ -3,9 +3,10 @@
 
 use super::Constant;
 use super::reserved::{is_reserved, is_taken_at_file_scope};
+use crate::analysis::Usage;
 use crate::back::text::Namer;
+use crate::base::names::{Name, Names};
 use crate::ir::*;
-use crate::names::{Name, Names};
 
 /// Gives, by variable, the sampler that is split from a combined one.
 pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) -> Vec<Option<VarId>> {

@@ -1,6 +1,6 @@
 //! The words that a shader's names must stay clear of.
 
-use crate::names::{WordIndex, word_index};
+use crate::base::names::{WordIndex, word_index};
 
 /// The keywords of C++ that some version of GLSL takes as names, then those of MSL with its macros and global types.
 #[rustfmt::skip]

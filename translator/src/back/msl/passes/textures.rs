@@ -1,5 +1,6 @@
 //! Learns what the type of each storage image and separate texture has to state.
 
+use crate::analysis::Usage;
 use crate::ir::*;
 
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,7 @@
 //! Drops the declarations of locals that no code names, where they would do harm: an array, such as one that only gives
 //! its `length()`, since a GPU has little stack, and a `double` constant whose uses were folded, since Metal has none.
 
+use crate::analysis::Usage;
 use crate::ir::*;
 
 pub fn drop_unused_locals(module: &mut Module, usage: &Usage) {

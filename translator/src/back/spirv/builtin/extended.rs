@@ -6,8 +6,8 @@ use super::How;
 use crate::back::spirv::convert::shape;
 use crate::back::spirv::words::{Id, MAX_TEXT};
 use crate::back::spirv::writer::Writer;
+use crate::base::names::Name;
 use crate::ir::{ExprId, Extended, Storage, Type};
-use crate::names::Name;
 
 /// How to write a function, and the capabilities that it needs beyond those of its stage and its types.
 pub(super) fn row(function: Extended) -> (How, &'static [Capability]) {

@@ -14,8 +14,8 @@ use super::convert::shape;
 use super::operator::{by_kind, opcode};
 use super::words::Id;
 use super::writer::Writer;
+use crate::base::names::Name;
 use crate::ir::{Access, BinaryOp, Builtin, ExprId, ExprKind, Scalar, Subgroup, TextureFunction, Type};
-use crate::names::Name;
 
 /// How a call is written. Where there are three choices, the first argument picks: float, signed or unsigned.
 enum How {

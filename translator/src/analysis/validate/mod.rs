@@ -1,0 +1,30 @@
+//! Checks the invariants of the IR, and recomputes every type.
+
+#[cfg(feature = "validate")]
+mod builtin;
+#[cfg(feature = "validate")]
+mod expr;
+#[cfg(feature = "validate")]
+mod extended;
+#[cfg(feature = "validate")]
+mod global;
+#[cfg(feature = "validate")]
+mod stmt;
+
+use crate::base::diagnostic::Report;
+use crate::ir::Module;
+
+/// Reports what is wrong with `module` as an internal error, naming the step that it came `after`.
+///
+/// It does nothing without the `validate` feature, which only tests turn on.
+#[cfg(feature = "validate")]
+pub fn validate(module: &Module, after: &str, report: &mut Report) {
+    if let Err(global::Fault { span, what }) = global::check(module) {
+        report.error(crate::base::diagnostic::Code::Internal, span, format!("the IR is broken after {after}: {what}"));
+    }
+}
+
+/// Does nothing: the checks are for this project's tests, which turn on the `validate` feature.
+#[cfg(not(feature = "validate"))]
+#[inline(always)]
+pub fn validate(_module: &Module, _after: &str, _report: &mut Report) {}

@@ -1,0 +1,91 @@
+//! Chooses the default precisions of an ES shader, and leaves a precision only on the declarations that must state one.
+
+use shadebake_types::Stage;
+
+use crate::back::glsl::build;
+use crate::back::glsl::edition::Edition;
+use crate::ir::*;
+
+/// The precisions of `float` and of `int`.
+pub type Precisions = [Precision; 2];
+
+/// All are `None` in desktop GLSL.
+#[derive(Clone, Copy, Default)]
+pub struct Defaults {
+    /// What the stage has before any statement.
+    pub initial: Precisions,
+    pub helpers: Precisions,
+    pub code: Precisions,
+}
+
+pub fn default_precisions(module: &mut Module, target: Edition) -> Defaults {
+    if !target.es {
+        each_precision(module, &mut |_, _, _| Precision::None);
+        return Defaults::default();
+    }
+    let mut counts = [[0u32; 4]; 2];
+    each_precision(module, &mut |module, ty, precision| {
+        if let Some(kind) = kind(module, ty) {
+            counts[kind][precision as usize] += 1;
+        }
+        precision
+    });
+    let is_fragment = module.stage == Stage::Fragment;
+    // ES 2.0 need not have `highp` in fragment shaders, so one that did without it still does.
+    let avoids_high = target.is_essl100()
+        && is_fragment
+        && module.language.es
+        && counts.iter().all(|count| count[Precision::High as usize] == 0);
+    let full = if avoids_high { Precision::Medium } else { Precision::High };
+    let commonest = |count: [u32; 4]| match count[Precision::Medium as usize] >= count[Precision::High as usize] {
+        true if module.language.es && (is_fragment || count[Precision::Medium as usize] > 0) => Precision::Medium,
+        _ => full,
+    };
+    let code = counts.map(commonest);
+    each_precision(module, &mut |module, ty, precision| {
+        let precision = if precision == Precision::None { full } else { precision };
+        match kind(module, ty) {
+            Some(kind) if code[kind] == precision => Precision::None,
+            None if !build::has_precision(module, ty) => Precision::None,
+            _ => precision,
+        }
+    });
+    let initial = if is_fragment { [Precision::None, Precision::Medium] } else { [Precision::High; 2] };
+    Defaults { initial, helpers: [full; 2], code }
+}
+
+/// The position in [`Precisions`] of the default that holds for `ty`.
+fn kind(module: &Module, ty: Type) -> Option<usize> {
+    match module.innermost(ty).scalar()? {
+        Scalar::F32 => Some(0),
+        Scalar::I32 | Scalar::U32 => Some(1),
+        _ => None,
+    }
+}
+
+/// Replaces the precision of each variable, member and result that the text may declare.
+fn each_precision(module: &mut Module, map: &mut dyn FnMut(&Module, Type, Precision) -> Precision) {
+    let mut at = 0;
+    while at < module.variables.len() {
+        let variable = &module.variables[at];
+        if variable.qualifiers.builtin.is_none() {
+            module.variables[at].precision = map(module, variable.ty, variable.precision);
+        }
+        at += 1;
+    }
+    for id in (0..module.structs.len() as u32).map(StructId) {
+        for at in 0..module[id].members.len() {
+            let Member { ty, precision, .. } = module[id].members[at];
+            if !module[module[id].name].starts_with("gl_") {
+                module[id].members[at].precision = map(module, ty, precision);
+            }
+        }
+    }
+    for id in (0..module.functions.len() as u32).map(FuncId) {
+        if !module[id].body.is_empty() {
+            module[id].precision = map(module, module[id].result, module[id].precision);
+        } else {
+            module[id].precision = Precision::None;
+        }
+    }
+}

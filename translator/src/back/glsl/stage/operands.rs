@@ -1,0 +1,58 @@
+//! Puts operands into the forms that OpenGL takes.
+//!
+//! ```text
+//! interpolateAtCentroid(v.x)      interpolateAtCentroid(v).x
+//! subgroupBroadcast(v, dynamic)   subgroupShuffle(v, dynamic)
+//! wide << 3ul                     wide << int(3ul)
+//! ```
+
+use super::textures::texture_call;
+use crate::back::glsl::build;
+use crate::back::glsl::edition::Edition;
+use crate::ir::*;
+
+pub fn operands(module: &mut Module, target: Edition) {
+    let mut at = 0;
+    while at < module.exprs.len() {
+        let id = ExprId(at);
+        match module.exprs[at].kind {
+            ExprKind::Builtin(builtin, arguments) => call(module, id, builtin, arguments, target),
+            ExprKind::Binary(op @ (BinaryOp::ShiftLeft | BinaryOp::ShiftRight), value, count) => {
+                let Expr { ty, precision, span, .. } = module[count];
+                if matches!(ty.scalar(), Some(Scalar::I64 | Scalar::U64)) {
+                    let count = module.add_expr(ExprKind::Convert(count), ty.with_scalar(Scalar::I32), precision, span);
+                    module[id].kind = ExprKind::Binary(op, value, count);
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+fn call(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands, target: Edition) {
+    match builtin {
+        Builtin::Texture(function) => texture_call(module, id, function, arguments, target),
+        Builtin::InterpolateAtCentroid | Builtin::InterpolateAtSample | Builtin::InterpolateAtOffset => {
+            interpolate_whole(module, id, builtin, arguments);
+        }
+        Builtin::Subgroup(Subgroup::Broadcast)
+            if !target.has_arb_ballot && !build::is_constant(module, module[arguments][1]) =>
+        {
+            module[id].kind = ExprKind::Builtin(Builtin::Subgroup(Subgroup::Shuffle), arguments);
+        }
+        _ => {}
+    }
+}
+
+/// The new call is a later node, so it is looked at in its turn.
+fn interpolate_whole(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands) {
+    let mut arguments = module[arguments].to_vec();
+    let part = module[arguments[0]].kind;
+    let (ExprKind::Swizzle(vector, _) | ExprKind::Index(vector, _)) = part else { return };
+    let Expr { ty: ty @ Type::Vector(..), precision, .. } = module[vector] else { return };
+    arguments[0] = vector;
+    let whole = ExprKind::Builtin(builtin, module.add_operands(&arguments));
+    let whole = module.add_expr(whole, ty, precision, module[id].span);
+    module[id].kind = module.map_operands(part, &mut |_, operand| if operand == vector { whole } else { operand });
+}

@@ -1,0 +1,112 @@
+//! Makes each array of arrays an array of structs, for the versions that lack the former. A row stays a value that
+//! can be copied and passed, and `std140` lays both out alike.
+//!
+//! ```text
+//! float kernel[2][3];      struct Row_float_3 { float items[3]; };  Row_float_3 kernel[2];
+//! kernel[y][x]             kernel[y].items[x]
+//! ```
+
+use std::collections::HashMap;
+
+use crate::analysis::Usage;
+use crate::back::glsl::build;
+use crate::back::glsl::edition::{ARRAYS_OF_ARRAYS, Edition};
+use crate::ir::*;
+
+pub fn wrap_rows(module: &mut Module, target: Edition) {
+    let is_nested = |array: &ArrayType| matches!(array.element, Type::Array(_));
+    if target.can_have(ARRAYS_OF_ARRAYS) || !module.arrays.as_slice().iter().any(is_nested) {
+        return;
+    }
+    let mut wrapper = Wrapper { exposed: exposed_types(module), rows: HashMap::new() };
+    let old_types: Vec<Type> = module.exprs.as_slice().iter().map(|node| node.ty).collect();
+    for id in (0..module.structs.len() as u32).map(StructId) {
+        for at in 0..module[id].members.len() {
+            module[id].members[at].ty = wrapper.ty(module, module[id].members[at].ty);
+        }
+    }
+    for var in (0..module.variables.len()).map(VarId) {
+        module[var].ty = wrapper.ty(module, module[var].ty);
+    }
+    for id in (0..module.functions.len() as u32).map(FuncId) {
+        module[id].result = wrapper.ty(module, module[id].result);
+    }
+    for (id, &old) in (0..).map(ExprId).zip(&old_types) {
+        let Expr { kind, precision, span, .. } = module[id];
+        module[id].ty = wrapper.ty(module, old);
+        match kind {
+            ExprKind::Index(base, _) if let Some(row) = wrapper.row_of(module, old_types[base.0 as usize]) => {
+                module[id].kind = ExprKind::Field(module.add_expr(kind, row, precision, span), 0);
+            }
+            ExprKind::Construct(_) if let Some(row) = wrapper.row_of(module, old) => {
+                module[id].kind = module.map_operands(kind, &mut |module, items| {
+                    let wrapped = ExprKind::Construct(module.add_operands(&[items]));
+                    module.add_expr(wrapped, row, Precision::None, span)
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The types of the variables whose parts the host or the API knows by their paths, which must not change.
+fn exposed_types(module: &Module) -> Vec<Type> {
+    let usage = Usage::of(module);
+    let is_exposed = |var: VarId| match module.block(var) {
+        Some(_) => build::is_loose_block(module, var) && usage.uses(var),
+        None if module[var].storage == Storage::Uniform => usage.uses(var),
+        None => build::is_interface(module, var),
+    };
+    module.globals.iter().filter(|&&var| is_exposed(var)).map(|&var| module[var].ty).collect()
+}
+
+struct Wrapper {
+    exposed: Vec<Type>,
+    /// By array of arrays: the struct that holds one of its rows, if it is wrapped.
+    rows: HashMap<Type, Option<Type>>,
+}
+
+impl Wrapper {
+    fn ty(&mut self, module: &mut Module, ty: Type) -> Type {
+        match (ty, self.row_of(module, ty)) {
+            (Type::Array(array), Some(row)) => module.array(row, module[array].length),
+            _ => ty,
+        }
+    }
+
+    fn row_of(&mut self, module: &mut Module, ty: Type) -> Option<Type> {
+        let Type::Array(array) = ty else { return None };
+        let items @ Type::Array(_) = module[array].element else { return None };
+        if let Some(&known) = self.rows.get(&ty) {
+            return known;
+        }
+        let is_kept = matches!(module.innermost(ty), Type::Struct(id) if module[id].is_block)
+            || module.innermost(ty).is_opaque()
+            || self.exposed.iter().any(|&exposed| module.contains(exposed, &|part| part == ty));
+        let row = (!is_kept).then(|| self.add_row(module, items));
+        self.rows.insert(ty, row);
+        row
+    }
+
+    fn add_row(&mut self, module: &mut Module, items: Type) -> Type {
+        let name = format!("Row_{}", module.type_name(items).replace('[', "_").replace(']', ""));
+        let member = Member {
+            name: module.names.intern("items"),
+            ty: self.ty(module, items),
+            // Variables of every precision share the type.
+            precision: Precision::None,
+            qualifiers: Qualifiers::NONE,
+            span: module.span,
+        };
+        let holds_items = |row: &Type| matches!(*row, Type::Struct(id) if module[id].members[0].ty == member.ty);
+        self.rows.values().flatten().copied().find(holds_items).unwrap_or_else(|| {
+            let name = module.names.intern(&name);
+            Type::Struct(module.add_struct(StructType {
+                name,
+                members: vec![member],
+                is_block: false,
+                span: member.span,
+            }))
+        })
+    }
+}

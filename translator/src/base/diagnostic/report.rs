@@ -1,0 +1,93 @@
+//! Collects errors and warnings while the translator runs.
+
+use super::{Code, Severity, Warning};
+use crate::base::bounds;
+use crate::base::source::Span;
+use crate::options::Options;
+
+/// A diagnostic whose spans are not yet resolved to files.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub severity: Severity,
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    pub related: Vec<(Span, String)>,
+    pub help: Option<String>,
+}
+
+impl Finding {
+    /// Points at a related place, such as an earlier declaration.
+    pub fn label(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        if span != Span::NONE {
+            self.related.push((span, text.into()));
+        }
+        self
+    }
+
+    pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
+        self.help = Some(text.into());
+        self
+    }
+}
+
+/// Messages are in the shader's own terms and in rustc's tone: lower case, no full stop.
+#[derive(Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    /// How many errors were reported, counting those that were not kept.
+    pub errors: usize,
+    /// Takes the labels of a finding that is not kept.
+    dropped: Option<Finding>,
+    allowed: Vec<Warning>,
+    pub(super) deny_warnings: bool,
+}
+
+impl Report {
+    /// The help of an error with the code `internal`.
+    pub const OUR_BUG: &str = "this is a bug in shadebake: please report it with the shader";
+
+    /// A report that drops the warnings that `options` allow.
+    pub fn new(options: &Options) -> Self {
+        Self { allowed: options.allowed.clone(), deny_warnings: options.deny_warnings, ..Self::default() }
+    }
+
+    /// Whether a warning with this code would be kept.
+    pub fn wants(&self, code: Code) -> bool {
+        !self.allowed.iter().any(|allowed| allowed.name() == code.name())
+    }
+
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.add(Severity::Error, code, span, message.into())
+    }
+
+    pub fn warning(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.add(Severity::Warning, code, span, message.into())
+    }
+
+    /// Says that `what` needs a Cargo feature that is off.
+    pub fn missing_feature(&mut self, what: &str, feature: &str) {
+        self.error(Code::InvalidOption, Span::NONE, format!("{what} needs the Cargo feature `{feature}`")).help(format!(
+            "add `features = [\"{feature}\"]` to the dependency on `shadebake`, or on `shadebake-build` for a build script"
+        ));
+    }
+
+    /// Whether so many errors were reported that looking for more is no use.
+    pub fn is_full(&self) -> bool {
+        self.errors >= bounds::ERRORS
+    }
+
+    fn add(&mut self, severity: Severity, code: Code, span: Span, message: String) -> &mut Finding {
+        let unwanted = severity == Severity::Warning && (self.findings.len() >= bounds::ERRORS || !self.wants(code));
+        let full = self.is_full();
+        let repeated = self.findings.iter().any(|known| known.span == span && known.message == message);
+        self.errors += usize::from(severity == Severity::Error);
+        let finding = Finding { severity, code, span, message, related: Vec::new(), help: None };
+        if full || unwanted || repeated {
+            return self.dropped.insert(finding);
+        }
+        let index = self.findings.len();
+        self.findings.push(finding);
+        &mut self.findings[index]
+    }
+}

@@ -1,0 +1,83 @@
+//! Turns a report into diagnostics: orders the findings, and finds their files.
+
+use super::{Diagnostic, Diagnostics, Finding, Label, Report};
+use crate::base::source::{Files, Source, Span};
+
+impl Report {
+    /// The warnings; or all diagnostics if one is an error, or a warning under `deny_warnings`.
+    pub fn finish(self, files: &Files) -> Result<Diagnostics, Diagnostics> {
+        let failed = self.errors > 0 || (self.deny_warnings && !self.findings.is_empty());
+        let diagnostics = Diagnostics::new(files, self);
+        if failed { Err(diagnostics) } else { Ok(diagnostics) }
+    }
+}
+
+impl Diagnostics {
+    /// Within a stage, diagnostics come in the order of the text, with each include in its place.
+    pub(crate) fn new(files: &Files, mut report: Report) -> Self {
+        report.findings.sort_by_cached_key(|finding| {
+            let mut position: Vec<u32> = includes(files, finding.span).map(|line| line.start).collect();
+            position.reverse();
+            position.push(finding.span.start);
+            position
+        });
+        let mut resolver = Resolver { files, sources: Vec::new() };
+        let diagnostics = report.findings.into_iter().map(|finding| resolver.diagnostic(finding));
+        diagnostics.map(|found| if report.deny_warnings { found.denied("`deny_warnings`") } else { found }).collect()
+    }
+}
+
+/// The `#include` lines that lead to `span`, from the innermost out.
+fn includes(files: &Files, span: Span) -> impl Iterator<Item = Span> {
+    let outer = |span: &Span| files.file_at(span.start)?.included_at;
+    std::iter::successors(outer(&span), outer)
+}
+
+struct Resolver<'a> {
+    files: &'a Files,
+    /// The files met so far, by their first position, as labels show them.
+    sources: Vec<(u32, Source)>,
+}
+
+impl Resolver<'_> {
+    fn diagnostic(&mut self, finding: Finding) -> Diagnostic {
+        let Finding { severity, code, span, message, mut related, help } = finding;
+        if let Some(expansion) = self.files.expansions.iter().find(|expansion| expansion.used_at == span)
+            && related.iter().all(|(known, _)| *known != expansion.defined_at)
+        {
+            related.push((expansion.defined_at, "the macro is defined here".into()));
+        }
+        for line in includes(self.files, span) {
+            related.push((line, "included here".into()));
+        }
+        let place = self.label(span, String::new());
+        let mut labels: Vec<Label> = Vec::new();
+        for label in related.into_iter().filter_map(|(span, text)| self.label(span, text)) {
+            // A file that includes itself gives one line many times.
+            let same = |known: &Label| known.source().name() == label.source().name() && known.range() == label.range();
+            if !labels.iter().any(|known| same(known) && known.text() == label.text()) {
+                labels.push(label);
+            }
+        }
+        Diagnostic::new(severity, code, message).at(place, labels).with_help(help)
+    }
+
+    fn label(&mut self, span: Span, text: String) -> Option<Label> {
+        let file = self.files.file_at(span.start)?;
+        let known = self.sources.iter().position(|(start, _)| *start == file.start).unwrap_or_else(|| {
+            self.sources.push((file.start, without_lone_returns(&file.source)));
+            self.sources.len() - 1
+        });
+        let range = (span.start - file.start) as usize..span.end.saturating_sub(file.start) as usize;
+        Some(Label::new(self.sources[known].1.clone(), range, text))
+    }
+}
+
+/// Renderers do not know CR alone as a line end. LF in its place keeps every position.
+fn without_lone_returns(source: &Source) -> Source {
+    if !source.text().as_bytes().contains(&b'\r') {
+        return source.clone();
+    }
+    let lines: Vec<String> = source.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+    Source::new(source.name(), lines.join("\r\n"))
+}

@@ -1,0 +1,48 @@
+//! Checks that a shader fits a device or a browser. Each is off unless an option asks for it.
+
+mod appendix_a;
+mod code;
+mod packing;
+mod resources;
+
+use crate::analysis::Usage;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::ir::Module;
+use crate::options::device::{Device, Limit};
+use crate::options::{Dialect, Options};
+
+pub fn check(module: &Module, options: &Options, report: &mut Report) {
+    if options.dialect == Some(Dialect::Webgl) && module.language.version == 100 {
+        appendix_a::check(module, report);
+    }
+    if !options.device.is_unbounded() {
+        let mut bounds =
+            Bounds { module, usage: Usage::of(module), device: &options.device, report, exceeded: Vec::new() };
+        bounds.resources();
+        bounds.code();
+    }
+}
+
+struct Bounds<'a> {
+    module: &'a Module,
+    usage: Usage,
+    device: &'a Device,
+    report: &'a mut Report,
+    /// Each limit is reported once, where the shader first passes it.
+    exceeded: Vec<Limit>,
+}
+
+impl Bounds<'_> {
+    /// Reports `amount` if it is above the limit. `what` says, around a `#`, what has that amount.
+    fn hold(&mut self, limit: Limit, amount: u64, span: Span, what: &dyn Fn() -> String) {
+        let Some(most) = self.device.get(limit).filter(|&most| amount > most.into()) else { return };
+        if !self.exceeded.contains(&limit) {
+            self.exceeded.push(limit);
+            let message = format!("{}, but the limit is {most}", what().replace('#', &amount.to_string()));
+            self.report
+                .error(Code::Limit, span, message)
+                .help(format!("if the device has more, raise `{limit}` in the option `max`"));
+        }
+    }
+}

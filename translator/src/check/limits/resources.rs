@@ -1,0 +1,166 @@
+//! Holds a stage's interface to the device's limits. Only what the code that runs uses is counted.
+
+use shadebake_types::Stage;
+
+use super::{Bounds, packing};
+use crate::ir::layout::Rules;
+use crate::ir::{BuiltinVar, ImageKind, Module, Packing, Storage, Type, VarId};
+use crate::link::{location_count, vertex_type};
+use crate::options::device::Limit;
+
+impl Bounds<'_> {
+    pub(super) fn resources(&mut self) {
+        let module = self.module;
+        let used: Vec<VarId> =
+            module.globals.iter().copied().filter(|&var| module.entry.is_none() || self.usage.uses(var)).collect();
+        let of = |storage: Storage| used.iter().copied().filter(move |&var| module[var].storage == storage);
+        let own = |storage: Storage| of(storage).filter(|&var| module[var].qualifiers.builtin.is_none());
+        let loose = || own(Storage::Uniform).filter(|&var| module.block(var).is_none());
+        match module.stage {
+            Stage::Vertex => {
+                self.locations(Limit::Attributes, own(Storage::Input), "vertex inputs");
+                self.pack(Limit::VertexUniforms, loose().collect(), "uniforms");
+            }
+            Stage::Fragment => {
+                let is_colour =
+                    |&var: &VarId| matches!(module[var].qualifiers.builtin, None | Some(BuiltinVar::FragData));
+                self.locations(Limit::DrawBuffers, of(Storage::Output).filter(is_colour), "colour outputs");
+                self.pack(Limit::FragmentUniforms, loose().collect(), "uniforms");
+            }
+            _ => {}
+        }
+        for (storage, host, what) in
+            [(Storage::Input, Stage::Vertex, "inputs"), (Storage::Output, Stage::Fragment, "outputs")]
+        {
+            match module.stage == host {
+                true => {}
+                // Only these versions promise to pack varyings.
+                false if module.language.es && module.language.version < 310 => {
+                    self.pack(Limit::Varyings, own(storage).collect(), what)
+                }
+                false => self.locations(Limit::Varyings, own(storage), what),
+            }
+        }
+        let textures = if module.stage == Stage::Vertex { Limit::VertexTextures } else { Limit::Textures };
+        self.sum(textures, loose(), "the stage uses # textures", &|_, var| texture_count(module, module[var].ty));
+        let blocks = own(Storage::Uniform).filter(|&var| module.block(var).is_some());
+        self.sum(Limit::UniformBlocks, blocks, "the stage uses # uniform blocks", &|_, var| {
+            module.element_count(module[var].ty).into()
+        });
+        self.sum(Limit::SharedBytes, own(Storage::Shared), "shared memory takes # bytes", &|end, var| {
+            shared_bytes(module, end, var)
+        });
+        used.iter().for_each(|&var| self.size(var));
+        self.modes();
+    }
+
+    /// Adds up what `amount` gives for each variable, from the sum so far.
+    fn sum(
+        &mut self,
+        limit: Limit,
+        variables: impl Iterator<Item = VarId>,
+        what: &str,
+        amount: &dyn Fn(u64, VarId) -> u64,
+    ) {
+        let (module, mut sum) = (self.module, 0);
+        for var in variables {
+            sum += amount(sum, var);
+            self.hold(limit, sum, module[var].span, &|| format!("with `{}`, {what}", module.interface_name(var)));
+        }
+    }
+
+    /// Those with a location must end within the limit, and the others must find room.
+    fn locations(&mut self, limit: Limit, variables: impl Iterator<Item = VarId>, what: &str) {
+        let (module, mut taken, mut unplaced) = (self.module, std::collections::BTreeSet::new(), 0);
+        for var in variables {
+            let count = location_count(module, vertex_type(module, var));
+            match module[var].qualifiers.location {
+                Some(first) => taken.extend(first..first.saturating_add(count.min(crate::base::bounds::LOCATIONS))),
+                None => unplaced += u64::from(count),
+            }
+            let needed = (taken.len() as u64 + unplaced).max(taken.last().map_or(0, |&last| u64::from(last) + 1));
+            self.hold(limit, needed, module[var].span, &|| {
+                format!("with `{}`, the {what} take # locations", module.interface_name(var))
+            });
+        }
+    }
+
+    fn pack(&mut self, limit: Limit, variables: Vec<VarId>, what: &str) {
+        let (module, Some(most)) = (self.module, self.device.get(limit)) else { return };
+        let (mut all, mut ends) = (Vec::new(), Vec::new());
+        for &var in &variables {
+            packing::rectangles(module, module[var].ty, &mut all);
+            ends.push(all.len());
+        }
+        if packing::fits(&all, most.into()) {
+            return;
+        }
+        let first = ends.partition_point(|&end| packing::fits(&all[..end], most.into())).min(ends.len() - 1);
+        let (var, mut rows) = (variables[first], [u64::from(most), u64::MAX / 2]);
+        while rows[1] - rows[0] > 1 {
+            let middle = rows[0].midpoint(rows[1]);
+            rows[usize::from(packing::fits(&all[..ends[first]], middle))] = middle;
+        }
+        self.hold(limit, rows[1], module[var].span, &|| {
+            format!("with `{}`, the {what} take # vectors", module.interface_name(var))
+        });
+    }
+
+    fn size(&mut self, var: VarId) {
+        let (module, variable) = (self.module, &self.module[var]);
+        let name = module.interface_name(var);
+        let limit = match (variable.storage, variable.qualifiers.builtin) {
+            (_, Some(builtin @ (BuiltinVar::ClipDistance | BuiltinVar::CullDistance))) => {
+                let limit =
+                    if builtin == BuiltinVar::ClipDistance { Limit::ClipDistances } else { Limit::CullDistances };
+                return self.hold(limit, module.element_count(variable.ty).into(), variable.span, &|| {
+                    format!("`{name}` has # elements")
+                });
+            }
+            (Storage::Uniform, None) => Limit::UniformBlockBytes,
+            (Storage::Buffer, None) => Limit::StorageBlockBytes,
+            (Storage::PushConstant, None) => Limit::PushConstantBytes,
+            _ => return,
+        };
+        let Some((id, packing)) = module.block(var).zip(variable.qualifiers.packing) else { return };
+        let members = Rules::of_block(packing).members(module, id);
+        let end = members.iter().map(|member| u64::from(member.offset) + u64::from(member.extent.size)).max();
+        self.hold(limit, end.unwrap_or(0).max(1), variable.span, &|| format!("`{name}` takes # bytes"));
+    }
+
+    fn modes(&mut self) {
+        let Module { modes, span, .. } = *self.module;
+        if let Some(views) = modes.views {
+            self.hold(Limit::Views, views.into(), span, &|| "the shader has # views".into());
+        }
+        let Some(sides) = modes.local_size else { return };
+        let span = modes.local_size_span.unwrap_or(span);
+        for ((limit, axis), side) in
+            [(Limit::WorkgroupX, 'x'), (Limit::WorkgroupY, 'y'), (Limit::WorkgroupZ, 'z')].into_iter().zip(sides)
+        {
+            self.hold(limit, side.into(), span, &|| format!("`local_size_{axis}` is #"));
+        }
+        if !self.exceeded.iter().any(|limit| (Limit::WorkgroupX..=Limit::WorkgroupZ).contains(limit)) {
+            self.hold(Limit::WorkgroupInvocations, sides.into_iter().map(u64::from).product(), span, &|| {
+                "a work group has # invocations".into()
+            });
+        }
+    }
+}
+
+fn texture_count(module: &Module, ty: Type) -> u64 {
+    let each = match module.innermost(ty) {
+        Type::Image(image) => matches!(image.kind, ImageKind::Combined | ImageKind::Texture).into(),
+        Type::Struct(id) => module[id].members.iter().map(|member| texture_count(module, member.ty)).sum(),
+        _ => 0,
+    };
+    each * u64::from(module.element_count(ty))
+}
+
+/// The bytes that `var` adds to `end`. Blocks all start at 0.
+fn shared_bytes(module: &Module, end: u64, var: VarId) -> u64 {
+    let packing = module[var].qualifiers.packing;
+    let extent = Rules::of_block(packing.unwrap_or(Packing::Std430)).extent(module, module[var].ty);
+    let start = if packing.is_some() { 0 } else { end.next_multiple_of(extent.align.into()) };
+    (start + u64::from(extent.size)).saturating_sub(end)
+}

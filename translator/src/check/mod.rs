@@ -1,0 +1,4 @@
+//! What is said of valid shaders: warnings, and the limits of a device or a browser.
+
+pub mod limits;
+pub mod lint;

@@ -1,0 +1,239 @@
+//! Prototypes and definitions of functions (GLSL 4.60, 6.1).
+
+use super::apply::{Role, Subject};
+use crate::base::diagnostic::{Code, Finding};
+use crate::base::names::Name;
+use crate::front::glsl::ast::{self, Ident, Variables};
+use crate::front::glsl::check::overloads::Overloads;
+use crate::front::glsl::check::scope::Symbol;
+use crate::front::glsl::check::statement::Flow;
+use crate::front::glsl::check::traits::{ARRAY, OPAQUE};
+use crate::front::glsl::check::{Callable, Checker};
+use crate::front::glsl::feature::V120;
+use crate::front::glsl::gate::since;
+use crate::front::glsl::library::{self, Callee, Mode, Parameter, Signature};
+use crate::front::glsl::qualifier::Qualifier;
+use crate::ir::{Direction, FuncId, Function, Qualifiers, Storage, Type, VarId, Variable};
+
+impl Checker<'_> {
+    pub(in crate::front::glsl::check) fn function(&mut self, function: &ast::Function) {
+        let name = function.name;
+        if !self.scopes.is_global() && self.context.language.version != 110 {
+            self.error(Code::InvalidDeclaration, name.span, "a function cannot be declared inside another");
+        }
+        let header = self.header(function);
+        let types: Vec<Type> = header.parameters.iter().map(|&var| self.module[var].ty).collect();
+        self.check_against_builtins(name, &types);
+        let is_main = &self.module[name.name] == "main";
+        if is_main && (!types.is_empty() || !matches!(header.result, Type::Void | Type::Error)) {
+            self.error(Code::InvalidDeclaration, name.span, "`main` takes no parameters and returns `void`");
+        }
+        if !matches!(self.scopes.find_own(name.name).map(|entry| entry.symbol), Some(Symbol::Function)) {
+            self.bind(name, Symbol::Function);
+        }
+        let id = self.register(header, &types, function.body.is_some());
+        if let Some(body) = &function.body {
+            if is_main {
+                self.module.entry = Some(id);
+            }
+            self.define(id, body);
+        }
+    }
+
+    fn header(&mut self, function: &ast::Function) -> Function {
+        let (said, Ident { name, span }) = (self.read_qualifiers(&function.qualifiers), function.name);
+        self.refuse_storage(&said, "the result of a function");
+        for &stated in &said.rest {
+            match stated.qualifier {
+                Qualifier::Precise if !matches!(function.result.base, ast::BaseType::Builtin(Type::Void)) => {}
+                Qualifier::NonUniform => self.nonuniform.is_everywhere = true,
+                _ => self.misplaced(stated, "the result of a function"),
+            }
+        }
+        if self.context.is_since(300, u16::MAX) {
+            self.refuse_definition(&function.result, "the declaration of a function");
+        }
+        let (mut result, place) = (self.type_of(&function.result), function.result.span);
+        if result != Type::Void {
+            result = self.complete(result, place, "a result");
+        }
+        if self.traits(result).has(OPAQUE) {
+            self.error(Code::InvalidType, place, format!("a function cannot return a {}", self.quoted_type(result)));
+        } else if self.traits(result).has(ARRAY) && self.is_es() {
+            self.require(&V120, place, "returning an array");
+        }
+        let precision = self.precision_for(said.precision, result, place);
+        let parameters = match &function.parameters[..] {
+            [only]
+                if matches!(only.ty.base, ast::BaseType::Builtin(Type::Void))
+                    && only.qualifiers.is_empty()
+                    && only.declarators.is_empty()
+                    && only.ty.sizes.is_empty() =>
+            {
+                Vec::new()
+            }
+            all => all.iter().map(|parameter| self.parameter(parameter, function.body.is_some())).collect(),
+        };
+        let precise = said.find(Qualifier::Precise).is_some();
+        Function { name, parameters, result, precision, precise, pure: false, body: Vec::new(), span }
+    }
+
+    fn parameter(&mut self, declaration: &Variables, is_defined: bool) -> VarId {
+        let said = self.read_qualifiers(&declaration.qualifiers);
+        let mut direction = match said.storage.map(|stated| (stated.qualifier, stated)) {
+            None | Some((Qualifier::In, _)) => Direction::In,
+            Some((Qualifier::Out, _)) => Direction::Out,
+            Some((Qualifier::InOut, _)) => Direction::InOut,
+            Some((_, stated)) => {
+                self.misplaced(stated, "a parameter");
+                Direction::In
+            }
+        };
+        if self.is_es() {
+            self.refuse_definition(&declaration.ty, "a list of parameters");
+        }
+        let base = self.type_of(&declaration.ty);
+        let (Ident { name, span }, sizes) = match declaration.declarators.first() {
+            Some(declarator) => (declarator.name, &declarator.sizes[..]),
+            None => (Ident { name: Name::NONE, span: declaration.ty.span }, &[][..]),
+        };
+        let ty = self.with_sizes(base, sizes);
+        if self.module.innermost(ty) == Type::RayQuery {
+            direction = Direction::In;
+        }
+        let (ty, storage) = (self.complete(ty, span, "a parameter"), Storage::Parameter(direction));
+        if name == Name::NONE && is_defined && !self.is_vulkan() {
+            self.error(Code::InvalidDeclaration, span, "a parameter of a definition needs a name");
+        }
+        if direction != Direction::In {
+            self.refuse_const(&said, "a parameter that the function writes");
+            if matches!(ty, Type::Array(_)) {
+                self.require(&since(100, 120), span, "an array that a function writes");
+            }
+            if self.traits(ty).has(OPAQUE) {
+                self.error(
+                    Code::InvalidType,
+                    span,
+                    format!("a parameter of type {} must be `in`", self.quoted_type(ty)),
+                );
+            }
+        }
+        let precision = self.precision_for(said.precision, base, declaration.ty.span);
+        let subject = Subject { role: Role::Variable, storage, ty: self.module.innermost(ty) };
+        let qualifiers = self.apply(&said, subject, Qualifiers::NONE);
+        let var = self.add_variable(Variable { qualifiers, ..Variable::new(name, ty, precision, storage, span) });
+        self.facts[var.0].is_const = said.constant.is_some();
+        self.facts[var.0].is_nonuniform = said.find(Qualifier::NonUniform).is_some();
+        var
+    }
+
+    /// ES 1.00 lets a shader add overloads to a built-in function, and later versions of ES do not.
+    fn check_against_builtins(&mut self, name: Ident, types: &[Type]) {
+        if !self.is_es() {
+            return;
+        }
+        let rows = library::function_rows(&self.module[name.name], self.module.names.hash(name.name));
+        let mut overloads = Vec::new();
+        rows.iter().for_each(|row| row.overloads(types, &self.context, &mut self.module, &mut overloads));
+        let clashes = match self.context.language.version {
+            100 => {
+                overloads.iter().any(|signature| signature.takes_exactly(types) && self.context.allows(&signature.gate))
+            }
+            _ => rows.iter().any(|row| self.context.allows(&row.gate)),
+        };
+        if clashes {
+            self.error(Code::Redefinition, name.span, format!("{} is a built-in function", self.quoted(name.name)));
+        }
+    }
+
+    /// The function that `header` declares, for the first time or again.
+    fn register(&mut self, header: Function, types: &[Type], has_body: bool) -> FuncId {
+        let slot = &mut self.overload_sets[header.name.0 as usize];
+        if *slot == 0 {
+            self.overloads.push(Overloads::default());
+            *slot = self.overloads.len() as u32;
+        }
+        let set = *slot as usize - 1;
+        let earlier = self.overloads[set].exact(types).filter(|_| !types.contains(&Type::Error));
+        let earlier = earlier.map(|signature| signature.callee);
+        if let Some(Callee::User(id)) = earlier
+            && self.agrees(id, &header, has_body)
+        {
+            self.callables[id.0 as usize].has_prototype |= !has_body;
+            if has_body {
+                self.module[id] = header;
+            }
+            return id;
+        }
+        let mode = |var: VarId| match self.module[var].storage {
+            Storage::Parameter(Direction::Out) => Mode::Out,
+            Storage::Parameter(Direction::InOut) => Mode::InOut,
+            _ => Mode::In,
+        };
+        let parameters =
+            header.parameters.iter().map(|&var| Parameter { ty: self.module[var].ty, mode: mode(var) }).collect();
+        let (result, id) = (header.result, self.module.add_function(header));
+        // Until its body is seen, a function may do anything.
+        self.callables.push(Callable { has_prototype: !has_body, has_effects: true, ..Callable::default() });
+        if earlier.is_none() {
+            self.overloads[set].add(Signature::user(id, result, parameters), types);
+        }
+        id
+    }
+
+    /// Checks a second declaration of a function against the first.
+    fn agrees(&mut self, id: FuncId, again: &Function, has_body: bool) -> bool {
+        let (first, callable) = (&self.module[id], &self.callables[id.0 as usize]);
+        let manner = |var: VarId| {
+            let Variable { storage, qualifiers, precision, .. } = self.module[var];
+            (storage, self.facts[var.0].is_const, qualifiers.memory, self.is_es().then_some(precision))
+        };
+        let fault = if has_body && callable.is_defined {
+            "is defined twice"
+        } else if first.result != again.result || (self.is_es() && first.precision != again.precision) {
+            "was declared with another result"
+        } else if !first.parameters.iter().map(|&var| manner(var)).eq(again.parameters.iter().map(|&var| manner(var))) {
+            "was declared with other qualifiers on its parameters"
+        } else if !has_body && callable.has_prototype && self.context.language.version == 100 {
+            "has two prototypes, which GLSL ES 1.00 forbids"
+        } else {
+            return true;
+        };
+        let (message, declared) = (format!("{} {fault}", self.quoted(again.name)), first.span);
+        self.error(Code::Redefinition, again.span, message).label(declared, "first declared here");
+        false
+    }
+
+    fn define(&mut self, id: FuncId, body: &[ast::Stmt]) {
+        let (outer, errors) = (self.scopes.open(), self.report.errors);
+        let mut has_outputs = false;
+        for at in 0..self.module[id].parameters.len() {
+            let var = self.module[id].parameters[at];
+            let Variable { name, span, storage, .. } = self.module[var];
+            has_outputs |= !matches!(storage, Storage::Parameter(Direction::In));
+            if name != Name::NONE {
+                self.bind(Ident { name, span }, Symbol::Variable(var));
+            }
+        }
+        self.callables[id.0 as usize].is_defined = true;
+        self.flow = Flow { function: Some(id), ..Flow::default() };
+        self.module[id].body = self.lower_block(body);
+        let flow = std::mem::take(&mut self.flow);
+        self.scopes.close(outer);
+        self.callables[id.0 as usize].has_effects = flow.has_effects;
+        self.module[id].pure = !flow.has_effects && !has_outputs;
+        let Function { name, result, span, .. } = self.module[id];
+        let is_whole = errors == self.report.errors && !self.ast.cut_short;
+        // The parser may have dropped the statement.
+        let may_hide_it = |finding: &Finding| finding.code == Code::Syntax && finding.span.start > span.start;
+        if !flow.has_returned
+            && is_whole
+            && !matches!(result, Type::Void | Type::Error)
+            && !self.report.findings.iter().any(may_hide_it)
+        {
+            let message =
+                format!("{} must return a {}, but has no `return`", self.quoted(name), self.quoted_type(result));
+            self.error(Code::TypeMismatch, span, message);
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Reads a list of qualifiers, and checks its order and its repeats (GLSL 4.60, 4.4 and 4.11).
+
+use std::mem::discriminant;
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::{ExprKind, Ident, Node, Written};
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::suggest::closest;
+use crate::front::glsl::feature::{ENHANCED_LAYOUTS, PACK420_ES31};
+use crate::front::glsl::qualifier::{self, Qualifier};
+use crate::ir::Precision;
+
+#[derive(Clone, Copy)]
+pub struct Stated {
+    pub qualifier: Qualifier,
+    /// What follows the `=` in a layout.
+    pub value: u32,
+    pub name: Ident,
+}
+
+/// The qualifiers of one declaration.
+#[derive(Default)]
+pub struct Said {
+    pub storage: Option<Stated>,
+    pub constant: Option<Span>,
+    pub precision: Option<(Precision, Span)>,
+    /// All the others. Of two that contradict each other, the later one holds.
+    pub rest: Vec<Stated>,
+    /// The first `layout(...)`.
+    pub layout: Option<Span>,
+}
+
+impl Said {
+    pub fn find(&self, qualifier: Qualifier) -> Option<Stated> {
+        let (rest, mut at) = (&self.rest[..], self.rest.len());
+        while at > 0 {
+            at -= 1;
+            if rest[at].qualifier == qualifier {
+                return Some(rest[at]);
+            }
+        }
+        None
+    }
+
+    pub fn is_inout(&self) -> bool {
+        matches!(self.storage, Some(Stated { qualifier: Qualifier::InOut, .. }))
+    }
+
+    /// Where `qualifier` stands, or else `otherwise`.
+    pub fn span_of(&self, qualifier: Qualifier, otherwise: Span) -> Span {
+        self.find(qualifier).map_or(otherwise, |stated| stated.name.span)
+    }
+}
+
+const INTERPOLATION: u8 = 3;
+const AUXILIARY: u8 = 4;
+const STORAGE: u8 = 6;
+
+/// The place of a keyword in the fixed order of early versions. Two of one rank exclude each other.
+fn rank(qualifier: Qualifier) -> Option<u8> {
+    use Qualifier::*;
+    Some(match qualifier {
+        Precise => 1,
+        Invariant => 2,
+        Interpolation(_) => INTERPOLATION,
+        Centroid | Sample | Patch => AUXILIARY,
+        Const => 5,
+        Precision(_) => 7,
+        _ if qualifier.is_storage() => STORAGE,
+        _ => return None,
+    })
+}
+
+impl Checker<'_> {
+    pub(super) fn read_qualifiers(&mut self, written: &[Written]) -> Said {
+        let mut said = Said::default();
+        if written.is_empty() {
+            return said;
+        }
+        let (mut seen, mut last): ([Option<Ident>; 8], Option<(u8, Ident)>) = ([None; 8], None);
+        for one in written {
+            match one {
+                Written::Layout(ids, span) => {
+                    if let Some((AUXILIARY.., before)) = last {
+                        self.out_of_order(*span, "`layout`", before);
+                    } else if said.layout.is_some() && !self.is_vulkan() {
+                        self.require(&PACK420_ES31, *span, "a second `layout`");
+                    }
+                    said.layout = said.layout.or(Some(*span));
+                    self.read_layout(ids, &mut said.rest);
+                }
+                &Written::Keyword(qualifier, name) => {
+                    if let Some(rank) = rank(qualifier) {
+                        if let Some(first) = seen[rank as usize].replace(name) {
+                            self.repeated(first, name);
+                            continue;
+                        }
+                        match last {
+                            Some((highest, before)) if highest > rank => {
+                                self.out_of_order(name.span, &self.quoted(name.name), before);
+                            }
+                            _ => last = Some((rank, name)),
+                        }
+                    }
+                    let stated = Stated { qualifier, value: 0, name };
+                    match qualifier {
+                        Qualifier::Const => said.constant = Some(name.span),
+                        Qualifier::Precision(precision) => said.precision = Some((precision, name.span)),
+                        _ if qualifier.is_storage() => said.storage = Some(stated),
+                        _ => said.rest.push(stated),
+                    }
+                }
+            }
+        }
+        said
+    }
+
+    fn out_of_order(&mut self, span: Span, what: &str, before: Ident) {
+        if !self.context.allows(&PACK420_ES31) {
+            let message = format!("in this version, {what} must come before {}", self.quoted(before.name));
+            self.error(Code::InvalidQualifier, span, message);
+        }
+    }
+
+    fn repeated(&mut self, first: Ident, second: Ident) {
+        let message = match first.name == second.name {
+            true => format!("{} stands twice", self.quoted(first.name)),
+            false => format!("{} cannot go with {}", self.quoted(second.name), self.quoted(first.name)),
+        };
+        self.error(Code::InvalidQualifier, second.span, message);
+    }
+
+    fn read_layout(&mut self, ids: &[(Ident, Option<Node>)], list: &mut Vec<Stated>) {
+        let start = list.len();
+        for &(name, value) in ids {
+            let Some(stated) = self.layout_id(name, value) else { continue };
+            let is_same = |other: &&Stated| match stated.qualifier {
+                Qualifier::LocalSize(_) | Qualifier::LocalSizeId(_) => other.qualifier == stated.qualifier,
+                Qualifier::Packing(_) | Qualifier::RowMajor(_) | Qualifier::BlendSupport(_) => false,
+                Qualifier::Binding | Qualifier::Offset => false,
+                qualifier => discriminant(&other.qualifier) == discriminant(&qualifier),
+            };
+            let may_repeat =
+                self.is_vulkan() || self.context.is_since(310, 440) || self.context.allows(&ENHANCED_LAYOUTS);
+            if !may_repeat && let Some(&first) = list[start..].iter().find(is_same) {
+                self.repeated(first.name, name);
+            }
+            list.push(stated);
+        }
+    }
+
+    fn layout_id(&mut self, name: Ident, value: Option<Node>) -> Option<Stated> {
+        let text = &self.module[name.name];
+        let ignores_case = !self.is_es() || self.is_vulkan();
+        let found =
+            qualifier::layout(text).or_else(|| qualifier::layout(&text.to_ascii_lowercase()).filter(|_| ignores_case));
+        let Some(row) = found else {
+            let (message, help) =
+                (format!("there is no layout qualifier `{text}`"), closest(text, qualifier::layout_names()));
+            self.error(Code::InvalidLayout, name.span, message).help = help;
+            return None;
+        };
+        // glslc has streams in every version.
+        let is_free = row.qualifier == Qualifier::Stream && self.is_vulkan() && row.gate.has_stage(self.context.stage);
+        if !is_free && !self.require_name(&row.gate, name.span, name.name) {
+            return None;
+        }
+        let value = match (value, row.has_value) {
+            (None, false) => 0,
+            (Some(node), true) => self.layout_value(name, node)?,
+            (Some(_), false) => {
+                return self.fail(Code::InvalidLayout, name.span, format!("{} takes no value", self.quoted(name.name)));
+            }
+            (None, true) => {
+                return self.fail(Code::InvalidLayout, name.span, format!("{} needs a value", self.quoted(name.name)));
+            }
+        };
+        Some(Stated { qualifier: row.qualifier, value, name })
+    }
+
+    fn layout_value(&mut self, name: Ident, node: Node) -> Option<u32> {
+        let value = self.value(node)?;
+        let number = self.constant_integer(value, "the value of a layout qualifier")?;
+        if !(0..=i32::MAX.into()).contains(&number) {
+            return self.fail(
+                Code::InvalidLayout,
+                value.span,
+                format!("{} cannot be {number}", self.quoted(name.name)),
+            );
+        }
+        if !matches!(self.ast[node].kind, ExprKind::Number(_)) && !self.is_vulkan() {
+            self.require(&ENHANCED_LAYOUTS, value.span, "an expression in a layout");
+        }
+        Some(number as u32)
+    }
+
+    /// Reports a qualifier that does not suit `what`.
+    pub(super) fn misplaced(&mut self, stated: Stated, what: &str) {
+        let code = if stated.qualifier.is_keyword() { Code::InvalidQualifier } else { Code::InvalidLayout };
+        self.error(code, stated.name.span, format!("{} cannot qualify {what}", self.quoted(stated.name.name)));
+    }
+
+    /// Reports a storage qualifier or `const` on `what`.
+    pub(super) fn refuse_storage(&mut self, said: &Said, what: &str) {
+        if let Some(storage) = said.storage {
+            self.misplaced(storage, what);
+        }
+        self.refuse_const(said, what);
+    }
+
+    pub(super) fn refuse_const(&mut self, said: &Said, what: &str) {
+        if let Some(span) = said.constant {
+            self.error(Code::InvalidQualifier, span, format!("`const` cannot qualify {what}"));
+        }
+    }
+
+    pub(super) fn refuse_precision(&mut self, said: &Said, what: &str) {
+        if let Some((_, span)) = said.precision {
+            self.error(Code::InvalidQualifier, span, format!("a precision cannot qualify {what}"));
+        }
+    }
+
+    /// Checks that the value of a layout qualifier lies in a range.
+    pub(super) fn within(&mut self, stated: Stated, low: u32, high: u32) -> bool {
+        let fits = low <= stated.value && stated.value <= high;
+        if !fits {
+            let message = format!("{} must be from {low} to {high}", self.quoted(stated.name.name));
+            self.error(Code::InvalidLayout, stated.name.span, message);
+        }
+        fits
+    }
+}

@@ -1,0 +1,106 @@
+//! Resources outside blocks: uniforms, samplers, images, atomic counters and payloads (GLSL 4.60, 4.4.5 to 4.4.7).
+
+use shadebake_types::Stage;
+
+use super::qualifiers::Said;
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::implicit::Sizing;
+use crate::front::glsl::check::traits::{OPAQUE, UNSIZED};
+use crate::front::glsl::extension::Extension;
+use crate::front::glsl::library::constants::MAX_ATOMIC_COUNTER_BINDINGS;
+use crate::front::glsl::qualifier::Qualifier;
+use crate::ir::{ImageKind, ImageType, Qualifiers, Storage, Type, VarId, Variable};
+
+impl Checker<'_> {
+    pub(super) fn uniform(&mut self, said: &Said, mut variable: Variable) -> VarId {
+        let (span, element) = (variable.span, self.module.innermost(variable.ty));
+        match element {
+            Type::Image(image) => self.check_image(image, &variable.qualifiers, span),
+            Type::AtomicCounter => self.place_counter(said, &mut variable),
+            Type::Error => {}
+            _ if !self.context.language.opengl && !self.traits(element).has(OPAQUE) => {
+                let message = format!("Vulkan has no uniforms outside blocks, such as {}", self.quoted(variable.name));
+                self.error(Code::InvalidDeclaration, span, message)
+                    .help("move it into a uniform or push-constant block");
+            }
+            _ => {}
+        }
+        let sizing = if element.is_opaque() { Sizing::Descriptors } else { Sizing::FREE };
+        variable.ty = self.sized_later(variable.ty, sizing, span);
+        self.add_global(variable)
+    }
+
+    /// A shader has only one of some things, and one payload for each location.
+    pub(super) fn check_alone(&mut self, var: VarId) {
+        use Storage::*;
+        let Variable { storage, qualifiers, span, .. } = self.module[var];
+        if matches!(storage, Private | Input | Output | Uniform | Buffer | PushConstant) {
+            return;
+        }
+        let is_payload = |storage: Storage| matches!(storage, Payload | IncomingPayload);
+        let fault = |other: VarId| match (storage, &self.module[other]) {
+            (Shared, rival) => (rival.storage == Shared
+                && self.module.block(var).is_some() != self.module.block(other).is_some())
+            .then_some("`shared` variables are either all blocks, or none is"),
+            (Payload | CallableData, rival) | (_, rival @ Variable { storage: Payload | CallableData, .. }) => {
+                let is_alike = rival.storage.is_passed_to_rays() && is_payload(rival.storage) == is_payload(storage);
+                (is_alike && qualifiers.location.is_some() && rival.qualifiers.location == qualifiers.location)
+                    .then_some("this location is taken")
+            }
+            (_, rival) => (rival.storage == storage).then_some("a shader can have only one variable with this storage"),
+        };
+        let mut others = self.module.globals.iter().filter(|&&other| other != var);
+        if let Some((message, other)) = others.find_map(|&other| Some((fault(other)?, self.module[other].span))) {
+            self.error(Code::InvalidDeclaration, span, message).label(other, "the other one");
+        }
+    }
+
+    fn check_image(&mut self, image: ImageType, qualifiers: &Qualifiers, span: Span) {
+        let (memory, es) = (qualifiers.memory, self.is_es());
+        let is_free =
+            self.context.has(Extension::ImageLoadFormatted) || (memory.writeonly && (!es || self.is_vulkan()));
+        let (message, help) = match (image.kind, qualifiers.format) {
+            (ImageKind::Subpass, _) if self.context.stage != Stage::Fragment => {
+                ("only a fragment shader has subpass inputs".into(), None)
+            }
+            (ImageKind::Subpass, _) if qualifiers.input_attachment.is_none() => {
+                ("a subpass input needs an `input_attachment_index`".into(), None)
+            }
+            (ImageKind::Storage, None) if !is_free => {
+                ("this image needs a format".into(), Some("add one such as `layout(rgba8)`"))
+            }
+            (ImageKind::Storage, Some(format)) if format.scalar() != image.scalar => {
+                (format!("the format `{}` does not suit `{}`", format.name(), image.spelling()), None)
+            }
+            (ImageKind::Storage, Some(format))
+                if es && !format.is_atomic() && !memory.readonly && !memory.writeonly =>
+            {
+                (format!("in GLSL ES, an `{}` image must be `readonly` or `writeonly`", format.name()), None)
+            }
+            _ => return,
+        };
+        self.error(Code::InvalidLayout, span, message).help = help.map(Into::into);
+    }
+
+    /// A counter without an offset follows the last one of its binding.
+    fn place_counter(&mut self, said: &Said, variable: &mut Variable) {
+        let span = variable.span;
+        let Some(binding) = said.find(Qualifier::Binding) else {
+            self.error(Code::InvalidLayout, span, "an atomic counter needs a `binding`");
+            return;
+        };
+        self.within(binding, 0, MAX_ATOMIC_COUNTER_BINDINGS - 1);
+        if self.traits(variable.ty).has(UNSIZED) {
+            variable.ty = self.complete(variable.ty, span, "an atomic counter");
+        }
+        let next = self.defaults.counter_offsets.entry(binding.value).or_insert(0);
+        let offset = *variable.qualifiers.offset.get_or_insert(*next);
+        *next = offset.saturating_add(self.module.element_count(variable.ty).saturating_mul(4));
+        if !offset.is_multiple_of(4) {
+            let span = said.span_of(Qualifier::Offset, span);
+            self.error(Code::InvalidLayout, span, "the offset of an atomic counter must be a multiple of 4");
+        }
+    }
+}

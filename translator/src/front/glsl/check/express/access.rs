@@ -1,0 +1,283 @@
+//! Fields, swizzles, indices and `length()` (GLSL 4.60, 5.5 to 5.7).
+
+use shadebake_types::Stage;
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::{Ident, List, Node};
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::emit::{Class, Value};
+use crate::front::glsl::check::suggest::closest;
+use crate::front::glsl::extension::Extension as X;
+use crate::front::glsl::extension::NEVER;
+use crate::front::glsl::feature::{DESKTOP, GPU_SHADER5, PACK420, PACK420_ES31, STORAGE_BUFFERS, V120};
+use crate::front::glsl::gate::since;
+use crate::ir::{
+    BinaryOp, Builtin, ExprKind, Extended, ImageKind, Length, Precision, Scalar, Storage, StructId, Swizzle, Type,
+};
+
+impl Checker<'_> {
+    /// Lowers what stands before a `.` or a `[`.
+    fn base(&mut self, node: Node) -> Option<Value> {
+        let base = self.expression(node)?;
+        Some(if matches!(base.class, Class::Place) { base } else { self.shallow(base) })
+    }
+
+    /// A part of `base`, which is a place if `base` is.
+    fn part(&mut self, kind: ExprKind, ty: Type, precision: Precision, operands: &[Value], span: Span) -> Value {
+        let part = self.node_with(kind, ty, precision, operands, span);
+        if matches!(operands[0].class, Class::Place) { Value { class: Class::Place, ..part } } else { part }
+    }
+
+    pub(super) fn field(&mut self, base: Node, field: Ident, span: Span) -> Option<Value> {
+        let mut base = self.base(base)?;
+        if let Type::Reference(pointee) = base.ty {
+            base = self.dereference(base, pointee)?;
+        }
+        match base.ty {
+            Type::Vector(_, size) => {
+                let swizzle = self.components(field, size, base.ty)?;
+                Some(self.swizzle(base, swizzle, span))
+            }
+            Type::Struct(id) => {
+                let member = self.find_member(base, id, field)?;
+                self.member(base, member, span)
+            }
+            Type::Scalar(scalar) if self.context.allows(&PACK420) => match self.components(field, 1, base.ty)?.len {
+                1 => Some(Value { span, ..base }),
+                size => {
+                    let base = self.read(base)?;
+                    Some(self.node(ExprKind::Splat(base.id), Type::Vector(scalar, size), &[base], span))
+                }
+            },
+            ty => {
+                let message = format!("{} has no field {}", self.quoted_type(ty), self.quoted(field.name));
+                let is_length = &self.module[field.name] == "length";
+                self.error(Code::InvalidField, field.span, message).help =
+                    is_length.then(|| "write `.length()`".into());
+                None
+            }
+        }
+    }
+
+    fn find_member(&mut self, base: Value, id: StructId, field: Ident) -> Option<u32> {
+        if self.is_builtin_name(field.name)
+            && let Some(var) = self.module.root(base.id).filter(|&var| self.is_per_vertex_block(var))
+        {
+            return self.per_vertex_member(var, field);
+        }
+        let (members, mut at) = (&self.module[id].members[..], 0);
+        let likely = self.member_positions[field.name.0 as usize] as usize;
+        if likely < members.len() && members[likely].name.0 == field.name.0 {
+            return Some(likely as u32);
+        }
+        while at < members.len() {
+            if members[at].name.0 == field.name.0 {
+                return Some(at as u32);
+            }
+            at += 1;
+        }
+        let help = closest(&self.module[field.name], members.iter().map(|member| &self.module[member.name]));
+        let message = format!("{} has no member {}", self.quoted_type(base.ty), self.quoted(field.name));
+        let declared = self.module[id].span;
+        self.error(Code::InvalidField, field.span, message).label(declared, "declared here").help = help;
+        None
+    }
+
+    pub(super) fn member(&mut self, base: Value, member: u32, span: Span) -> Option<Value> {
+        let Type::Struct(id) = base.ty else { return None };
+        let declared = &self.module[id].members[member as usize];
+        let (ty, precision) = (declared.ty, declared.precision);
+        if matches!(ty, Type::Error) {
+            return None;
+        }
+        Some(self.part(ExprKind::Field(base.id, member), ty, precision, &[base], span))
+    }
+
+    fn components(&mut self, field: Ident, size: u8, ty: Type) -> Option<Swizzle> {
+        let letters = self.module[field.name].as_bytes();
+        let (mut swizzle, mut sets, mut at) = (Swizzle { components: [0; 4], len: 0 }, 0, 0);
+        let fault = loop {
+            if at == letters.len() {
+                swizzle.len = at as u8;
+                match sets {
+                    1 | 2 | 4 => return Some(swizzle),
+                    _ => break "the letters must all come from one of `xyzw`, `rgba` and `stpq`".to_string(),
+                }
+            }
+            let (set, component) = match letters[at] {
+                letter @ b'x'..=b'z' => (1, letter - b'x'),
+                b'w' => (1, 3),
+                b'r' => (2, 0),
+                b'g' => (2, 1),
+                b'b' => (2, 2),
+                b'a' => (2, 3),
+                letter @ b's'..=b't' => (4, letter - b's'),
+                letter @ b'p'..=b'q' => (4, letter - b'p' + 2),
+                _ => (0, 4),
+            };
+            if component >= size {
+                break format!("its components are `{}`", &"xyzw"[..size as usize]);
+            }
+            if at == 4 {
+                break "a swizzle has at most four components".to_string();
+            }
+            (swizzle.components[at], sets, at) = (component, sets | set, at + 1);
+        };
+        let message = format!("{} has no field {}", self.quoted_type(ty), self.quoted(field.name));
+        self.error(Code::InvalidField, field.span, message).help(fault);
+        None
+    }
+
+    /// Components of a vector. A swizzle of a swizzle becomes one.
+    pub(super) fn swizzle(&mut self, mut base: Value, mut swizzle: Swizzle, span: Span) -> Value {
+        if let ExprKind::Swizzle(inner, first) = self.module.exprs[base.id.0].kind {
+            swizzle.components = swizzle.components.map(|component| first.components[component as usize & 3]);
+            base = Value { id: inner, ty: self.module[inner].ty, depth: base.depth.saturating_sub(1), ..base };
+        }
+        let Type::Vector(scalar, _) = base.ty else { return base };
+        let (kind, precision) = (ExprKind::Swizzle(base.id, swizzle), self.precision_of(base));
+        self.part(kind, Type::vector(scalar, swizzle.len), precision, &[base], span)
+    }
+
+    pub(super) fn index(&mut self, base: Node, index: Node, span: Span) -> Option<Value> {
+        let base = self.base(base);
+        let (mark, uses) = (self.mark(), self.nonuniform.uses);
+        let (mut index, base) = (self.value(index)?, base?);
+        if matches!(base.ty, Type::Reference(_)) {
+            let base = self.read(base)?;
+            let base = self.settle(base, mark);
+            return self.binary(BinaryOp::Add, base, index, span);
+        }
+        let base =
+            if matches!(base.class, Class::Place) { self.settle_place(base, mark) } else { self.settle(base, mark) };
+        let count = match base.ty {
+            Type::Vector(_, count) | Type::Matrix(_, count, _) => Some(count as u32),
+            Type::Array(id) => match self.module[id].length {
+                Length::Fixed(count) => Some(count),
+                _ => None,
+            },
+            Type::Cooperative(_) => None,
+            ty => return self.fail(Code::InvalidIndex, span, format!("cannot index a {}", self.quoted_type(ty))),
+        };
+        if !matches!(index.ty, Type::Scalar(scalar) if scalar.is_integer()) {
+            let message = format!("an index must be an integer, found {}", self.quoted_type(index.ty));
+            self.error(Code::TypeMismatch, index.span, message).help = self.cast_help(index, Type::INT);
+            return None;
+        }
+        let position = if index.is_constant() { self.module.constant_integer(index.id) } else { None };
+        if let Some(position) =
+            position.filter(|&position| position < 0 || position >= count.unwrap_or(u32::MAX).into())
+        {
+            let message = format!("the index {position} is out of range for {}", self.quoted_type(base.ty));
+            return self.fail(Code::InvalidIndex, index.span, message);
+        }
+        if matches!(base.ty, Type::Array(_)) {
+            self.index_implicit(base.ty, position.map(|position| position as u32), index.span);
+            if !index.is_static() {
+                self.check_dynamic_index(base, index.span);
+                index = self.mark_index(base, index, uses);
+            }
+        }
+        self.element(base, index, span)
+    }
+
+    pub(super) fn element(&mut self, mut base: Value, mut index: Value, span: Span) -> Option<Value> {
+        // A swizzle comes last in a place, so `v.zy[i]` is `v[ivec2(2, 1)[i]]`.
+        if let (ExprKind::Swizzle(inner, swizzle), Class::Place) = (self.module[base.id].kind, base.class) {
+            let components: Vec<u64> = swizzle.as_slice().iter().map(|&component| component.into()).collect();
+            let table = self.constant(Type::Vector(Scalar::I32, swizzle.len), &components, span);
+            index = self.node(ExprKind::Index(table.id, index.id), Type::INT, &[table, index], span);
+            base = Value { id: inner, ty: self.module[inner].ty, ..base };
+        }
+        let (ty, precision) = (self.module.element(base.ty)?, self.precision_of(base));
+        Some(self.part(ExprKind::Index(base.id, index.id), ty, precision, &[base, index], span))
+    }
+
+    /// Some arrays stand for separate resources, which older hardware chooses while it compiles.
+    fn check_dynamic_index(&mut self, array: Value, span: Span) {
+        let storage = self.module.root(array.id).map(|var| self.module[var].storage);
+        let (gate, what) = match (self.module.innermost(array.ty), storage) {
+            (Type::Image(image), _) if image.kind == ImageKind::Storage => (DESKTOP, "images"),
+            // Before 1.30 a loop's index may be used, and drivers unroll the loop.
+            (Type::Image(_), _) if self.context.is_since(300, 130) => (GPU_SHADER5, "samplers"),
+            (_, Some(Storage::Uniform)) if self.is_block(array.ty) => (GPU_SHADER5, "uniform blocks"),
+            (_, Some(Storage::Buffer)) if self.is_block(array.ty) => {
+                (since(NEVER, 400).or(&[X::GpuShader5]), "buffer blocks")
+            }
+            (_, Some(Storage::Output))
+                if self.context.stage == Stage::Fragment && self.context.is_since(300, NEVER) =>
+            {
+                let is_builtin =
+                    self.module.root(array.id).is_some_and(|var| self.module[var].qualifiers.builtin.is_some());
+                if is_builtin {
+                    return;
+                }
+                (DESKTOP, "fragment outputs")
+            }
+            _ => return,
+        };
+        let is_lifted = self.is_vulkan() && what != "fragment outputs" && self.context.has(X::NonUniform);
+        if !is_lifted {
+            self.require(&gate, span, &format!("a dynamic index into an array of {what}"));
+        }
+    }
+
+    pub(super) fn method(&mut self, base: Node, name: Ident, arguments: List, span: Span) -> Option<Value> {
+        let base = self.base(base)?;
+        if &self.module[name.name] != "length" {
+            let message = format!("{} has no method {}", self.quoted_type(base.ty), self.quoted(name.name));
+            return self.fail(Code::InvalidCall, name.span, message);
+        }
+        if arguments.len > 0 {
+            return self.fail(Code::InvalidCall, span, "`length()` takes no arguments");
+        }
+        // GLSL 4.60, 4.1.9: such a length is no constant expression, and is known when the shader ends.
+        if self.is_sized_by_use(base.ty) && !self.is_es() && self.context.allows(&STORAGE_BUFFERS) {
+            let length = self.module.add_expr(ExprKind::ArrayLength(base.id), Type::INT, Precision::None, span);
+            return Some(self.rebuilt(length));
+        }
+        let ty = if self.is_implicit(base.ty) { self.sized_now(base.ty, base.span)? } else { base.ty };
+        let count = match ty {
+            Type::Vector(_, count) | Type::Matrix(_, count, _) => {
+                self.require(&PACK420_ES31, span, "`length()` of a vector or matrix");
+                count as u32
+            }
+            Type::Array(id) => match self.module[id].length {
+                Length::Fixed(count) => {
+                    self.require(&V120, span, "`length()`");
+                    count
+                }
+                Length::Specialized(var, _) => {
+                    let length = self.variable_value(var, span);
+                    return Some(self.convert(length, Type::INT));
+                }
+                Length::Runtime if self.module.root(base.id).is_none_or(|var| !self.module.globals.contains(&var)) => {
+                    return self.fail(Code::InvalidCall, span, "an array behind a buffer reference has no length");
+                }
+                Length::Runtime if !matches!(self.module[base.id].kind, ExprKind::Field(..)) => {
+                    return self.fail(Code::InvalidCall, span, "this array has no length");
+                }
+                Length::Runtime => {
+                    return Some(self.node_with(
+                        ExprKind::ArrayLength(base.id),
+                        Type::INT,
+                        Precision::None,
+                        &[base],
+                        span,
+                    ));
+                }
+            },
+            Type::Cooperative(_) => {
+                return Some(self.builtin_node(
+                    Builtin::Extended(Extended::CooperativeLength),
+                    Type::INT,
+                    &[base],
+                    span,
+                ));
+            }
+            _ => return self.fail(Code::InvalidCall, span, format!("{} has no `length()`", self.quoted_type(ty))),
+        };
+        Some(self.constant(Type::INT, &[count.into()], span))
+    }
+}

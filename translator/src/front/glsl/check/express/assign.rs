@@ -1,0 +1,222 @@
+//! Assignments, `++` and `--`, and what may be written or read (GLSL 4.60, 5.8).
+
+use shadebake_types::Stage;
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::Node;
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::emit::{Class, Value};
+use crate::front::glsl::check::traits::OPAQUE;
+use crate::ir::{BinaryOp, BuiltinVar, ExprId, ExprKind, Memory, Scalar, StmtKind, Storage, StructId, Type, VarId};
+
+impl Checker<'_> {
+    /// Where the result is not `used`, the value that comes back means nothing.
+    pub(super) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        left: Node,
+        right: Node,
+        used: bool,
+        span: Span,
+    ) -> Option<Value> {
+        let place = self.expression(left);
+        let mark = self.mark();
+        let value = self.value(right);
+        let (place, root) = self.writable(place?)?;
+        if matches!(place.ty, Type::Array(_) | Type::Struct(_)) {
+            self.check_aggregate(place.ty, place.span, "assigning arrays");
+        }
+        let (place, mut value) = (self.settle_place(place, mark), value?);
+        if let Some(op) = op {
+            self.tolerate_read(place);
+            let old = self.read(Value { depth: 1, ..place })?;
+            value = self.binary(op, Value { depth: place.depth, ..old }, value, span)?;
+        }
+        let value = self.coerce(value, place.ty)?;
+        Some(self.store(place, root, value, used, span))
+    }
+
+    pub(super) fn step(&mut self, op: BinaryOp, postfix: bool, operand: Node, used: bool, span: Span) -> Option<Value> {
+        let place = self.expression(operand)?;
+        let Some(scalar) = place.ty.scalar().filter(|&scalar| scalar != Scalar::Bool) else {
+            let message = format!("cannot apply `{}` to {}", op.spelling().repeat(2), self.quoted_type(place.ty));
+            return self.fail(Code::InvalidOperand, span, message);
+        };
+        let (place, root) = self.writable(place)?;
+        self.check_readable(place)?;
+        let old = if postfix && used { Some(self.save(place)) } else { None };
+        let one = self.constant(Type::Scalar(scalar), &[scalar.one()], span);
+        let value = self.binary(op, place, one, span)?;
+        let new = self.store(place, root, value, used && !postfix, span);
+        Some(Value { span, ..old.unwrap_or(new) })
+    }
+
+    /// Stores `value`, and gives the result of the assignment.
+    pub(super) fn store(&mut self, place: Value, root: VarId, mut value: Value, used: bool, span: Span) -> Value {
+        let is_fixed = self.has_constant_indices(place.id);
+        let rereads =
+            is_fixed && matches!(self.module[root].storage, Storage::Local | Storage::Parameter(_) | Storage::Private);
+        let keeps = used && !rereads;
+        if keeps {
+            value = self.save(value);
+        }
+        let stored = if is_fixed && !keeps { self.reclaim_call(value) } else { value.id };
+        self.emit(StmtKind::Store(place.id, stored), span);
+        self.note_write(root);
+        Value { class: Class::Runtime, span, ..if keeps { value } else { place } }
+    }
+
+    fn has_constant_indices(&self, mut link: ExprId) -> bool {
+        loop {
+            link = match self.module.exprs[link.0].kind {
+                ExprKind::Var(_) => return true,
+                ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) => base,
+                ExprKind::Index(base, index) if self.module.constant(index).is_some() => base,
+                _ => return false,
+            }
+        }
+    }
+
+    /// Checks that the shader may write `place`, and gives it with its variable.
+    pub(super) fn writable(&mut self, mut place: Value) -> Option<(Value, VarId)> {
+        let (span, root) = (place.span, self.module.root(place.id));
+        let is_named = |var: &VarId| matches!(self.module[*var].storage, Storage::Const | Storage::SpecConstant);
+        let Some(var) = (if matches!(place.class, Class::Place) { root } else { root.filter(is_named) }) else {
+            return self.fail(Code::InvalidAccess, span, "this is a value, not a variable, so it cannot be written");
+        };
+        if matches!(place.ty, Type::Array(_) | Type::Struct(_)) {
+            place = self.whole(place)?;
+        }
+        let reason = match self.module[var].storage {
+            _ if self.facts[var.0].is_const => "it is `const`",
+            Storage::Const | Storage::SpecConstant => "it is `const`",
+            Storage::Input => "it is an input of the shader",
+            Storage::Uniform | Storage::PushConstant => "it is a uniform",
+            Storage::ShaderRecord => "it is in the shader record",
+            Storage::HitAttribute if self.context.stage != Stage::Intersection => {
+                "only an intersection shader writes it"
+            }
+            Storage::TaskPayload if self.context.stage != Stage::Task => "only a task shader writes it",
+            Storage::Buffer if self.memory_of(place.id).readonly => "it is `readonly`",
+            _ if !matches!(place.ty, Type::Scalar(_) | Type::Vector(..)) && self.traits(place.ty).has(OPAQUE) => {
+                "its type is opaque"
+            }
+            _ => {
+                self.check_components(place, var)?;
+                self.module[var].assigned = true;
+                return Some((place, var));
+            }
+        };
+        let (name, declared) = self.name_of_place(place.id, var);
+        let finding = self.error(Code::InvalidAccess, span, format!("cannot write to {name}: {reason}"));
+        finding.label(declared, "declared here");
+        None
+    }
+
+    fn check_components(&mut self, place: Value, root: VarId) -> Option<()> {
+        if let ExprKind::Swizzle(_, swizzle) = self.module.exprs[place.id.0].kind {
+            let components = swizzle.as_slice();
+            if (1..components.len()).any(|at| components[..at].contains(&components[at])) {
+                return self.fail(
+                    Code::InvalidAccess,
+                    place.span,
+                    "cannot write to a swizzle that names a component twice",
+                );
+            }
+        }
+        if matches!(self.context.stage, Stage::TessControl)
+            && self.module.is_per_vertex(root)
+            && !self.is_own_vertex(place.id)
+        {
+            let message = "an invocation may write only its own vertex";
+            self.error(Code::InvalidAccess, place.span, message).help("index the output with `gl_InvocationID`");
+            return None;
+        }
+        Some(())
+    }
+
+    fn is_own_vertex(&self, mut link: ExprId) -> bool {
+        while let ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) =
+            self.module[link].kind
+        {
+            if let (ExprKind::Index(_, index), ExprKind::Var(_)) = (self.module[link].kind, self.module[base].kind) {
+                let ExprKind::Var(var) = self.module[index].kind else { return false };
+                return self.module[var].qualifiers.builtin == Some(BuiltinVar::InvocationId);
+            }
+            link = base;
+        }
+        false
+    }
+
+    /// glslc lets a `writeonly` member be read as an argument or by a compound assignment, and real shaders count on
+    /// it. Without a dialect the member then loses the qualifier, so that the read is defined.
+    fn tolerate_read(&mut self, place: Value) {
+        if !(self.has_writeonly && self.is_lenient && self.is_vulkan()) {
+            return;
+        }
+        let Some(var) = self.module.root(place.id).filter(|&var| self.module[var].storage == Storage::Buffer) else {
+            return;
+        };
+        let Some((block, member)) = self.member_position(place.id) else { return };
+        if std::mem::take(&mut self.module[block].members[member].qualifiers.memory.writeonly) {
+            self.module[var].qualifiers.memory.writeonly = false;
+            let (name, declared) = self.name_of_place(place.id, var);
+            self.report
+                .warning(Code::WriteOnlyRead, place.span, format!("{name} is `writeonly`, but this reads it"))
+                .label(declared, "declared here")
+                .help("remove `writeonly`; the output leaves it out");
+        }
+    }
+
+    pub(super) fn check_argument_readable(&mut self, place: Value) -> Option<()> {
+        self.tolerate_read(place);
+        self.check_readable(place)
+    }
+
+    pub(super) fn check_readable(&mut self, place: Value) -> Option<()> {
+        let Some(var) = self.module.root(place.id) else { return Some(()) };
+        if self.module[var].storage != Storage::Buffer || !self.memory_of(place.id).writeonly {
+            return Some(());
+        }
+        let (name, declared) = self.name_of_place(place.id, var);
+        let finding = self.error(Code::InvalidAccess, place.span, format!("cannot read {name}: it is `writeonly`"));
+        finding.label(declared, "declared here");
+        None
+    }
+
+    /// The block member that a place lies in.
+    pub(super) fn block_member(&self, place: ExprId) -> Option<&crate::ir::Member> {
+        self.member_position(place).map(|(block, member)| &self.module[block].members[member])
+    }
+
+    fn member_position(&self, mut link: ExprId) -> Option<(StructId, usize)> {
+        while let ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) =
+            self.module[link].kind
+        {
+            if let (ExprKind::Field(_, member), Type::Struct(id)) = (self.module[link].kind, self.module[base].ty)
+                && self.module[id].is_block
+            {
+                return Some((id, member as usize));
+            }
+            link = base;
+        }
+        None
+    }
+
+    /// The memory qualifiers of a buffer member or an image.
+    pub(super) fn memory_of(&self, place: ExprId) -> Memory {
+        match self.block_member(place) {
+            Some(member) => member.qualifiers.memory,
+            None => self.module.root(place).map_or(Memory::NONE, |var| self.module[var].qualifiers.memory),
+        }
+    }
+
+    /// The name that a message gives a place, and where that is declared. A built-in is declared nowhere.
+    fn name_of_place(&self, place: ExprId, root: VarId) -> (String, Span) {
+        let variable = &self.module[root];
+        let (name, span) =
+            self.block_member(place).map_or((variable.name, variable.span), |member| (member.name, member.span));
+        (self.quoted(name), if variable.qualifiers.builtin.is_some() { Span::NONE } else { span })
+    }
+}

@@ -1,0 +1,227 @@
+//! The rules of built-in functions that their signatures do not state, and the precision of their results.
+
+use shadebake_types::Stage;
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::emit::{Class, Value};
+use crate::front::glsl::extension::NEVER;
+use crate::front::glsl::feature::DESKTOP;
+use crate::front::glsl::gate::since;
+use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, TEXEL_OFFSETS};
+use crate::front::glsl::library::{Callee, Signature};
+use crate::ir::{
+    Access, BinaryOp, Builtin, ExprId, ExprKind, Extended, Format, Precision, Primitive, Scalar, Storage, Subgroup,
+    Swizzle, TextureAccess, TextureFunction, Type,
+};
+
+impl Checker<'_> {
+    pub(super) fn invoke_builtin(&mut self, signature: &Signature, values: &[Value], span: Span) -> Option<Value> {
+        let ty = signature.result;
+        match signature.callee {
+            Callee::Builtin(Builtin::Extended(function)) => self.invoke_extended(function, signature, values, span),
+            Callee::Builtin(builtin) => {
+                self.check_builtin(builtin, values, span)?;
+                let result = self.builtin_node(builtin, ty, values, span);
+                // Calls became constant expressions in 1.20.
+                Some(if self.context.is_since(100, 120) { result } else { Value { class: Class::Runtime, ..result } })
+            }
+            Callee::OldShadow(builtin) => {
+                let depth = self.builtin_node(builtin, Type::FLOAT, values, span);
+                let grey = self.node(ExprKind::Splat(depth.id), Type::Vector(Scalar::F32, 3), &[depth], span);
+                let parts = [grey, self.constant(Type::FLOAT, &[Scalar::F32.one()], span)];
+                let list = self.operand_list(&parts);
+                Some(self.node(ExprKind::Construct(list), ty, &parts, span))
+            }
+            Callee::Ballot => {
+                let mask =
+                    self.builtin_node(Builtin::Subgroup(Subgroup::Ballot), Type::Vector(Scalar::U32, 4), values, span);
+                Some(self.low_64(mask))
+            }
+            Callee::Resized(builtin) => self.resized_bits(builtin, ty, values, span),
+            Callee::Advice => Some(Value { ty, span, ..values[0].read_only() }),
+            _ => Some(Value { class: Class::Runtime, ..self.constant(ty, &[0; 4][..ty.components() as usize], span) }),
+        }
+    }
+
+    fn resized_bits(&mut self, builtin: Builtin, ty: Type, values: &[Value], span: Span) -> Option<Value> {
+        let (own, mut values) = (values[0].ty.scalar()?, values.to_vec());
+        let spare = 32_u32.saturating_sub(own.bytes() * 8);
+        let wide = match builtin {
+            _ if spare == 0 => own,
+            Builtin::BitfieldExtract | Builtin::FindMsb if own.is_signed() => Scalar::I32,
+            _ => Scalar::U32,
+        };
+        for value in &mut values[..1 + usize::from(builtin == Builtin::BitfieldInsert)] {
+            // Going through the unsigned type of the same width fills up with zeros.
+            let unsigned = if spare == 24 { Scalar::U8 } else { Scalar::U16 };
+            let narrow = if wide == Scalar::U32 { self.convert_scalar(*value, unsigned) } else { *value };
+            *value = self.convert_scalar(narrow, wide);
+        }
+        let counts = matches!(builtin, Builtin::BitCount | Builtin::FindLsb | Builtin::FindMsb);
+        let mut result =
+            self.builtin_node(builtin, ty.with_scalar(if counts { Scalar::I32 } else { wide }), &values, span);
+        if builtin == Builtin::BitfieldReverse && spare > 0 {
+            let distance = self.constant(Type::UINT, &[spare.into()], span);
+            result = self.binary(BinaryOp::ShiftRight, result, distance, span)?;
+        }
+        Some(self.convert(result, ty))
+    }
+
+    /// The first two components of a mask of invocations, as one `uint64_t`.
+    pub(in crate::front::glsl::check) fn low_64(&mut self, mask: Value) -> Value {
+        let low = self.swizzle(mask, Swizzle::run(0, 2), mask.span);
+        self.bitcast(low, Type::Scalar(Scalar::U64), mask.span)
+    }
+
+    pub(in crate::front::glsl::check) fn builtin_node(
+        &mut self,
+        builtin: Builtin,
+        ty: Type,
+        values: &[Value],
+        span: Span,
+    ) -> Value {
+        let kind = ExprKind::Builtin(builtin, self.operand_list(values));
+        let call = match self.stated_precision(builtin, values) {
+            Some(precision) => self.node_with(kind, ty, precision, values, span),
+            None => self.node(kind, ty, values, span),
+        };
+        if !builtin.has_effects() {
+            return call;
+        }
+        if !builtin.is_output(values.len().saturating_sub(1) as u32) {
+            self.note_effect();
+        }
+        self.as_statement(call, self.precision_of(call))
+    }
+
+    /// The precision of a result that does not follow from all the arguments (GLSL ES 3.20, chapter 8).
+    fn stated_precision(&self, builtin: Builtin, values: &[Value]) -> Option<Precision> {
+        use Builtin::*;
+        let precision = match builtin {
+            Builtin::Extended(self::Extended::Clamped(_)) => return Some(self.precision_of(values[1])),
+            Builtin::Subgroup(_) if !values.is_empty() && values[0].ty != Type::BOOL => return None,
+            Bitcast | Builtin::Subgroup(_) | Builtin::Extended(_) => return Some(Precision::None),
+            Texture(_) | ImageLoad | SubpassLoad | PlaneLoad | BitfieldExtract | InterpolateAtSample
+            | InterpolateAtOffset => {
+                return Some(self.precision_of(values[0]));
+            }
+            BitCount | FindLsb | FindMsb if self.is_es() => Precision::Low,
+            UnpackHalf2x16 | UnpackUnorm4x8 | UnpackSnorm4x8 if self.is_es() => Precision::Medium,
+            FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat | Frexp | Ldexp | PackUnorm2x16
+            | PackSnorm2x16 | PackUnorm4x8 | PackSnorm4x8 | PackHalf2x16 | UnpackUnorm2x16 | UnpackSnorm2x16
+            | BitfieldReverse | UaddCarry | UsubBorrow | TextureSize | TextureQueryLod | TextureQueryLevels
+            | TextureSamples | ImageSize | ImageSamples | Atomic(_) | ImageAtomic(_) => Precision::High,
+            _ => return None,
+        };
+        Some(if self.has_precisions() { precision } else { Precision::None })
+    }
+
+    fn check_builtin(&mut self, builtin: Builtin, values: &[Value], span: Span) -> Option<()> {
+        use Builtin::*;
+        match builtin {
+            Texture(function) => self.check_texture_arguments(function, values),
+            ImageLoad => self.check_image_access(values[0], Access::Load, false),
+            ImageStore => self.check_image_access(values[0], Access::Store, false),
+            ImageAtomic(op) => self.check_image_access(values[0], Access::Modify(op), true),
+            Atomic(op) => self.check_atomic_memory(values[0], Access::Modify(op)),
+            Builtin::Subgroup(function) => self.check_subgroup(function, values, span),
+            InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => self.check_interpolant(values[0]),
+            EmitStreamVertex | EndStreamPrimitive => self.check_stream(values[0]),
+            BeginInterlock | EndInterlock => self.check_runs_once(builtin, span),
+            Barrier if self.context.stage == Stage::TessControl => self.check_runs_once(builtin, span),
+            _ => Some(()),
+        }
+    }
+
+    /// Checks that each component of a constant lies in a range.
+    fn check_range(&mut self, expr: ExprId, (low, high): (i32, i32), what: &str) -> Option<()> {
+        let Some(scalars) = self.module.constant(expr) else { return Some(()) };
+        if self.module[scalars].iter().all(|&bits| (low..=high).contains(&(bits as i32))) {
+            return Some(());
+        }
+        self.fail(Code::InvalidCall, self.module[expr].span, format!("{what} must be from {low} to {high}"))
+    }
+
+    pub(super) fn check_texture_arguments(&mut self, function: TextureFunction, values: &[Value]) -> Option<()> {
+        let (Type::Image(image), 3..) = (values[0].ty, values.len()) else { return Some(()) };
+        let arguments = function.arguments(image, &values.iter().map(|value| value.id).collect::<Vec<_>>());
+        if let Some(offset) = arguments.offset.filter(|_| function.access != TextureAccess::Gather) {
+            self.check_range(offset, TEXEL_OFFSETS, "an offset")?;
+        }
+        arguments.component.map_or(Some(()), |component| self.check_range(component, (0, 3), "the component"))
+    }
+
+    fn check_stream(&mut self, stream: Value) -> Option<()> {
+        self.check_range(stream.id, (0, MAX_VERTEX_STREAMS as i32 - 1), "a stream")?;
+        let is_points = matches!(self.module.modes.output_primitive, None | Some(Primitive::Points));
+        if self.module.constant_integer(stream.id) != Some(0) && !is_points && !self.is_vulkan() {
+            return self.fail(
+                Code::InvalidCall,
+                stream.span,
+                "only a shader that puts out `points` may use several streams",
+            );
+        }
+        Some(())
+    }
+
+    pub(super) fn check_image_access(&mut self, image: Value, access: Access, is_atomic: bool) -> Option<()> {
+        let (memory, variable) = (self.memory_of(image.id), &self.module[self.module.root(image.id)?]);
+        let (format, declared) = (variable.qualifiers.format, variable.span);
+        let fault = match () {
+            _ if memory.writeonly && access != Access::Store => "cannot read this image: it is `writeonly`",
+            _ if memory.readonly && access != Access::Load => "cannot write to this image: it is `readonly`",
+            _ if is_atomic && variable.storage == Storage::Uniform && !format.is_some_and(Format::is_atomic) => {
+                "an atomic function needs an image with one component of 32 bits, such as `r32ui`"
+            }
+            _ => return Some(()),
+        };
+        self.error(Code::InvalidAccess, image.span, fault).label(declared, "declared here");
+        None
+    }
+
+    /// Checks memory that a function reaches through its address.
+    pub(super) fn check_atomic_memory(&mut self, place: Value, access: Access) -> Option<()> {
+        let storage =
+            self.module.root(place.id).filter(|_| place.class == Class::Place).map(|var| self.module[var].storage);
+        if !matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload)) {
+            return self.fail(
+                Code::InvalidAccess,
+                place.span,
+                "this function needs a buffer member or a `shared` variable",
+            );
+        }
+        if access != Access::Load {
+            self.writable(place)?;
+        }
+        if access == Access::Store { Some(()) } else { self.check_argument_readable(place) }
+    }
+
+    fn check_interpolant(&mut self, place: Value) -> Option<()> {
+        let root = self.module.root(place.id).filter(|_| place.class == Class::Place);
+        if root.is_none_or(|var| self.module[var].storage != Storage::Input) {
+            return self.fail(Code::InvalidAccess, place.span, "only an input of the shader can be interpolated");
+        }
+        let is_allowed = match self.module[place.id].kind {
+            ExprKind::Swizzle(..) => self.require(&since(NEVER, 440), place.span, "interpolating a swizzle"),
+            ExprKind::Field(base, _) if !self.is_block(self.module[base].ty) => {
+                self.require(&DESKTOP, place.span, "interpolating a member of a struct")
+            }
+            _ => true,
+        };
+        is_allowed.then_some(())
+    }
+
+    /// Every invocation must come to such a call, exactly once.
+    fn check_runs_once(&mut self, builtin: Builtin, span: Span) -> Option<()> {
+        let flow = self.flow;
+        let fault = match () {
+            _ if flow.function.is_none() || flow.function != self.module.entry => "outside `main`",
+            _ if flow.loops + flow.switches + flow.branches > 0 => "inside a loop, an `if` or a `switch`",
+            _ if flow.has_returned => "after a `return`",
+            _ => return Some(()),
+        };
+        self.fail(Code::InvalidCall, span, format!("`{}` cannot be called {fault}", builtin.name()))
+    }
+}

@@ -1,0 +1,92 @@
+//! Implicit conversions (GLSL 4.60, 4.1.10, and `GL_EXT_shader_explicit_arithmetic_types`).
+
+use crate::base::diagnostic::Code;
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::emit::Value;
+use crate::front::glsl::extension::Extension as X;
+use crate::front::glsl::extension::NEVER;
+use crate::front::glsl::feature::SIZED_TYPES;
+use crate::front::glsl::gate::{Gate, since};
+use crate::ir::{ExprKind, Scalar, Type};
+
+const TO_FLOAT: Gate = since(NEVER, 120).or(&[X::EsImplicitConversions]);
+pub const TO_UNSIGNED: Gate = since(NEVER, 400).or(&[X::GpuShader5, X::EsImplicitConversions]);
+
+impl Checker<'_> {
+    pub(super) fn is_scalar_convertible(&self, from: Scalar, to: Scalar) -> bool {
+        let widens = match (from.is_float(), to.is_float()) {
+            _ if from as u8 == to as u8 => return true,
+            _ if matches!(from, Scalar::Bool) || matches!(to, Scalar::Bool) => return false,
+            (true, false) => false,
+            (false, true) => to.bytes() >= from.bytes(),
+            _ => to.bytes() > from.bytes() || (to.bytes() == from.bytes() && from.is_signed()),
+        };
+        let gate = if matches!((from, to), (Scalar::I32, Scalar::U32)) { &TO_UNSIGNED } else { &TO_FLOAT };
+        widens && (self.context.allows(gate) || self.context.allows(&SIZED_TYPES))
+    }
+
+    pub(in crate::front::glsl::check) fn is_convertible(&self, from: Type, to: Type) -> bool {
+        match (from.scalar(), to.scalar()) {
+            (Some(own), Some(wanted)) => from.with_scalar(wanted) == to && self.is_scalar_convertible(own, wanted),
+            _ => from == to,
+        }
+    }
+
+    /// The component type that both operands of an operator are converted to.
+    pub(super) fn common_scalar(&self, left: Scalar, right: Scalar) -> Option<Scalar> {
+        let is_mixed = left.is_float() != right.is_float();
+        let wider: &[Scalar] =
+            if is_mixed && self.context.allows(&SIZED_TYPES) { &[Scalar::F32, Scalar::F64] } else { &[] };
+        let takes_both = |&to: &Scalar| self.is_scalar_convertible(left, to) && self.is_scalar_convertible(right, to);
+        [left, right].into_iter().chain(wider.iter().copied()).find(takes_both)
+    }
+
+    /// `value` with other components, whether or not GLSL does that by itself.
+    pub(in crate::front::glsl::check) fn convert(&mut self, value: Value, ty: Type) -> Value {
+        if value.ty == ty { value } else { self.node(ExprKind::Convert(value.id), ty, &[value], value.span) }
+    }
+
+    #[inline]
+    pub(super) fn convert_scalar(&mut self, value: Value, scalar: Scalar) -> Value {
+        match value.ty {
+            Type::Scalar(own) | Type::Vector(own, _) if own as u8 == scalar as u8 => value,
+            ty => self.convert(value, ty.with_scalar(scalar)),
+        }
+    }
+
+    /// `value` as a `ty`, or an error if that takes more than an implicit conversion.
+    pub(in crate::front::glsl::check) fn coerce(&mut self, value: Value, ty: Type) -> Option<Value> {
+        if value.ty == ty {
+            return Some(value);
+        }
+        if self.is_convertible(value.ty, ty) {
+            return Some(self.convert(value, ty));
+        }
+        if ty != Type::Error {
+            let message = format!("expected {}, found {}", self.quoted_type(ty), self.quoted_type(value.ty));
+            self.error(Code::TypeMismatch, value.span, message).help = self.cast_help(value, ty);
+        }
+        None
+    }
+
+    pub(super) fn cast_help(&self, value: Value, ty: Type) -> Option<String> {
+        let name = self.module.type_name(ty);
+        match (value.ty, ty) {
+            (Type::INT, Type::FLOAT) if value.is_constant() => {
+                Some(format!("write the number with a point: `{}.0`", self.module.constant_integer(value.id)?))
+            }
+            (Type::Vector(own, size), Type::Vector(scalar, wanted)) if own == scalar && wanted < size => {
+                Some(format!("take its first components with `.{}`", &"xyz"[..wanted as usize]))
+            }
+            (Type::Vector(_, size), Type::Vector(_, wanted)) if wanted > size => Some(format!(
+                "give the other components too: `{name}(..., {})`",
+                vec!["0"; (wanted - size).into()].join(", ")
+            )),
+            (Type::Scalar(_), _) | (Type::Vector(..), Type::Vector(..)) | (Type::Matrix(..), Type::Matrix(..)) => {
+                ty.scalar().map(|_| format!("convert it with `{name}(...)`"))
+            }
+            _ if self.module.type_name(value.ty) == name => Some("these are two types with one name".into()),
+            _ => None,
+        }
+    }
+}

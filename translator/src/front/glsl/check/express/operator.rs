@@ -1,0 +1,182 @@
+//! Unary and binary operators (GLSL 4.60, 5.9).
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::{self, Node};
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::emit::Value;
+use crate::front::glsl::check::traits::{ARRAY, COOPERATIVE, REFERENCE, SPECIALIZED};
+use crate::front::glsl::feature::{self, V120, V130};
+use crate::ir::{BinaryOp, ExprKind, Scalar, Type, UnaryOp};
+
+impl Checker<'_> {
+    pub(super) fn unary(&mut self, op: Option<UnaryOp>, operand: Node, span: Span) -> Option<Value> {
+        let value = self.value(operand)?;
+        if matches!((op, value.ty), (Some(UnaryOp::Negate), Type::Cooperative(_))) {
+            return Some(self.cooperative_node(ExprKind::Unary(UnaryOp::Negate, value.id), value.ty, &[value], span));
+        }
+        let (fits, spelling) = match (op, value.ty.scalar()) {
+            (None, scalar) => (!matches!(scalar, None | Some(Scalar::Bool)), "+"),
+            (Some(UnaryOp::Negate), scalar) => (!matches!(scalar, None | Some(Scalar::Bool)), "-"),
+            (Some(UnaryOp::Not), _) => (value.ty == Type::BOOL, "!"),
+            (Some(UnaryOp::Complement), scalar) => {
+                self.require(&V130, span, "`~`");
+                (scalar.is_some_and(Scalar::is_integer), "~")
+            }
+        };
+        if !fits {
+            let message = format!("cannot apply `{spelling}` to {}", self.quoted_type(value.ty));
+            let is_mask = spelling == "!" && matches!(value.ty, Type::Vector(Scalar::Bool, _));
+            self.error(Code::InvalidOperand, span, message).help = is_mask.then(|| "use `not(...)`".into());
+            return None;
+        }
+        self.require_arithmetic(value.ty, span);
+        Some(match op {
+            Some(op) => self.node(ExprKind::Unary(op, value.id), value.ty, &[value], span),
+            None => Value { span, ..value.read_only() },
+        })
+    }
+
+    /// The storage extensions allow narrow types in memory, but no computing with them.
+    #[inline]
+    pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) {
+        if let Some(scalar @ (Scalar::F16 | Scalar::I16 | Scalar::U16 | Scalar::I8 | Scalar::U8)) = ty.scalar() {
+            self.require(&feature::arithmetic(scalar), span, &format!("arithmetic on {}", self.quoted_type(ty)));
+        }
+    }
+
+    /// Lowers `a + b + c + ...` in a loop, since such a chain may be very long.
+    pub(super) fn binary_chain(&mut self, mut node: Node) -> Option<Value> {
+        let outer = self.chain.len();
+        while let ast::ExprKind::Binary(_, left, _) = self.ast.exprs[node.0].kind {
+            self.chain.push(node);
+            node = left;
+        }
+        let (mut result, mut at) = (self.value(node), self.chain.len());
+        while at > outer {
+            at -= 1;
+            let ast::Expr { kind: ast::ExprKind::Binary(op, _, right), span } = self.ast.exprs[self.chain[at].0] else {
+                continue;
+            };
+            result = self.extend_chain(op, result, right, span);
+        }
+        self.chain.truncate(outer);
+        result
+    }
+
+    fn extend_chain(&mut self, op: BinaryOp, left: Option<Value>, right: Node, span: Span) -> Option<Value> {
+        let result = if matches!(op, BinaryOp::And | BinaryOp::Or) {
+            self.logical(op, left, right, span)?
+        } else {
+            let mark = self.mark();
+            let right = self.value(right)?;
+            let left = self.settle(left?, mark);
+            self.binary(op, left, right, span)?
+        };
+        Some(self.shallow(result))
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value, span: Span) -> Option<Value> {
+        use BinaryOp::*;
+        if matches!(op, Remainder | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight) && !self.admits(&V130, span) {
+            self.refuse(&V130, span, &format!("`{}`", op.spelling()));
+            return None;
+        }
+        let result = match (op, left.ty.scalar(), right.ty.scalar()) {
+            (ShiftLeft | ShiftRight, Some(first), Some(second)) => {
+                let fits = right.ty.components() == 1 || right.ty.components() == left.ty.components();
+                (first.is_integer() && second.is_integer() && fits).then(|| {
+                    let (kind, precision) = (ExprKind::Binary(op, left.id, right.id), self.precision_of(left));
+                    self.node_with(kind, left.ty, precision, &[left, right], span)
+                })
+            }
+            (_, Some(first), Some(second)) if first as u8 == second as u8 => self.matched(op, left, right, first, span),
+            (_, Some(first), Some(second)) => self.common_scalar(first, second).and_then(|scalar| {
+                let (left, right) = (self.convert_scalar(left, scalar), self.convert_scalar(right, scalar));
+                self.matched(op, left, right, scalar, span)
+            }),
+            _ if matches!((left.ty, right.ty), (Type::Reference(_), _) | (_, Type::Reference(_))) => {
+                self.reference_operator(op, left, right, span)
+            }
+            _ if matches!((left.ty, right.ty), (Type::Cooperative(_), _) | (_, Type::Cooperative(_))) => {
+                self.cooperative_operator(op, left, right, span)
+            }
+            _ if self.traits(left.ty).has(REFERENCE | COOPERATIVE) => None,
+            (Equal | NotEqual, ..) if left.ty == right.ty && self.is_copyable(left.ty) => {
+                self.check_aggregate(left.ty, span, "comparing arrays");
+                if self.traits(left.ty).has(SPECIALIZED) {
+                    self.error(
+                        Code::InvalidOperand,
+                        span,
+                        "arrays that a specialization constant sizes cannot be compared",
+                    );
+                }
+                Some(self.node(ExprKind::Binary(op, left.id, right.id), Type::BOOL, &[left, right], span))
+            }
+            _ => None,
+        };
+        if result.is_none() {
+            self.mismatched(op, left, right, span);
+        }
+        result
+    }
+
+    /// Checks an operation on all the elements of a value.
+    pub(super) fn check_aggregate(&mut self, ty: Type, span: Span, feature: &str) {
+        let traits = self.traits(ty);
+        if traits.has(ARRAY) && (self.is_es() || matches!(ty, Type::Array(_))) {
+            self.require(&V120, span, feature);
+        }
+    }
+
+    /// An operator whose operands both have components of type `scalar`.
+    fn matched(&mut self, mut op: BinaryOp, left: Value, right: Value, scalar: Scalar, span: Span) -> Option<Value> {
+        use BinaryOp::*;
+        use Type::{Matrix, Scalar as One, Vector};
+        let is_bool = matches!(scalar, Scalar::Bool);
+        let ty = match (op, left.ty, right.ty) {
+            (Equal | NotEqual, ..) if left.ty == right.ty => Type::BOOL,
+            (And | Or | Xor, One(_), One(_)) if is_bool => Type::BOOL,
+            (Less | LessEqual | Greater | GreaterEqual, One(_), One(_)) if !is_bool => Type::BOOL,
+            (Equal | NotEqual | And | Or | Xor | Less | LessEqual | Greater | GreaterEqual, ..) => return None,
+            _ if is_bool => return None,
+            (Remainder | BitAnd | BitOr | BitXor, ..) if !scalar.is_integer() => return None,
+            (_, One(_), wider) | (_, wider, One(_)) => wider,
+            (Multiply, Matrix(..), _) | (Multiply, _, Matrix(..)) => {
+                op = Product;
+                match (left.ty, right.ty) {
+                    (Matrix(_, inner, rows), Matrix(_, columns, size)) if inner == size => {
+                        Matrix(scalar, columns, rows)
+                    }
+                    (Matrix(_, inner, rows), Vector(_, size)) if inner == size => Vector(scalar, rows),
+                    (Vector(_, inner), Matrix(_, columns, size)) if inner == size => Vector(scalar, columns),
+                    _ => return None,
+                }
+            }
+            _ if left.ty == right.ty => left.ty,
+            _ => return None,
+        };
+        self.require_arithmetic(left.ty, span);
+        Some(self.node(ExprKind::Binary(op, left.id, right.id), ty, &[left, right], span))
+    }
+
+    fn mismatched(&mut self, op: BinaryOp, left: Value, right: Value, span: Span) {
+        use BinaryOp::*;
+        let help = match (op, left.ty.scalar(), right.ty.scalar()) {
+            (Remainder, Some(first), Some(second)) if first.is_float() || second.is_float() => {
+                Some("use `mod(a, b)` for floats".into())
+            }
+            (Less | LessEqual | Greater | GreaterEqual, ..) if matches!(left.ty, Type::Vector(..)) => {
+                Some("compare vectors with `lessThan` and its kin".into())
+            }
+            (_, Some(first), Some(second)) if self.common_scalar(first, second).is_none() => {
+                let (value, scalar) = if second.is_float() { (left, second) } else { (right, first) };
+                self.cast_help(value, value.ty.with_scalar(scalar))
+            }
+            _ => None,
+        };
+        let (first, second) = (self.quoted_type(left.ty), self.quoted_type(right.ty));
+        let message = format!("cannot apply `{}` to {first} and {second}", op.spelling());
+        self.error(Code::InvalidOperand, span, message).help = help;
+    }
+}

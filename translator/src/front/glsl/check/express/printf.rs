@@ -1,0 +1,57 @@
+//! `debugPrintfEXT`, the one function that takes a string (`GL_EXT_debug_printf`).
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::{Ident, List};
+use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::emit::Value;
+use crate::front::glsl::extension::Extension;
+use crate::front::glsl::gate::with;
+use crate::ir::{Builtin, Extended, Scalar, Type};
+
+impl Checker<'_> {
+    /// Lowers a call of `name` whose first argument is the string `format`.
+    pub(super) fn printf(&mut self, name: Ident, format: Ident, arguments: List, span: Span) -> Option<Value> {
+        if &self.module[name.name] != "debugPrintfEXT" {
+            return self.misplaced_string(format.span);
+        }
+        self.require_name(&with(&[Extension::DebugPrintf]), name.span, name.name);
+        let Some(text) = unescape(&self.module[format.name]) else {
+            return self.fail(Code::InvalidToken, format.span, "this string holds an escape that is not valid");
+        };
+        let rest = List { start: arguments.start + 1, len: arguments.len - 1 };
+        let values = self.in_order(rest, &mut |checker, node, _| match checker.value(node)? {
+            value @ Value { ty: Type::Scalar(_) | Type::Vector(..), .. } => Some(value),
+            value @ Value { ty: Type::Reference(_), .. } => {
+                Some(checker.bitcast(value, Type::Scalar(Scalar::U64), value.span))
+            }
+            value => {
+                checker.fail(Code::InvalidCall, value.span, format!("cannot print a {}", checker.quoted_type(value.ty)))
+            }
+        })?;
+        let function = Extended::DebugPrintf(self.module.names.intern(&text));
+        Some(self.builtin_node(Builtin::Extended(function), Type::Void, &values, span))
+    }
+
+    pub(super) fn misplaced_string<T>(&mut self, span: Span) -> Option<T> {
+        self.fail(Code::Syntax, span, "a string can only be the first argument of `debugPrintfEXT`")
+    }
+}
+
+/// Resolves C's escapes. SPIR-V cannot hold a zero in a string.
+fn unescape(mut rest: &str) -> Option<String> {
+    let mut text = String::new();
+    while let Some((before, escape)) = rest.split_once('\\') {
+        let (digits, radix, most) = escape.strip_prefix('x').map_or((escape, 8, 3), |digits| (digits, 16, usize::MAX));
+        let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        text += before;
+        if count > 0 {
+            text.push(u8::from_str_radix(&digits[..count], radix).ok().filter(|&code| code != 0)?.into());
+            rest = &digits[count..];
+        } else {
+            text.push(b"'\"?\\\x07\x08\x0c\n\r\t\x0b"["'\"?\\abfnrtv".find(escape.chars().next()?)?].into());
+            rest = &escape[1..];
+        }
+    }
+    Some(text + rest)
+}

@@ -1,0 +1,221 @@
+//! Checks the syntax tree by the rules of its version, and lowers it to the IR in the same walk.
+//!
+//! After an error there is no value (`None`), or a variable of the type [`Type::Error`]. Whatever uses either stays
+//! quiet, so one mistake draws one message. Rules that concern several variables at once belong to linking.
+
+mod declare;
+mod digits;
+mod emit;
+mod express;
+mod finish;
+mod implicit;
+mod overloads;
+mod scope;
+mod statement;
+mod suggest;
+mod switch;
+mod traits;
+mod webgl;
+
+use self::declare::Defaults;
+use self::digits::Digits;
+use self::emit::Clock;
+use self::express::NonUniform;
+use self::implicit::Implicit;
+use self::overloads::Overloads;
+use self::scope::Scopes;
+use self::statement::Flow;
+use self::traits::Traits;
+use super::Purpose;
+use super::ast::{Ast, Node};
+use super::gate::{Context, Gate};
+use super::preprocess::Preprocessed;
+use crate::base::diagnostic::{Code, Finding, Report};
+use crate::base::names::Name;
+use crate::base::source::Span;
+use crate::base::table::Table;
+use crate::ir::{Block, FuncId, Module, Type, VarId, Variable};
+use crate::options::device::Device;
+use crate::options::{Dialect, Options};
+
+struct Checker<'a> {
+    ast: &'a Ast,
+    report: &'a mut Report,
+    context: Context,
+    module: Module,
+    device: &'a Device,
+    /// Whether the dialect is WebGL's, some of whose rules concern how things are written.
+    is_webgl: bool,
+    /// Whether no dialect is set, so that what a usual driver or glslc lets pass is taken.
+    is_lenient: bool,
+    /// Whether a float without a precision is an error where none is the default.
+    demands_precision: bool,
+    scopes: Scopes,
+    /// By variable.
+    facts: Table<Facts>,
+    /// By struct.
+    struct_traits: Table<Traits>,
+    /// By function.
+    callables: Vec<Callable>,
+    /// The overloads of the shader's own functions. `overload_sets` holds, by name, one more than an index here.
+    overloads: Vec<Overloads>,
+    overload_sets: Box<[u32]>,
+    /// By name: its position among the members of the last struct to have it, which is tried before a search.
+    member_positions: Box<[u32]>,
+    /// The built-in variables that were named so far.
+    builtins: Vec<(Name, VarId)>,
+    /// Only in a shader for Vulkan that has doubles.
+    digits: Option<Digits>,
+    defaults: Defaults,
+    implicit: Vec<Implicit>,
+    /// Whether any buffer member is `writeonly`, so that reads need a look.
+    has_writeonly: bool,
+    nonuniform: NonUniform,
+    /// The statements lowered so far. Outside functions, these initialize the globals.
+    block: Block,
+    clock: Clock,
+    flow: Flow,
+    /// The operators of the chains that are being lowered.
+    chain: Table<Node>,
+}
+
+/// What the checker knows of a variable, beyond the IR.
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    /// The time of the last write.
+    written: u32,
+    /// It is `const`, though its value is not known.
+    is_const: bool,
+    /// It is a built-in that the shader has declared again.
+    is_redeclared: bool,
+    /// It is `nonuniformEXT`.
+    is_nonuniform: bool,
+}
+
+/// What the checker knows of a function, beyond the IR.
+#[derive(Clone, Default)]
+struct Callable {
+    is_defined: bool,
+    has_prototype: bool,
+    /// Whether it does more than give its result and write its parameters.
+    has_effects: bool,
+    calls: Vec<(FuncId, Span)>,
+}
+
+pub fn check(
+    ast: &Ast,
+    text: &Preprocessed,
+    context: Context,
+    purpose: Purpose,
+    options: &Options,
+    report: &mut Report,
+) -> Module {
+    let names = text.names.len() as usize;
+    let mut checker = Checker {
+        ast,
+        report,
+        context,
+        module: Module::new(context.stage, context.language, text.names.clone(), text.span),
+        device: &options.device,
+        is_webgl: options.dialect == Some(Dialect::Webgl),
+        is_lenient: options.dialect.is_none(),
+        // Without a version, the shader may as well be GLSL 1.10.
+        demands_precision: options.dialect.is_some() || text.span.start != text.span.end,
+        scopes: Scopes::new(names),
+        facts: Table::default(),
+        struct_traits: Table::default(),
+        callables: Vec::new(),
+        overloads: Vec::new(),
+        overload_sets: vec![0; names].into(),
+        member_positions: vec![0; names].into(),
+        builtins: Vec::new(),
+        digits: (ast.has_doubles && context.language.vulkan).then(Digits::default),
+        defaults: Defaults::default(),
+        implicit: Vec::new(),
+        has_writeonly: false,
+        nonuniform: NonUniform::default(),
+        block: Vec::new(),
+        clock: Clock::default(),
+        flow: Flow::default(),
+        chain: Table::default(),
+    };
+    if checker.require_stage(text) {
+        checker.statements(&ast.items);
+        checker.finish(text, purpose);
+    }
+    checker.module
+}
+
+impl Checker<'_> {
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.report.error(code, span, message)
+    }
+
+    /// Reports an error that leaves no value.
+    fn fail<T>(&mut self, code: Code, span: Span, message: impl Into<String>) -> Option<T> {
+        self.report.error(code, span, message);
+        None
+    }
+
+    /// Reports `feature` if the shader may not use it. Checking may go on as if it could.
+    #[inline]
+    fn require(&mut self, gate: &Gate, span: Span, feature: &str) -> bool {
+        let is_open = self.admits(gate, span);
+        if !is_open {
+            self.refuse(gate, span, feature);
+        }
+        is_open
+    }
+
+    fn require_name(&mut self, gate: &Gate, span: Span, name: Name) -> bool {
+        let is_open = self.admits(gate, span);
+        if !is_open {
+            self.refuse(gate, span, &self.quoted(name));
+        }
+        is_open
+    }
+
+    /// Whether the gate is open. Warns where the `#extension` line asks for that.
+    fn admits(&mut self, gate: &Gate, span: Span) -> bool {
+        if !self.context.allows(gate) {
+            return false;
+        }
+        if let Some(extension) = self.context.warned(gate) {
+            self.report.warning(Code::ExtensionUsed, span, format!("this uses `{}`", extension.name()));
+        }
+        true
+    }
+
+    fn refuse(&mut self, gate: &Gate, span: Span, feature: &str) {
+        let (message, help) = self.context.refusal(gate, feature);
+        self.report.error(Code::Unavailable, span, message).help = help;
+    }
+
+    #[inline(always)]
+    fn is_es(&self) -> bool {
+        self.context.language.es
+    }
+
+    #[inline(always)]
+    fn is_vulkan(&self) -> bool {
+        self.context.language.vulkan
+    }
+
+    fn quoted(&self, name: Name) -> String {
+        format!("`{}`", &self.module[name])
+    }
+
+    fn quoted_type(&self, ty: Type) -> String {
+        format!("`{}`", self.module.type_name(ty))
+    }
+
+    fn add_variable(&mut self, variable: Variable) -> VarId {
+        self.facts.push(Facts::default());
+        self.module.add_variable(variable)
+    }
+
+    fn add_global(&mut self, variable: Variable) -> VarId {
+        self.facts.push(Facts::default());
+        self.module.add_global(variable)
+    }
+}

@@ -1,0 +1,49 @@
+//! The rules of WebGL that concern how a shader is written (WebGL 1.0, chapter 6; WebGL 2.0, chapter 5).
+
+use super::Checker;
+use super::traits::ARRAY;
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::Ident;
+use crate::ir::Type;
+
+const STRUCT_DEPTH: u32 = 4;
+
+impl Checker<'_> {
+    pub(super) fn check_webgl_name(&mut self, name: Ident) {
+        let (text, longest) = (&self.module[name.name], if self.context.language.version == 100 { 256 } else { 1024 });
+        let (code, message) = match ["webgl_", "_webgl_"].into_iter().find(|prefix| text.starts_with(prefix)) {
+            Some(prefix) => (Code::ReservedName, format!("WebGL reserves the names that start with `{prefix}`")),
+            None if text.contains("__") => (Code::ReservedName, "WebGL reserves the names that hold `__`".into()),
+            None if text.len() > longest => {
+                (Code::Limit, format!("a name in this version of WebGL has at most {longest} characters"))
+            }
+            None => return,
+        };
+        self.error(code, name.span, message);
+    }
+
+    pub(super) fn check_webgl_struct(&mut self, ty: Type, span: Span) {
+        if self.is_webgl && self.struct_depth(ty) > STRUCT_DEPTH {
+            self.error(Code::Limit, span, format!("in WebGL, structs nest at most {STRUCT_DEPTH} deep"));
+        }
+    }
+
+    fn struct_depth(&self, ty: Type) -> u32 {
+        let Type::Struct(id) = self.module.innermost(ty) else { return 0 };
+        let mut inner: Vec<Type> = self.module[id].members.iter().map(|member| member.ty).collect();
+        inner.dedup();
+        1 + inner.into_iter().map(|ty| self.struct_depth(ty)).max().unwrap_or(0)
+    }
+
+    /// Checks an operand of `?:` or `,`.
+    pub(super) fn check_webgl_operand(&mut self, operator: &str, ty: Type, span: Span) {
+        if self.is_webgl && self.context.language.version == 300 && (ty == Type::Void || self.traits(ty).has(ARRAY)) {
+            self.error(
+                Code::InvalidOperand,
+                span,
+                format!("WebGL 2 does not apply `{operator}` to {}", self.quoted_type(ty)),
+            );
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The constants that name the flags and choices of Vulkan's extensions. Their values are SPIR-V's.
+
+use crate::base::names::{WordIndex, word_index};
+use crate::front::glsl::extension::Extension as X;
+use crate::front::glsl::feature::{MEMORY_SCOPES, RAYS};
+use crate::front::glsl::gate::{Gate, with};
+use crate::ir::Scalar::{self, I32, U32};
+
+const COOPERATIVE: Gate = with(&[X::CooperativeMatrix]);
+const CULLING: Gate = with(&[X::PrimitiveCulling]);
+const QUERY: Gate = with(&[X::RayQuery]);
+const RATE: Gate = with(&[X::ShadingRate]);
+const SCOPES: Gate = with(&[X::MemoryScopes, X::CooperativeMatrix]);
+
+pub static INDEX: WordIndex<128> = word_index!(ROWS, row => row.0);
+
+pub static ROWS: &[(&str, Gate, Scalar, i32)] = &[
+    ("gl_ScopeDevice", SCOPES, I32, 1),
+    ("gl_ScopeWorkgroup", SCOPES, I32, 2),
+    ("gl_ScopeSubgroup", SCOPES, I32, 3),
+    ("gl_ScopeInvocation", SCOPES, I32, 4),
+    ("gl_ScopeQueueFamily", SCOPES, I32, 5),
+    ("gl_ScopeShaderCallEXT", RAYS, I32, 6),
+    ("gl_SemanticsRelaxed", MEMORY_SCOPES, I32, 0),
+    ("gl_SemanticsAcquire", MEMORY_SCOPES, I32, 0x2),
+    ("gl_SemanticsRelease", MEMORY_SCOPES, I32, 0x4),
+    ("gl_SemanticsAcquireRelease", MEMORY_SCOPES, I32, 0x8),
+    ("gl_SemanticsMakeAvailable", MEMORY_SCOPES, I32, 0x2000),
+    ("gl_SemanticsMakeVisible", MEMORY_SCOPES, I32, 0x4000),
+    ("gl_SemanticsVolatile", MEMORY_SCOPES, I32, 0x8000),
+    ("gl_StorageSemanticsNone", MEMORY_SCOPES, I32, 0),
+    ("gl_StorageSemanticsBuffer", MEMORY_SCOPES, I32, 0x40),
+    ("gl_StorageSemanticsShared", MEMORY_SCOPES, I32, 0x100),
+    ("gl_StorageSemanticsImage", MEMORY_SCOPES, I32, 0x800),
+    ("gl_StorageSemanticsOutput", MEMORY_SCOPES, I32, 0x1000),
+    ("gl_MatrixUseA", COOPERATIVE, I32, 0),
+    ("gl_MatrixUseB", COOPERATIVE, I32, 1),
+    ("gl_MatrixUseAccumulator", COOPERATIVE, I32, 2),
+    ("gl_MatrixOperandsSaturatingAccumulation", COOPERATIVE, I32, 0x10),
+    ("gl_CooperativeMatrixLayoutRowMajor", COOPERATIVE, I32, 0),
+    ("gl_CooperativeMatrixLayoutColumnMajor", COOPERATIVE, I32, 1),
+    ("gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", COOPERATIVE, I32, 4202),
+    ("gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", COOPERATIVE, I32, 4203),
+    ("gl_ShadingRateFlag2VerticalPixelsEXT", RATE, I32, 1),
+    ("gl_ShadingRateFlag4VerticalPixelsEXT", RATE, I32, 2),
+    ("gl_ShadingRateFlag2HorizontalPixelsEXT", RATE, I32, 4),
+    ("gl_ShadingRateFlag4HorizontalPixelsEXT", RATE, I32, 8),
+    ("gl_RayFlagsNoneEXT", RAYS, U32, 0),
+    ("gl_RayFlagsOpaqueEXT", RAYS, U32, 1),
+    ("gl_RayFlagsNoOpaqueEXT", RAYS, U32, 2),
+    ("gl_RayFlagsTerminateOnFirstHitEXT", RAYS, U32, 4),
+    ("gl_RayFlagsSkipClosestHitShaderEXT", RAYS, U32, 8),
+    ("gl_RayFlagsCullBackFacingTrianglesEXT", RAYS, U32, 16),
+    ("gl_RayFlagsCullFrontFacingTrianglesEXT", RAYS, U32, 32),
+    ("gl_RayFlagsCullOpaqueEXT", RAYS, U32, 64),
+    ("gl_RayFlagsCullNoOpaqueEXT", RAYS, U32, 128),
+    ("gl_HitKindFrontFacingTriangleEXT", RAYS, U32, 0xfe),
+    ("gl_HitKindBackFacingTriangleEXT", RAYS, U32, 0xff),
+    ("gl_RayFlagsSkipTrianglesEXT", CULLING, U32, 256),
+    ("gl_RayFlagsSkipAABBEXT", CULLING, U32, 512),
+    ("gl_RayQueryCandidateIntersectionEXT", QUERY, U32, 0),
+    ("gl_RayQueryCommittedIntersectionEXT", QUERY, U32, 1),
+    ("gl_RayQueryCandidateIntersectionTriangleEXT", QUERY, U32, 0),
+    ("gl_RayQueryCandidateIntersectionAABBEXT", QUERY, U32, 1),
+    ("gl_RayQueryCommittedIntersectionNoneEXT", QUERY, U32, 0),
+    ("gl_RayQueryCommittedIntersectionTriangleEXT", QUERY, U32, 1),
+    ("gl_RayQueryCommittedIntersectionGeneratedEXT", QUERY, U32, 2),
+];

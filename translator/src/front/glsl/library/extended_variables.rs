@@ -1,0 +1,101 @@
+//! The table of the variables that subgroups and Vulkan's other extensions add.
+
+use shadebake_types::Stage::{self, *};
+
+use super::variables::{Count, Element, Row, UVEC3, VEC3, View, input, output, row};
+use crate::base::names::{WordIndex, word_index};
+use crate::front::glsl::extension::Extension as X;
+use crate::front::glsl::feature::*;
+use crate::front::glsl::gate::{Gate, with};
+use crate::ir::{BuiltinVar as V, Precision, Scalar, Storage, Type};
+
+const fn anywhere(name: &'static str, builtin: V, ty: Type, gate: Gate) -> Row {
+    row(name, builtin, Storage::Input, ty, gate)
+}
+
+const fn mask(name: &'static str, builtin: V) -> Row {
+    anywhere(name, builtin, Type::Vector(Scalar::U32, 4), with(&[X::SubgroupBallot]))
+}
+
+const fn arb_mask(name: &'static str, builtin: V) -> Row {
+    Row { view: View::Low64, gate: with(&[X::Ballot]), ..mask(name, builtin) }
+}
+
+const fn transform(name: &'static str, builtin: V, view: View) -> Row {
+    Row { view, ..input(name, builtin, Type::Matrix(Scalar::F32, 4, 3), ALWAYS, HITS) }
+}
+
+const fn of_mesh(name: &'static str, builtin: V, ty: Type) -> Row {
+    output(name, builtin, ty, ALWAYS, &[Mesh])
+}
+
+const BASIC: Gate = with(&[X::SubgroupBasic]);
+const DENSITY: Gate = with(&[X::InvocationDensity]);
+const RATE: Gate = with(&[X::ShadingRate]);
+const DRAWING: &[Stage] = &[Vertex, TessControl, TessEval, Geometry, Task, Mesh, Fragment];
+/// The stages that run for a ray.
+const TRACED: &[Stage] = &[Intersection, AnyHit, ClosestHit, Miss];
+
+pub static INDEX: WordIndex<128> = word_index!(ROWS, row => row.name);
+
+#[rustfmt::skip]
+pub static ROWS: &[Row] = &[
+    anywhere("gl_SubgroupSize", V::SubgroupSize, Type::UINT, BASIC).precision(Precision::Medium),
+    anywhere("gl_SubgroupInvocationID", V::SubgroupInvocationId, Type::UINT, BASIC).precision(Precision::Medium),
+    input("gl_NumSubgroups", V::NumSubgroups, Type::UINT, BASIC, GROUPED),
+    input("gl_SubgroupID", V::SubgroupId, Type::UINT, BASIC, GROUPED),
+    mask("gl_SubgroupEqMask", V::SubgroupEqMask), arb_mask("gl_SubGroupEqMaskARB", V::SubgroupEqMask),
+    mask("gl_SubgroupGeMask", V::SubgroupGeMask), arb_mask("gl_SubGroupGeMaskARB", V::SubgroupGeMask),
+    mask("gl_SubgroupGtMask", V::SubgroupGtMask), arb_mask("gl_SubGroupGtMaskARB", V::SubgroupGtMask),
+    mask("gl_SubgroupLeMask", V::SubgroupLeMask), arb_mask("gl_SubGroupLeMaskARB", V::SubgroupLeMask),
+    mask("gl_SubgroupLtMask", V::SubgroupLtMask), arb_mask("gl_SubGroupLtMaskARB", V::SubgroupLtMask),
+    anywhere("gl_SubGroupSizeARB", V::SubgroupSize, Type::UINT, with(&[X::Ballot])),
+    anywhere("gl_SubGroupInvocationARB", V::SubgroupInvocationId, Type::UINT, with(&[X::Ballot])),
+
+    anywhere("gl_DeviceIndex", V::DeviceIndex, Type::INT, with(&[X::DeviceGroup])),
+    input("gl_ViewIndex", V::ViewIndex, Type::INT, with(&[X::Multiview]), DRAWING),
+    input("gl_ViewID_OVR", V::ViewIndex, Type::UINT, with(&[X::OvrMultiview]), DRAWING),
+    input("gl_ShadingRateEXT", V::ShadingRate, Type::INT, RATE, &[Fragment]),
+    output("gl_PrimitiveShadingRateEXT", V::PrimitiveShadingRate, Type::INT, RATE, &[Vertex, Geometry]),
+    input("gl_FragSizeEXT", V::FragSize, Type::Vector(Scalar::I32, 2), DENSITY, &[Fragment]),
+    input("gl_FragInvocationCountEXT", V::FragInvocationCount, Type::INT, DENSITY, &[Fragment]),
+    input("gl_BaryCoordEXT", V::BaryCoord, VEC3, with(&[X::Barycentric]), &[Fragment]),
+    input("gl_BaryCoordNoPerspEXT", V::BaryCoordNoPersp, VEC3, with(&[X::Barycentric]), &[Fragment]),
+
+    of_mesh("gl_MeshVerticesEXT", V::PerVertex, Type::Void).of(Element::Block("gl_MeshPerVertexEXT")),
+    of_mesh("gl_MeshPrimitivesEXT", V::PerPrimitive, Type::Void).of(Element::Block("gl_MeshPerPrimitiveEXT"))
+        .times(Count::Primitives),
+    of_mesh("gl_PrimitivePointIndicesEXT", V::PointIndices, Type::UINT).times(Count::Primitives),
+    of_mesh("gl_PrimitiveLineIndicesEXT", V::LineIndices, Type::Vector(Scalar::U32, 2)).times(Count::Primitives),
+    of_mesh("gl_PrimitiveTriangleIndicesEXT", V::TriangleIndices, UVEC3).times(Count::Primitives),
+
+    input("gl_LaunchIDEXT", V::LaunchId, UVEC3, ALWAYS, RAY_STAGES),
+    input("gl_LaunchSizeEXT", V::LaunchSize, UVEC3, ALWAYS, RAY_STAGES),
+    input("gl_WorldRayOriginEXT", V::WorldRayOrigin, VEC3, ALWAYS, TRACED),
+    input("gl_WorldRayDirectionEXT", V::WorldRayDirection, VEC3, ALWAYS, TRACED),
+    input("gl_RayTminEXT", V::RayTmin, Type::FLOAT, ALWAYS, TRACED),
+    input("gl_RayTmaxEXT", V::RayTmax, Type::FLOAT, ALWAYS, TRACED),
+    input("gl_IncomingRayFlagsEXT", V::IncomingRayFlags, Type::UINT, ALWAYS, TRACED),
+    input("gl_CullMaskEXT", V::CullMask, Type::UINT, with(&[X::CullMask]), TRACED),
+    input("gl_InstanceCustomIndexEXT", V::InstanceCustomIndex, Type::INT, ALWAYS, HITS),
+    input("gl_GeometryIndexEXT", V::GeometryIndex, Type::INT, ALWAYS, HITS),
+    input("gl_ObjectRayOriginEXT", V::ObjectRayOrigin, VEC3, ALWAYS, HITS),
+    input("gl_ObjectRayDirectionEXT", V::ObjectRayDirection, VEC3, ALWAYS, HITS),
+    transform("gl_ObjectToWorldEXT", V::ObjectToWorld, View::Whole),
+    transform("gl_ObjectToWorld3x4EXT", V::ObjectToWorld, View::Transposed),
+    transform("gl_WorldToObjectEXT", V::WorldToObject, View::Whole),
+    transform("gl_WorldToObject3x4EXT", V::WorldToObject, View::Transposed),
+    input("gl_HitTEXT", V::RayTmax, Type::FLOAT, ALWAYS, &[AnyHit, ClosestHit]),
+    input("gl_HitKindEXT", V::HitKind, Type::UINT, ALWAYS, &[AnyHit, ClosestHit]),
+    input("gl_HitTriangleVertexPositionsEXT", V::HitVertexPositions, VEC3, with(&[X::PositionFetch]), &[AnyHit, ClosestHit])
+        .times(Count::Fixed(3)),
+];
+
+/// The members of `gl_MeshPerPrimitiveEXT`.
+pub static PER_PRIMITIVE: &[Row] = &[
+    of_mesh("gl_PrimitiveID", V::PrimitiveId, Type::INT),
+    of_mesh("gl_Layer", V::Layer, Type::INT),
+    of_mesh("gl_ViewportIndex", V::ViewportIndex, Type::INT),
+    of_mesh("gl_CullPrimitiveEXT", V::CullPrimitive, Type::BOOL),
+    output("gl_PrimitiveShadingRateEXT", V::PrimitiveShadingRate, Type::INT, RATE, &[Mesh]),
+];

@@ -1,0 +1,266 @@
+//! Expressions and initializers.
+
+use super::{Parsed, Parser};
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::glsl::ast::{Expr, ExprKind, List, Node};
+use crate::front::glsl::keyword::Word;
+use crate::front::glsl::qualifier::Qualifier;
+use crate::front::glsl::token::TokenKind;
+use crate::ir::{BinaryOp, Type, UnaryOp};
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Parsed<Node> {
+        let start = self.token.span;
+        let first = self.assignment()?;
+        if !self.is(TokenKind::Comma) {
+            return Some(first);
+        }
+        let mut operands = vec![first];
+        while self.eat(TokenKind::Comma) {
+            operands.push(self.assignment()?);
+        }
+        let list = self.list(&operands);
+        Some(self.node(ExprKind::Sequence(list), start))
+    }
+
+    pub(super) fn initializer(&mut self) -> Parsed<Node> {
+        let start = self.token.span;
+        if !self.eat(TokenKind::LeftBrace) {
+            return self.assignment();
+        }
+        self.descend()?;
+        let mut elements = Vec::new();
+        while !self.is(TokenKind::RightBrace) {
+            elements.push(self.initializer()?);
+            if !self.eat(TokenKind::Comma) {
+                break;
+            }
+        }
+        self.expect(TokenKind::RightBrace)?;
+        self.depth -= 1;
+        let list = self.list(&elements);
+        Some(self.node(ExprKind::Braces(list), start))
+    }
+
+    pub(super) fn assignment(&mut self) -> Parsed<Node> {
+        let start = self.token.span;
+        let left = self.conditional()?;
+        let op = match self.token.kind {
+            TokenKind::Equal => None,
+            TokenKind::PlusEqual => Some(BinaryOp::Add),
+            TokenKind::MinusEqual => Some(BinaryOp::Subtract),
+            TokenKind::StarEqual => Some(BinaryOp::Multiply),
+            TokenKind::SlashEqual => Some(BinaryOp::Divide),
+            TokenKind::PercentEqual => Some(BinaryOp::Remainder),
+            TokenKind::AmpersandEqual => Some(BinaryOp::BitAnd),
+            TokenKind::BarEqual => Some(BinaryOp::BitOr),
+            TokenKind::CaretEqual => Some(BinaryOp::BitXor),
+            TokenKind::ShiftLeftEqual => Some(BinaryOp::ShiftLeft),
+            TokenKind::ShiftRightEqual => Some(BinaryOp::ShiftRight),
+            _ => return Some(left),
+        };
+        self.advance();
+        self.descend()?;
+        let right = self.assignment()?;
+        self.depth -= 1;
+        Some(self.node(ExprKind::Assign(op, left, right), start))
+    }
+
+    pub(super) fn conditional(&mut self) -> Parsed<Node> {
+        let start = self.token.span;
+        let condition = self.binary(1)?;
+        if !self.eat(TokenKind::Question) {
+            return Some(condition);
+        }
+        self.descend()?;
+        let accept = self.expression()?;
+        self.expect(TokenKind::Colon)?;
+        let reject = self.assignment()?;
+        self.depth -= 1;
+        Some(self.node(ExprKind::Conditional(condition, accept, reject), start))
+    }
+
+    /// Operators that bind at least as tightly as `lowest`.
+    fn binary(&mut self, lowest: u8) -> Parsed<Node> {
+        let start = self.token.span;
+        let mut left = self.unary()?;
+        while let Some(op) = binary_op(self.token.kind)
+            && op.precedence() >= lowest
+        {
+            self.advance();
+            self.descend()?;
+            let right = self.binary(op.precedence() + 1)?;
+            self.depth -= 1;
+            left = self.node(ExprKind::Binary(op, left, right), start);
+        }
+        Some(left)
+    }
+
+    fn unary(&mut self) -> Parsed<Node> {
+        let make: fn(Node) -> ExprKind = match self.token.kind {
+            TokenKind::Plus => |operand| ExprKind::Unary(None, operand),
+            TokenKind::Minus => |operand| ExprKind::Unary(Some(UnaryOp::Negate), operand),
+            TokenKind::Bang => |operand| ExprKind::Unary(Some(UnaryOp::Not), operand),
+            TokenKind::Tilde => |operand| ExprKind::Unary(Some(UnaryOp::Complement), operand),
+            TokenKind::PlusPlus => |operand| ExprKind::Step { op: BinaryOp::Add, postfix: false, operand },
+            TokenKind::MinusMinus => |operand| ExprKind::Step { op: BinaryOp::Subtract, postfix: false, operand },
+            _ => return self.postfix(),
+        };
+        let start = self.advance().span;
+        self.descend()?;
+        let operand = self.unary()?;
+        self.depth -= 1;
+        Some(self.node(make(operand), start))
+    }
+
+    fn postfix(&mut self) -> Parsed<Node> {
+        let (start, depth) = (self.token.span, self.depth);
+        let mut callable = self.is(TokenKind::Word);
+        let mut node = self.primary()?;
+        loop {
+            let kind = match self.token.kind {
+                TokenKind::LeftParen if callable => {
+                    callable = false;
+                    ExprKind::Call(node, self.arguments()?)
+                }
+                TokenKind::LeftBracket => {
+                    self.advance();
+                    self.descend()?;
+                    let index = if self.is(TokenKind::RightBracket) { None } else { Some(self.expression()?) };
+                    self.expect(TokenKind::RightBracket)?;
+                    ExprKind::Index(node, index)
+                }
+                TokenKind::Dot => {
+                    self.advance();
+                    self.descend()?;
+                    callable = true;
+                    ExprKind::Field(node, self.identifier()?)
+                }
+                TokenKind::PlusPlus | TokenKind::MinusMinus => {
+                    let op =
+                        if self.advance().kind == TokenKind::PlusPlus { BinaryOp::Add } else { BinaryOp::Subtract };
+                    self.descend()?;
+                    callable = false;
+                    ExprKind::Step { op, postfix: true, operand: node }
+                }
+                _ => break,
+            };
+            node = self.node(kind, start);
+        }
+        self.depth = depth;
+        Some(node)
+    }
+
+    fn arguments(&mut self) -> Parsed<List> {
+        self.advance();
+        self.descend()?;
+        let mut arguments = Vec::new();
+        if matches!(self.word(), Some(Word::Type(Type::Void))) && self.peek(1).kind == TokenKind::RightParen {
+            self.advance();
+        }
+        let mut more = !self.is(TokenKind::RightParen);
+        while more {
+            arguments.push(self.assignment()?);
+            more = self.eat(TokenKind::Comma);
+        }
+        if !self.eat(TokenKind::RightParen) {
+            return self.unexpected("`,` or `)`");
+        }
+        Some(self.list(&arguments))
+    }
+
+    /// A type's keyword, and its parameters in `<...>`.
+    pub(super) fn type_parameters(&mut self) -> Parsed<List> {
+        self.advance();
+        self.expect(TokenKind::Less)?;
+        self.descend()?;
+        let mut parameters = Vec::new();
+        while parameters.is_empty() || self.eat(TokenKind::Comma) {
+            parameters.push(self.binary(BinaryOp::Greater.precedence() + 1)?);
+        }
+        self.depth -= 1;
+        self.expect(TokenKind::Greater)?;
+        Some(self.list(&parameters))
+    }
+
+    fn primary(&mut self) -> Parsed<Node> {
+        let kind = match (self.token.kind, self.word()) {
+            (_, Some(Word::Identifier)) => ExprKind::Name(self.token.text),
+            (_, Some(Word::Type(ty))) => {
+                self.ast.has_doubles |= ty.is_double();
+                ExprKind::Type(ty)
+            }
+            (_, Some(Word::Bool(value))) => ExprKind::Bool(value),
+            (TokenKind::Number, _) => ExprKind::Number(self.token.text),
+            (TokenKind::String, _) => ExprKind::String(self.token.text),
+            (_, Some(Word::Cooperative)) => {
+                let (start, parameters) = (self.token.span, self.type_parameters()?);
+                return Some(self.node(ExprKind::Cooperative(parameters), start));
+            }
+            (_, Some(Word::Qualifier(Qualifier::NonUniform))) => {
+                let start = self.advance().span;
+                self.descend()?;
+                let operand = self.parenthesized()?;
+                return Some(self.node(ExprKind::NonUniform(operand), start));
+            }
+            (TokenKind::LeftParen, _) => {
+                let (start, first) = (self.advance().span, self.token.text);
+                self.descend()?;
+                let inner = self.expression()?;
+                self.expect(TokenKind::RightParen)?;
+                if matches!(self.ast[inner].kind, ExprKind::Type(_))
+                    && matches!(self.token.kind, TokenKind::Word | TokenKind::Number)
+                {
+                    let help = format!("convert it with `{}(...)`", self.names.text(first));
+                    self.report.error(Code::Syntax, self.since(start), "GLSL has no casts").help(help);
+                    return None;
+                }
+                return Some(inner);
+            }
+            _ => return self.unexpected("an expression"),
+        };
+        let span = self.advance().span;
+        Some(Node(self.ast.exprs.push(Expr { kind, span })))
+    }
+
+    #[inline]
+    fn node(&mut self, kind: ExprKind, start: Span) -> Node {
+        let span = self.since(start);
+        Node(self.ast.exprs.push(Expr { kind, span }))
+    }
+
+    fn list(&mut self, nodes: &[Node]) -> List {
+        let (start, mut at) = (self.ast.lists.len(), 0);
+        while at < nodes.len() {
+            self.ast.lists.push(nodes[at]);
+            at += 1;
+        }
+        List { start, len: at as u32 }
+    }
+}
+
+fn binary_op(kind: TokenKind) -> Option<BinaryOp> {
+    Some(match kind {
+        TokenKind::Plus => BinaryOp::Add,
+        TokenKind::Minus => BinaryOp::Subtract,
+        TokenKind::Star => BinaryOp::Multiply,
+        TokenKind::Slash => BinaryOp::Divide,
+        TokenKind::Percent => BinaryOp::Remainder,
+        TokenKind::Ampersand => BinaryOp::BitAnd,
+        TokenKind::Bar => BinaryOp::BitOr,
+        TokenKind::Caret => BinaryOp::BitXor,
+        TokenKind::ShiftLeft => BinaryOp::ShiftLeft,
+        TokenKind::ShiftRight => BinaryOp::ShiftRight,
+        TokenKind::Less => BinaryOp::Less,
+        TokenKind::LessEqual => BinaryOp::LessEqual,
+        TokenKind::Greater => BinaryOp::Greater,
+        TokenKind::GreaterEqual => BinaryOp::GreaterEqual,
+        TokenKind::EqualEqual => BinaryOp::Equal,
+        TokenKind::BangEqual => BinaryOp::NotEqual,
+        TokenKind::AndAnd => BinaryOp::And,
+        TokenKind::OrOr => BinaryOp::Or,
+        TokenKind::XorXor => BinaryOp::Xor,
+        _ => return None,
+    })
+}

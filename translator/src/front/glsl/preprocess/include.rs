@@ -1,0 +1,100 @@
+//! `#include`, and what every file is checked for before it is read.
+
+use std::mem;
+
+use super::Preprocessor;
+use super::lexer::{self, Lexer};
+use super::line::Lines;
+use crate::base::bounds;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::{Files, Include, Source, Span};
+use crate::front::glsl::extension::Extension;
+
+/// What finding a file counts as in the budget of tokens.
+const INCLUDE_COST: usize = 256;
+
+/// Adds `source` to the program's files and gives its first position, unless it cannot be read as GLSL.
+pub fn add_file(source: &Source, included_at: Option<Span>, files: &mut Files, report: &mut Report) -> Option<u32> {
+    let bytes = source.text().as_bytes();
+    if files.end() as usize + bytes.len() > bounds::SOURCE_BYTES {
+        let (name, limit) = (source.name(), bounds::SOURCE_BYTES >> 20);
+        let message = format!("`{name}` takes the program past the limit of {limit} MiB of source");
+        report.error(Code::Limit, included_at.unwrap_or(Span::NONE), message);
+        return None;
+    }
+    let start = files.add(source.clone(), included_at);
+    // In UTF-16, the first character after any byte-order mark has a zero byte.
+    if bytes[..bytes.len().min(8)].contains(&0) {
+        let message = "the file is not UTF-8 text: it has zero bytes, as UTF-16 has";
+        report.error(Code::InvalidToken, Span { start, end: start + 1 }, message).help("save it as UTF-8");
+        return None;
+    }
+    Some(start)
+}
+
+impl Preprocessor<'_, '_> {
+    pub(super) fn include(&mut self, directive: Span, lexer: &mut Lexer<'_>) {
+        if self.find_and_read(directive, lexer).is_none() {
+            (self.unfit, self.stopped) = (true, true);
+        }
+    }
+
+    fn find_and_read(&mut self, directive: Span, lexer: &mut Lexer<'_>) -> Option<()> {
+        if !self.require(Extension::IncludeDirective, "`#include`", directive) {
+            return None;
+        }
+        if self.stacks.in_call() {
+            self.error(Code::Include, directive, "`#include` cannot stand among a macro's arguments");
+            return None;
+        }
+        let Some((header, span)) = lexer.header_name() else {
+            let found = lexer.next_in_line(&mut self.names);
+            return self.expected("a path in quotes or angle brackets", found, directive);
+        };
+        self.end_directive("include", lexer);
+        self.spend(INCLUDE_COST, span);
+        let path = header[1..header.len() - 1].replace('\\', "/");
+        let from = self.open_files.last()?.0.name();
+        let source = match (self.includer)(Include { path: &path, from, angled: header.starts_with('<') }) {
+            Ok(source) => source,
+            Err(why) => {
+                self.error(Code::Include, span, format!("cannot include `{path}`: {why}"));
+                return None;
+            }
+        };
+        if self.once.contains(source.name()) {
+            return Some(());
+        }
+        self.open_files.push((source.clone(), span));
+        if self.open_files.len() > bounds::INCLUDE_DEPTH + 1 {
+            self.refuse_depth(span);
+            return None;
+        }
+        let start = add_file(&source, Some(directive.to(span)), self.files, self.report)?;
+        let (text, splices) = lexer::join_lines(source.text());
+        let lines = mem::replace(&mut self.lines, Lines::new(source.clone(), start));
+        let conditionals = mem::take(&mut self.conditionals);
+        self.read_file(&mut Lexer::new(&text, &splices, start));
+        (self.lines, self.conditionals) = (lines, conditionals);
+        self.open_files.pop();
+        Some(())
+    }
+
+    /// A file with a guard may include itself, so a cycle is an error only when it does not end.
+    fn refuse_depth(&mut self, span: Span) {
+        let names: Vec<&str> = self.open_files.iter().map(|(source, _)| source.name()).collect();
+        let first = |at: usize| names.iter().position(|name| *name == names[at]).unwrap_or(at);
+        let comes_thrice = |at: &usize| names[*at..].iter().filter(|name| **name == names[*at]).count() > 1;
+        match (1..names.len()).filter(|&at| first(at) < at).find(comes_thrice) {
+            Some(at) => {
+                let message = format!("the includes form a cycle: `{}`", names[first(at)..=at].join("` includes `"));
+                self.error(Code::Include, self.open_files[at].1, message)
+                    .help("remove one `#include`, or start the files with `#pragma once`");
+            }
+            None => {
+                let message = format!("includes are nested more than {} deep", bounds::INCLUDE_DEPTH);
+                self.error(Code::Limit, span, message);
+            }
+        }
+    }
+}

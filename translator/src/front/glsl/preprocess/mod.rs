@@ -1,0 +1,246 @@
+//! Turns source text into tokens: directives, macros and includes.
+//!
+//! Text is read once, and a token that names no macro goes straight to the output. Every token that is read, copied
+//! or made counts against one budget, which bounds time and memory whatever the macros do.
+
+mod conditional;
+mod define;
+mod directive;
+mod expand;
+mod expression;
+mod include;
+mod lexer;
+mod line;
+mod predefined;
+mod version;
+
+use std::collections::BTreeSet;
+
+use shadebake_types::Stage;
+
+use self::conditional::Conditional;
+use self::define::Macros;
+use self::expand::Stacks;
+use self::lexer::{Lexeme, Lexer};
+use self::line::Lines;
+use super::extension::Extensions;
+use super::token::{Token, TokenKind};
+use crate::base::bounds;
+use crate::base::diagnostic::{Code, Finding, Report};
+use crate::base::names::{Name, Names};
+use crate::base::source::{Files, Includer, SUBSTITUTE, Source, Span};
+use crate::base::table::Table;
+use crate::ir::Language;
+use crate::options::Options;
+
+pub struct Preprocessed {
+    /// Ends with an `End` token.
+    pub tokens: Box<[Token]>,
+    pub names: Names,
+    pub language: Language,
+    /// The state after each `#extension` line, with the index of the token that follows the line.
+    pub extensions: Vec<(u32, Extensions)>,
+    /// The extensions that the shader enables and we lack, with their names in the `#extension` lines.
+    pub unsupported: Vec<(Name, Span)>,
+    /// What `#pragma shader_stage` says.
+    pub stage: Option<Stage>,
+    /// Where `#pragma STDGL invariant(all)` stands.
+    pub invariant_all: Option<Span>,
+    /// Whether `#pragma use_vulkan_memory_model` stands anywhere.
+    pub vulkan_memory_model: bool,
+    /// The `#version` line, or else the start of the file.
+    pub span: Span,
+}
+
+/// Gives `None` after an error that leaves the tokens unfit to parse, such as a missing include.
+pub fn preprocess(
+    source: &Source,
+    options: &Options,
+    includer: &mut Includer<'_>,
+    files: &mut Files,
+    report: &mut Report,
+) -> Option<Preprocessed> {
+    let start = include::add_file(source, None, files, report)?;
+    let (text, splices) = lexer::join_lines(source.text());
+    let mut lexer = Lexer::new(&text, &splices, start);
+    let mut names = Names::default();
+    if lexer.peek() == 0 && text.trim_start_matches('\u{feff}').trim().is_empty() {
+        report.error(Code::Syntax, Span { start, end: start }, "the file is empty");
+        return None;
+    }
+    let (language, version) = version::read(&mut lexer, &mut names, source, options, report)?;
+    let mut preprocessor = Preprocessor {
+        options,
+        includer,
+        files,
+        report,
+        names,
+        language,
+        version,
+        tokens: Table::default(),
+        macros: Macros::default(),
+        stacks: Stacks::default(),
+        conditionals: Vec::new(),
+        lines: Lines::new(source.clone(), start),
+        open_files: vec![(source.clone(), Span::NONE)],
+        once: BTreeSet::new(),
+        extensions: Vec::new(),
+        unsupported: Vec::new(),
+        stage: None,
+        invariant_all: None,
+        vulkan_memory_model: false,
+        braces: (0, 0),
+        spent: 0,
+        unfit: false,
+        stopped: false,
+    };
+    preprocessor.define_options();
+    let end = preprocessor.read_file(&mut lexer);
+    let Preprocessor {
+        mut tokens,
+        names,
+        extensions,
+        unsupported,
+        stage,
+        invariant_all,
+        vulkan_memory_model,
+        unfit,
+        ..
+    } = preprocessor;
+    if unfit {
+        return None;
+    }
+    tokens.push(Token { kind: TokenKind::End, text: Name::NONE, span: end });
+    Some(Preprocessed {
+        tokens: tokens.into_boxed_slice(),
+        names,
+        language,
+        extensions,
+        unsupported,
+        stage: stage.map(|(stage, _)| stage),
+        invariant_all,
+        vulkan_memory_model,
+        span: version.unwrap_or(Span { start, end: start }),
+    })
+}
+
+struct Preprocessor<'a, 'i> {
+    options: &'a Options,
+    includer: &'a mut Includer<'i>,
+    files: &'a mut Files,
+    report: &'a mut Report,
+    names: Names,
+    language: Language,
+    /// The `#version` line.
+    version: Option<Span>,
+    tokens: Table<Token>,
+    macros: Macros,
+    stacks: Stacks,
+    /// The open `#if`s of the file that is being read.
+    conditionals: Vec<Conditional>,
+    lines: Lines,
+    /// The shader and the includes that are being read, each with its `#include` line.
+    open_files: Vec<(Source, Span)>,
+    /// The files that said `#pragma once`.
+    once: BTreeSet<String>,
+    extensions: Vec<(u32, Extensions)>,
+    unsupported: Vec<(Name, Span)>,
+    stage: Option<(Stage, Span)>,
+    invariant_all: Option<Span>,
+    vulkan_memory_model: bool,
+    /// A number of output tokens, and how many braces are open after them.
+    braces: (u32, i32),
+    /// How much of [`bounds::TOKENS`] is used.
+    spent: usize,
+    /// Whether parsing the tokens would only give errors that follow from ours.
+    unfit: bool,
+    /// Whether the same holds for reading on.
+    stopped: bool,
+}
+
+impl Preprocessor<'_, '_> {
+    /// Reads to the end of the file, and gives the span of its last token.
+    fn read_file(&mut self, lexer: &mut Lexer<'_>) -> Span {
+        let mut last = Span::NONE;
+        while !self.stopped {
+            let lexeme = lexer.next(&mut self.names);
+            match lexeme.token.kind {
+                TokenKind::Word if self.definition(lexeme.token.text) != 0 => self.expand_in_text(lexeme, lexer),
+                TokenKind::Hash if lexeme.starts_line => self.directive(lexeme.token.span, lexer),
+                TokenKind::Stray => self.stray(lexeme),
+                TokenKind::End => {
+                    self.end_file(lexer);
+                    return if last == Span::NONE { lexeme.token.span } else { last };
+                }
+                _ => _ = self.tokens.push(lexeme.token),
+            }
+            last = lexeme.token.span;
+            self.spend(1, last);
+        }
+        last
+    }
+
+    fn end_file(&mut self, lexer: &Lexer<'_>) {
+        if let Some(span) = lexer.open_comment {
+            self.stop(Code::InvalidToken, span, "this comment is never closed").help("end it with `*/`");
+        } else {
+            self.refuse_open_conditionals();
+        }
+    }
+
+    fn stray(&mut self, lexeme: Lexeme) {
+        let character = self.names.text(lexeme.token.text).chars().next().unwrap_or_default();
+        let code = character as u32;
+        let (message, help) = match character {
+            '"' => ("this string is never closed".into(), "end it with `\"` on the same line"),
+            '\\' => ("unexpected `\\`".into(), "a backslash continues a line only as its very last character"),
+            SUBSTITUTE => ("these bytes are not UTF-8".into(), "save the file as UTF-8"),
+            '!'..='~' => (format!("`{character}` is not a character of GLSL"), "remove it, or put it in a comment"),
+            _ if character.is_alphanumeric() => (
+                format!("`{character}` (U+{code:04X}) is not a character of GLSL"),
+                "names are made of ASCII letters, digits and `_`",
+            ),
+            _ => (
+                format!("U+{code:04X} is not a character of GLSL"),
+                "it may be invisible, or look like an ASCII character: type this place again",
+            ),
+        };
+        self.spoil(Code::InvalidToken, lexeme.token.span, message).help(help);
+    }
+
+    /// Counts `tokens` against the budget.
+    #[inline(always)]
+    fn spend(&mut self, tokens: usize, span: Span) {
+        self.spent += tokens;
+        if self.spent > bounds::TOKENS {
+            self.overspent(span);
+        }
+    }
+
+    fn overspent(&mut self, span: Span) {
+        if !self.stopped {
+            let message = format!("the shader grows past the limit of {} tokens here", bounds::TOKENS);
+            self.stop(Code::Limit, span, message).help("look for macros or includes that multiply one another");
+        }
+    }
+
+    /// Reports an error after which the tokens are still what the author meant.
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
+        if self.report.errors + 1 >= bounds::ERRORS {
+            (self.unfit, self.stopped) = (true, true);
+        }
+        self.report.error(code, span, message)
+    }
+
+    /// Reports an error after which the tokens are unfit to parse.
+    fn spoil(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.unfit = true;
+        self.error(code, span, message)
+    }
+
+    /// Reports an error after which nothing more is read.
+    fn stop(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.stopped = true;
+        self.spoil(code, span, message)
+    }
+}

@@ -1,0 +1,140 @@
+//! The `#version` line, which with the dialect settles the language.
+
+use super::lexer::{Lexeme, Lexer};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::names::Names;
+use crate::base::source::{Source, Span};
+use crate::front::glsl::token::TokenKind;
+use crate::ir::Language;
+use crate::options::{Dialect, Options};
+
+const ES: [u16; 4] = [100, 300, 310, 320];
+const DESKTOP: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const VERSIONS: &str = "the versions are 110, 120, 130, 140, 150, 330 and 400 to 460, and for OpenGL ES 100, \
+                        `300 es`, `310 es` and `320 es`";
+
+/// The starts of built-in names that only a shader for old desktop OpenGL uses.
+const FIXED_FUNCTION: [&str; 8] =
+    ["ftransform", "gl_Vertex", "gl_ModelView", "gl_Normal", "gl_Color", "gl_TexCoord", "gl_MultiTex", "gl_Light"];
+
+/// A mistake in the line: its place, message and help.
+type Mistake = (Span, String, &'static str);
+
+/// Reads the `#version` line, if the text starts with one, and gives the language and the line.
+pub fn read(
+    lexer: &mut Lexer<'_>,
+    names: &mut Names,
+    source: &Source,
+    options: &Options,
+    report: &mut Report,
+) -> Option<(Language, Option<Span>)> {
+    let mut ahead = lexer.clone();
+    let first = ahead.next(names).token;
+    let directive = if first.kind == TokenKind::Hash { ahead.next_in_line(names) } else { None };
+    let result = match directive {
+        Some(word) if word.token.kind == TokenKind::Word && names.text(word.token.text) == "version" => {
+            *lexer = ahead;
+            let (mut line, mut span) = (Vec::new(), first.span.to(word.token.span));
+            while line.len() < 3
+                && let Some(lexeme) = lexer.next_in_line(names)
+            {
+                span = span.to(lexeme.token.span);
+                line.push(lexeme);
+            }
+            stated(&line, span, names, options.dialect).map(|language| (language, Some(span)))
+        }
+        _ => unstated(first.span, source.text(), options.dialect).map(|language| (language, None)),
+    };
+    result.map_err(|(span, message, help)| _ = report.error(Code::Version, span, message).help(help)).ok()
+}
+
+/// The language's name, such as "GLSL ES 3.00".
+pub fn describe(language: Language) -> String {
+    format!("GLSL {}{}.{:02}", if language.es { "ES " } else { "" }, language.version / 100, language.version % 100)
+}
+
+fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) -> Result<Language, Mistake> {
+    let Some(number) = line.first() else {
+        return Err((span, "`#version` needs a number".into(), VERSIONS));
+    };
+    let digits = if number.token.kind == TokenKind::Number { names.text(number.token.text) } else { "" };
+    let version = if digits.len() == 3 { digits.parse().unwrap_or(0) } else { 0 };
+    let es = ES.contains(&version);
+    if !es && !DESKTOP.contains(&version) {
+        return Err((number.token.span, format!("`{}` is not a version of GLSL", number.spelling(names)), VERSIONS));
+    }
+    let profile = line.get(1).map(|profile| profile.spelling(names));
+    let (fits, help) = match version {
+        300 | 310 | 320 => (profile.as_deref() == Some("es"), "this is a version of GLSL ES: write `es` after it"),
+        ..150 => (profile.is_none(), "versions below 150 have no profile"),
+        _ => (
+            matches!(profile.as_deref(), None | Some("core" | "compatibility")),
+            "the profiles of this version are `core` and `compatibility`",
+        ),
+    };
+    if !fits {
+        return Err(match profile {
+            Some(name) => (line[1].token.span, format!("`{name}` is not a profile of version {version}"), help),
+            None => (span, format!("version {version} needs the profile `es`"), help),
+        });
+    }
+    if let Some(extra) = line.get(2) {
+        let message = format!("unexpected `{}` after the version", extra.spelling(names));
+        return Err((extra.token.span, message, "`#version` stands on a line of its own"));
+    }
+    let compatibility = profile.as_deref() == Some("compatibility");
+    let language = language(version, es, compatibility, dialect);
+    if dialect == Some(Dialect::Vulkan) && !language.vulkan {
+        let help = "Vulkan needs version 140 or `310 es` at least; `#version 450` is the usual one";
+        return Err((span, format!("Vulkan does not take {}", describe(language)), help));
+    }
+    if dialect == Some(Dialect::Webgl) && !matches!(version, 100 | 300) {
+        return Err((
+            span,
+            format!("WebGL does not take {}", describe(language)),
+            "its versions are `100` and `300 es`",
+        ));
+    }
+    if dialect == Some(Dialect::Vulkan) && compatibility {
+        return Err((line[1].token.span, "Vulkan has no compatibility profile".into(), "remove the profile"));
+    }
+    Ok(language)
+}
+
+/// A shader without a version is GLSL ES 1.00 to one driver and GLSL 1.10 to another.
+fn unstated(first: Span, text: &str, dialect: Option<Dialect>) -> Result<Language, Mistake> {
+    match dialect {
+        Some(Dialect::Vulkan) => {
+            Err((first, "a shader for Vulkan must start with a `#version` line".into(), "add `#version 450`"))
+        }
+        None if uses_fixed_function(text) => Ok(language(110, false, false, dialect)),
+        _ => Ok(language(100, true, false, dialect)),
+    }
+}
+
+fn uses_fixed_function(text: &str) -> bool {
+    let (mut lexer, mut names) = (Lexer::new(text, &[], 0), Names::default());
+    let mut found = false;
+    loop {
+        let known = names.len();
+        let token = lexer.next(&mut names).token;
+        match (token.kind, names.text(token.text)) {
+            (TokenKind::End, _) => return found,
+            (TokenKind::Word, "precision" | "GL_ES") => return false,
+            (TokenKind::Word, word) if token.text.0 >= known && !word.starts_with("gl_VertexI") => {
+                found |= FIXED_FUNCTION.iter().any(|start| word.starts_with(start));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn language(version: u16, es: bool, compatibility_profile: bool, dialect: Option<Dialect>) -> Language {
+    Language {
+        version,
+        es,
+        compatibility: compatibility_profile || (!es && version < 140),
+        vulkan: matches!(dialect, None | Some(Dialect::Vulkan)) && version >= if es { 310 } else { 140 },
+        opengl: dialect != Some(Dialect::Vulkan),
+    }
+}

@@ -1,0 +1,192 @@
+//! Reads the framebuffer through subpass inputs, for SPIR-V and MSL: framebuffer fetch and advanced blending.
+//!
+//! ```text
+//! inout vec4 color;        out vec4 color;  uniform subpassInput shadebake_attachment0;
+//! void main() { … }        void main() { color = subpassLoad(shadebake_attachment0); old_main(); blend }
+//! ```
+//!
+//! This runs before linking, which binds and reflects what it adds. GLSL has both extensions, and so undoes it.
+
+mod blend;
+mod images;
+mod planes;
+mod term;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use shadebake_types::Stage;
+
+pub use self::images::{address_planes, planes_to_images};
+pub use self::planes::planes_to_outputs;
+use self::term::{Term, Writer};
+use crate::base::diagnostic::{Code, Report};
+use crate::ir::*;
+
+/// What was added to a fragment shader.
+pub struct Emulation {
+    main: FuncId,
+    globals: Vec<VarId>,
+    exprs: Range<u32>,
+    /// `gl_LastFragData`, as it was.
+    last_data: Option<(VarId, Variable)>,
+}
+
+impl Emulation {
+    /// Rewrites the last stage of a program, if it reads the framebuffer.
+    pub fn apply(modules: &mut [Module], report: &mut Report) -> Option<Self> {
+        let reads = |module: &Module| {
+            let is_read = |own: Qualifiers| own.fetched || own.builtin == Some(BuiltinVar::LastFragData);
+            module.modes.blend_support != 0 || module.globals.iter().any(|&var| is_read(module[var].qualifiers))
+        };
+        modules.last().filter(|last| last.stage == Stage::Fragment && reads(last))?;
+        let free_id = build::free_constant_id(modules);
+
+        let module = modules.last_mut()?;
+        let (main, known, first) = (module.entry?, module.globals.len(), module.exprs.len());
+        let (fetched, blended) = outputs(module, report);
+        let last_data = last_frag_data(module).map(|(var, elements)| (var, module[var], elements));
+        let (span, supported) = (module[main].span, module.modes.blend_support);
+        module.add_constant(Type::BOOL, &[0], span);
+        let blended = blended.map(|output| {
+            let equation = build::spec_constant(module, "shadebake_blend_equation", Type::UINT, 0, free_id);
+            (output, equation, build::spec_constant(module, "shadebake_blend_clamp", Type::BOOL, 1, free_id + 1))
+        });
+        if let Some((var, ..)) = last_data {
+            (module[var].storage, module[var].qualifiers) = (Storage::Private, Qualifiers::NONE);
+            module[var].name = module.names.intern("last_frag_data");
+        }
+
+        let writer = Writer::new(module, span);
+        let mut attachments = Attachments { writer: &writer, loaded: BTreeMap::new() };
+        let body = writer.block(|| {
+            fetched.into_iter().for_each(|(output, location)| attachments.fill(output, location));
+            for (var, element) in last_data.iter().flat_map(|(var, _, all)| all.iter().map(move |at| (*var, *at))) {
+                writer.var(var).element(element).store(attachments.load(element, Scalar::F32));
+            }
+            writer.push(StmtKind::Evaluate(writer.node(ExprKind::Call(main, writer.operands(&[])), Type::Void).id));
+            if let Some((output, equation, clamps)) = blended {
+                let (color, last) = (writer.var(output).element(0), attachments.load(0, Scalar::F32));
+                blend::blend(&writer, [color, last, writer.var(equation), writer.var(clamps)], supported);
+            }
+        });
+        module[main].pure = false;
+        let outer = Function { body, parameters: Vec::new(), ..module[main] };
+        module.entry = Some(module.add_function(outer));
+        let (globals, exprs) = (module.globals[known..].to_vec(), first..module.exprs.len());
+        Some(Self { main, globals, exprs, last_data: last_data.map(|(var, variable, _)| (var, variable)) })
+    }
+
+    /// Runs a pass on the fragment shader's own `main` and variables, so that [`Emulation::undo`] keeps its work.
+    pub fn inside(&self, module: &mut Module, pass: impl FnOnce(&mut Module)) {
+        let outer = module.entry.replace(self.main);
+        let copy = self.last_data.map(|(var, variable)| (var, std::mem::replace(&mut module[var], variable)));
+        pass(module);
+        module.entry = outer;
+        copy.into_iter().for_each(|(var, variable)| module[var] = variable);
+    }
+
+    /// Gives the fragment shader its own `main` and variables back.
+    pub fn undo(&self, module: &mut Module) {
+        if let Some(outer) = module.entry.replace(self.main) {
+            module[outer].body.clear();
+        }
+        module.globals.retain(|var| !self.globals.contains(var));
+        // Passes rewrite dead nodes too, so each becomes the first, a constant.
+        self.exprs.clone().for_each(|at| module.exprs[at] = module.exprs[self.exprs.start]);
+        self.last_data.into_iter().for_each(|(var, variable)| module[var] = variable);
+    }
+}
+
+/// `gl_LastFragData`, and the elements that the shader may read.
+pub fn last_frag_data(module: &Module) -> Option<(VarId, Vec<u32>)> {
+    let is_it = |&var: &VarId| module[var].qualifiers.builtin == Some(BuiltinVar::LastFragData);
+    let var = module.globals.iter().copied().find(is_it)?;
+    let (nodes, mut elements) = (module.exprs.as_slice(), Vec::new());
+    for node in nodes {
+        if let ExprKind::Index(base, index) = node.kind
+            && module[base].kind == ExprKind::Var(var)
+        {
+            elements.extend(module.constant_integer(index).map(|index| index as u32));
+        }
+    }
+    if elements.len() < nodes.iter().filter(|node| node.kind == ExprKind::Var(var)).count() {
+        elements = (0..module.element_count(module[var].ty)).collect();
+    }
+    elements.sort_unstable();
+    elements.dedup();
+    Some((var, elements))
+}
+
+/// The `inout` outputs with their locations, and the output that is blended.
+fn outputs(module: &Module, report: &mut Report) -> (Vec<(VarId, u32)>, Option<VarId>) {
+    let is_colour = |&var: &VarId| {
+        let Variable { storage, qualifiers, .. } = module[var];
+        let is_legacy = matches!(qualifiers.builtin, Some(BuiltinVar::FragColor | BuiltinVar::FragData));
+        storage == Storage::Output && (qualifiers.builtin.is_none() || is_legacy) && qualifiers.index != Some(1)
+    };
+    let colours: Vec<VarId> = module.globals.iter().copied().filter(is_colour).collect();
+    let (mut fetched, mut blended, blends) = (Vec::new(), None, module.modes.blend_support != 0);
+    for &var in colours.iter().filter(|&&var| blends || module[var].qualifiers.fetched) {
+        let Variable { name, ty, qualifiers, span, .. } = module[var];
+        let is_first = colours.len() == 1 || qualifiers.builtin.is_some();
+        let Some(location) = qualifiers.location.or(is_first.then_some(0)) else {
+            let message = format!("`{}` needs a location, since SPIR-V and MSL read its attachment", &module[name]);
+            report.error(Code::Unsupported, span, message).help("add `layout(location = ...)`");
+            continue;
+        };
+        fetched.extend(qualifiers.fetched.then_some((var, location)));
+        if blends && location == 0 && module.innermost(ty) == Type::Vector(Scalar::F32, 4) {
+            blended = Some(var);
+        } else if blends && location == 0 {
+            report.error(Code::Unsupported, span, "advanced blending in SPIR-V and MSL needs a `vec4` at location 0");
+        }
+    }
+    (fetched, blended)
+}
+
+struct Attachments<'w, 'm> {
+    writer: &'w Writer<'m>,
+    /// By location.
+    loaded: BTreeMap<u32, Term<'w, 'm>>,
+}
+
+impl<'w, 'm> Attachments<'w, 'm> {
+    fn load(&mut self, location: u32, scalar: Scalar) -> Term<'w, 'm> {
+        let writer = self.writer;
+        *self.loaded.entry(location).or_insert_with(|| {
+            let (kind, dim) = (ImageKind::Subpass, Dim::D2);
+            let ty = Type::Image(ImageType { kind, dim, scalar, arrayed: false, multisampled: false, shadow: false });
+            let mut module = writer.module.borrow_mut();
+            let name = module.names.intern(&format!("shadebake_attachment{location}"));
+            let mut input = Variable::new(name, ty, Precision::None, Storage::Uniform, module.span);
+            (input.referenced, input.qualifiers.input_attachment) = (true, Some(location));
+            let input = module.add_global(input);
+            drop(module);
+            writer.call(Builtin::SubpassLoad, &[writer.var(input)], Type::Vector(scalar, 4)).keep("last")
+        })
+    }
+
+    /// Gives an output the value that its attachments hold.
+    fn fill(&mut self, output: VarId, location: u32) {
+        let whole = self.writer.var(output);
+        let (count, first) = {
+            let module = self.writer.module.borrow();
+            (module.element_count(whole.ty), module[output].qualifiers.component.unwrap_or(0) as u8)
+        };
+        for index in 0..count {
+            let (place, location) = (whole.element(index), location.saturating_add(index));
+            let scalar = match place.ty.scalar() {
+                Some(own) if own.is_float() => Scalar::F32,
+                Some(own) if own.is_signed() => Scalar::I32,
+                _ => Scalar::U32,
+            };
+            let value = self.load(location, scalar).part(first, place.ty.components());
+            place.store(if value.ty == place.ty {
+                value
+            } else {
+                self.writer.node(ExprKind::Convert(value.id), place.ty)
+            });
+        }
+    }
+}

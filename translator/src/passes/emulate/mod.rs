@@ -1,0 +1,6 @@
+//! Builds what a target lacks out of what it has.
+
+pub mod cull_distance;
+pub mod draw_parameters;
+pub mod framebuffer;
+pub mod instanced_views;

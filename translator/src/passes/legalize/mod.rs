@@ -1,0 +1,10 @@
+//! Says the same in the forms that a target has.
+
+pub mod clip_space;
+pub mod counters;
+pub mod default_block;
+pub mod frag_color;
+pub mod frag_data;
+pub mod match_inputs;
+pub mod specialize;
+pub mod struct_samplers;

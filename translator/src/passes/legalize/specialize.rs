@@ -1,0 +1,323 @@
+//! Gives each set of opaque arguments its own copy of a function.
+//!
+//! ```text
+//! vec4 read(Layer layer, vec2 at) { return texture(layer.image, at); }
+//! ... read(base, uv) + read(layers[i], uv)
+//! ```
+//!
+//! becomes
+//!
+//! ```text
+//! vec4 read(vec2 at) { return texture(base.image, at); }
+//! vec4 read(int index, vec2 at) { return texture(layers[index].image, at); }
+//! ... read(uv) + read(i, uv)
+//! ```
+
+use std::collections::HashMap;
+use std::mem;
+
+use crate::analysis::Usage;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::names::Name;
+use crate::base::source::Span;
+use crate::ir::{
+    Block, Direction, Expr, ExprId, ExprKind, FuncId, Function, Module, Operands, StmtKind, Storage, Type, VarId,
+    Variable,
+};
+
+/// The nodes that copies may add, beyond a few times those that the module has.
+const GROWTH: usize = 1 << 18;
+
+/// Removes every parameter whose type is `wanted` or holds such a type. The callee names the global that the argument
+/// was rooted in, and takes the argument's dynamic indices as parameters.
+///
+/// Functions that no longer run are emptied. The module is sound even after an error, so a writer may carry on.
+pub fn specialize(module: &mut Module, wanted: &dyn Fn(&Module, Type) -> bool, report: &mut Report) {
+    let removed = removed_parameters(module, wanted);
+    if removed.is_empty() {
+        return;
+    }
+    let usage = Usage::of(module);
+    let mut is_template = vec![false; module.functions.len()];
+    for (at, function) in module.functions.iter().enumerate() {
+        is_template[at] = function.parameters.iter().any(|parameter| removed[parameter.0 as usize]);
+    }
+    let nodes = module.exprs.len() as usize;
+    let mut pass = Pass {
+        report,
+        variables: vec![(0, Replacement::Variable(VarId(0))); removed.len()],
+        exprs: vec![(0, ExprId(0)); nodes],
+        removed,
+        is_template,
+        copies: HashMap::new(),
+        unwritten: Vec::new(),
+        round: 0,
+        is_copy: false,
+        room: GROWTH + 4 * nodes,
+    };
+    let mut is_kept = vec![false; module.functions.len()];
+    for &function in &usage.functions {
+        let at = function.0 as usize;
+        is_kept[at] = !pass.is_template[at];
+        if is_kept[at] && usage.calls[at].iter().any(|callee| pass.is_template[callee.0 as usize]) {
+            pass.round += 1;
+            let mut body = mem::take(&mut module[function].body);
+            pass.block(module, &mut body);
+            module[function].body = body;
+        }
+    }
+    pass.is_copy = true;
+    while let Some(copy) = pass.unwritten.pop() {
+        pass.write(module, copy);
+    }
+    for (function, _) in module.functions.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+        (function.parameters, function.body) = (Vec::new(), Vec::new());
+    }
+}
+
+/// By variable, whether it is a parameter to remove. The list is empty if none is.
+fn removed_parameters(module: &Module, wanted: &dyn Fn(&Module, Type) -> bool) -> Vec<bool> {
+    fn holds(module: &Module, ty: Type, wanted: &dyn Fn(&Module, Type) -> bool, known: &mut [Option<bool>]) -> bool {
+        match ty {
+            Type::Array(array) => wanted(module, ty) || holds(module, module[array].element, wanted, known),
+            Type::Struct(id) => known[id.0 as usize].unwrap_or_else(|| {
+                let mut members = module[id].members.iter();
+                let found = wanted(module, ty) || members.any(|member| holds(module, member.ty, wanted, known));
+                *known[id.0 as usize].insert(found)
+            }),
+            _ => wanted(module, ty),
+        }
+    }
+    let (mut removed, mut known) = (Vec::new(), vec![None; module.structs.len()]);
+    for function in &module.functions {
+        for &parameter in &function.parameters {
+            if holds(module, module[parameter].ty, wanted, &mut known) {
+                removed.resize(module.variables.len() as usize, false);
+                removed[parameter.0 as usize] = true;
+            }
+        }
+    }
+    removed
+}
+
+/// One link in a place. Calls whose removed arguments have the same steps share a copy.
+#[derive(PartialEq, Eq, Hash)]
+enum Step {
+    Root(VarId),
+    Field(u32),
+    Constant(i128),
+    SpecConstant(VarId),
+    Dynamic { ty: Type, is_nonuniform: bool },
+}
+
+#[derive(Clone, Copy)]
+enum Replacement {
+    Variable(VarId),
+    /// For a removed parameter.
+    Place(ExprId),
+}
+
+/// A copy that has its parameters, but no body yet.
+struct Unwritten {
+    function: FuncId,
+    template: FuncId,
+    /// For each parameter of the template.
+    replacements: Vec<Replacement>,
+}
+
+struct Pass<'r> {
+    report: &'r mut Report,
+    removed: Vec<bool>,
+    /// By function: whether it has a parameter to remove.
+    is_template: Vec<bool>,
+    copies: HashMap<(FuncId, Vec<Step>), FuncId>,
+    unwritten: Vec<Unwritten>,
+    /// Counts the bodies written. An entry of `variables` or `exprs` holds only in the round that it names.
+    round: u32,
+    variables: Vec<(u32, Replacement)>,
+    /// A node that has several parents still has them afterwards, as `a += b` needs.
+    exprs: Vec<(u32, ExprId)>,
+    is_copy: bool,
+    /// How many more nodes may be visited.
+    room: usize,
+}
+
+impl Pass<'_> {
+    fn write(&mut self, module: &mut Module, copy: Unwritten) {
+        let template = &module[copy.template];
+        if self.room == 0 {
+            let message = format!(
+                "`{}` is called with too many different textures and samplers: the target needs a copy for each set",
+                &module[template.name]
+            );
+            self.report.error(Code::Limit, template.span, message);
+            self.unwritten.clear();
+            return;
+        }
+        self.round += 1;
+        for (parameter, replacement) in template.parameters.iter().zip(copy.replacements) {
+            self.variables[parameter.0 as usize] = (self.round, replacement);
+        }
+        let mut body = template.body.clone();
+        self.block(module, &mut body);
+        module[copy.function].body = body;
+    }
+
+    fn block(&mut self, module: &mut Module, block: &mut Block) {
+        self.room = self.room.saturating_sub(block.len());
+        for stmt in block {
+            match &mut stmt.kind {
+                StmtKind::Declare(var, _) if self.is_copy => *var = self.copy_local(module, *var),
+                StmtKind::Store(place, _) if module.root(*place).is_some_and(|root| self.removed[root.0 as usize]) => {
+                    let message = "this target cannot assign to a parameter that holds a texture or a sampler";
+                    self.report
+                        .error(Code::Unsupported, stmt.span, message)
+                        .help("copy the member to a local variable");
+                    stmt.kind = StmtKind::Block(Vec::new());
+                }
+                _ => {}
+            }
+            // A loop's blocks declare what its condition names.
+            stmt.each_block_mut(&mut |inner| self.block(module, inner));
+            stmt.map_exprs(&mut |expr| self.expr(module, expr));
+        }
+    }
+
+    fn copy_local(&mut self, module: &mut Module, var: VarId) -> VarId {
+        let init = module[var].init.map(|init| self.expr(module, init));
+        let copy = module.add_variable(Variable { init, ..module[var] });
+        self.variables[var.0 as usize] = (self.round, Replacement::Variable(copy));
+        copy
+    }
+
+    fn expr(&mut self, module: &mut Module, expr: ExprId) -> ExprId {
+        let (round, known) = self.exprs[expr.0 as usize];
+        if round == self.round {
+            return known;
+        }
+        self.room = self.room.saturating_sub(1);
+        let node = module[expr];
+        let kind = match node.kind {
+            ExprKind::Const(_) => return expr,
+            ExprKind::Var(var) => match self.variables[var.0 as usize] {
+                (round, _) if round != self.round => return expr,
+                (_, Replacement::Variable(copy)) => ExprKind::Var(copy),
+                (_, Replacement::Place(place)) => module[place].kind,
+            },
+            kind => match module.map_operands(kind, &mut |module, operand| self.expr(module, operand)) {
+                ExprKind::Call(callee, arguments) if self.is_template[callee.0 as usize] => {
+                    self.call(module, callee, arguments)
+                }
+                kind => kind,
+            },
+        };
+        let new = module.add_expr(kind, node.ty, node.precision, node.span);
+        self.exprs[expr.0 as usize] = (self.round, new);
+        new
+    }
+
+    fn call(&mut self, module: &mut Module, template: FuncId, arguments: Operands) -> ExprKind {
+        let (mut steps, mut passed) = (Vec::new(), Vec::new());
+        for (parameter, &argument) in module[template].parameters.iter().zip(&module[arguments]) {
+            if self.removed[parameter.0 as usize] {
+                self.describe(module, argument, &mut steps, &mut passed);
+            } else {
+                passed.push(argument);
+            }
+        }
+        self.room = self.room.saturating_sub(4 * steps.len());
+        let key = (template, steps);
+        let copy = self.copies.get(&key).copied().unwrap_or_else(|| {
+            let copy = self.declare(module, template, arguments);
+            self.copies.insert(key, copy);
+            copy
+        });
+        ExprKind::Call(copy, module.add_operands(&passed))
+    }
+
+    /// Appends the steps of `place` from its root, and its dynamic indices.
+    fn describe(&mut self, module: &Module, place: ExprId, steps: &mut Vec<Step>, indices: &mut Vec<ExprId>) {
+        let step = match module[place].kind {
+            ExprKind::Var(var) if !matches!(module[var].storage, Storage::Local | Storage::Parameter(_)) => {
+                Step::Root(var)
+            }
+            ExprKind::Field(base, member) => {
+                self.describe(module, base, steps, indices);
+                Step::Field(member)
+            }
+            ExprKind::Index(base, index) => {
+                self.describe(module, base, steps, indices);
+                fixed_index(module, index).unwrap_or_else(|| {
+                    indices.push(index);
+                    Step::Dynamic { ty: module[index].ty, is_nonuniform: module[index].is_nonuniform() }
+                })
+            }
+            _ => {
+                let message = "this target needs the argument to be a global variable, or a part of one";
+                self.report.error(Code::Unsupported, module[place].span, message);
+                return;
+            }
+        };
+        steps.push(step);
+    }
+
+    /// Adds the copy of `template` for a call with these arguments.
+    fn declare(&mut self, module: &mut Module, template: FuncId, arguments: Operands) -> FuncId {
+        let (mut parameters, mut replacements) = (Vec::new(), Vec::new());
+        for at in 0..arguments.len {
+            let parameter = module[template].parameters[at as usize];
+            replacements.push(if self.removed[parameter.0 as usize] {
+                let (argument, span) = (module.operands[arguments.start + at], module[parameter].span);
+                Replacement::Place(inner_place(module, argument, span, &mut parameters))
+            } else {
+                let copy = module.add_variable(module[parameter]);
+                parameters.push(copy);
+                Replacement::Variable(copy)
+            });
+        }
+        let function = module.add_function(Function { parameters, body: Vec::new(), ..module[template] });
+        self.unwritten.push(Unwritten { function, template, replacements });
+        function
+    }
+}
+
+/// The step for an index that the callee can name by itself.
+fn fixed_index(module: &Module, index: ExprId) -> Option<Step> {
+    match module[index].kind {
+        ExprKind::Var(var) if module[var].storage == Storage::SpecConstant => Some(Step::SpecConstant(var)),
+        _ => module.constant_integer(index).map(Step::Constant),
+    }
+}
+
+/// `place` as the callee names it, with a new parameter for each dynamic index.
+fn inner_place(module: &mut Module, place: ExprId, span: Span, parameters: &mut Vec<VarId>) -> ExprId {
+    let node = module[place];
+    let kind = match node.kind {
+        ExprKind::Field(base, member) => ExprKind::Field(inner_place(module, base, span, parameters), member),
+        ExprKind::Index(base, index) => {
+            let base = inner_place(module, base, span, parameters);
+            let Expr { ty, precision, .. } = module[index];
+            // A named constant may be local to the caller.
+            let index = match (module.constant(index), fixed_index(module, index)) {
+                (Some(value), _) => module.add_expr(ExprKind::Const(value), ty, precision, span),
+                (None, Some(_)) => index,
+                (None, None) => {
+                    let variable = Variable::new(Name::NONE, ty, precision, Storage::Parameter(Direction::In), span);
+                    let parameter = module.add_variable(Variable { referenced: true, ..variable });
+                    parameters.push(parameter);
+                    let named = module.add_var_expr(parameter, span);
+                    match module[index].kind {
+                        ExprKind::Builtin(mark, _) if module[index].is_nonuniform() => {
+                            let kind = ExprKind::Builtin(mark, module.add_operands(&[named]));
+                            module.add_expr(kind, ty, precision, span)
+                        }
+                        _ => named,
+                    }
+                }
+            };
+            ExprKind::Index(base, index)
+        }
+        kind => kind,
+    };
+    module.add_expr(kind, node.ty, node.precision, span)
+}

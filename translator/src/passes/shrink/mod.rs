@@ -1,0 +1,3 @@
+//! Drops what is not needed.
+
+pub mod prune;

@@ -1,6 +1,19 @@
 //! Built-in functions.
 
-use super::{Extended, Subgroup, TextureAccess, TextureFunction};
+use super::{Optional, Subgroup, TextureAccess, TextureFunction};
+
+/// What a value depends on besides its operands, and so how far its evaluation may be moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Nothing: it may be evaluated wherever its operands are known.
+    Constant,
+    /// It may not be moved across a write.
+    ReadsMemory,
+    /// It may read memory, and takes values from neighbouring invocations: it must also stay in its control flow.
+    NeedsNeighbours,
+    /// It writes something or must keep its place, and so is a statement of its own. Subgroup functions are such.
+    HasEffects,
+}
 
 macro_rules! builtins {
     (pure { $($pure:ident $pure_name:literal)* } effects { $($effect:ident $effect_name:literal)* }) => {
@@ -20,7 +33,7 @@ macro_rules! builtins {
             /// `atomicCounterAdd` and its kin.
             CounterAtomic(AtomicOp),
             Subgroup(Subgroup),
-            Extended(Extended),
+            Optional(Optional),
         }
 
         impl Builtin {
@@ -34,16 +47,22 @@ macro_rules! builtins {
                     Self::ImageAtomic(op) => text.extend(["imageAtomic", op.suffix()]),
                     Self::CounterAtomic(op) => text.extend(["atomicCounter", op.suffix()]),
                     Self::Subgroup(function) => function.write_name(text),
-                    Self::Extended(function) => function.write_name(text),
+                    Self::Optional(function) => function.write_name(text),
                 }
             }
 
-            /// Whether a call writes something or must keep its place, and so is a statement of its own.
-            pub const fn has_effects(self) -> bool {
+            pub const fn effect(self) -> Effect {
                 match self {
-                    $(Self::$pure)|* | Self::Texture(_) => false,
-                    Self::Extended(function) => function.has_effects(),
-                    _ => true,
+                    $(Self::$effect)|* | Self::Subgroup(_) => Effect::HasEffects,
+                    Self::Atomic(_) | Self::ImageAtomic(_) | Self::CounterAtomic(_) => Effect::HasEffects,
+                    Self::Texture(function) => function.effect(),
+                    Self::Optional(function) => function.effect(),
+                    _ if self.takes_derivatives() => Effect::NeedsNeighbours,
+                    Self::ImageLoad | Self::SubpassLoad | Self::PlaneLoad | Self::AtomicCounter | Self::Ftransform
+                    | Self::InterpolateAtCentroid | Self::InterpolateAtSample | Self::InterpolateAtOffset => {
+                        Effect::ReadsMemory
+                    }
+                    _ => Effect::Constant,
                 }
             }
         }
@@ -103,12 +122,16 @@ impl Builtin {
         name
     }
 
+    pub const fn has_effects(self) -> bool {
+        matches!(self.effect(), Effect::HasEffects)
+    }
+
     /// Whether the result depends on the neighbouring invocations, in a stage that has them.
     pub const fn takes_derivatives(self) -> bool {
         use Builtin::*;
         match self {
             Texture(function)
-            | Extended(self::Extended::Clamped(function) | self::Extended::Sparse { function, .. }) => {
+            | Optional(self::Optional::Clamped(function) | self::Optional::Sparse { function, .. }) => {
                 matches!(function.access, TextureAccess::Sample)
             }
             Dfdx | Dfdy | Fwidth | DfdxFine | DfdyFine | FwidthFine | DfdxCoarse | DfdyCoarse | FwidthCoarse => true,
@@ -121,7 +144,7 @@ impl Builtin {
         match self {
             Self::Modf | Self::Frexp => position == 1,
             Self::UaddCarry | Self::UsubBorrow | Self::UmulExtended | Self::ImulExtended => position >= 2,
-            Self::Extended(function) => function.is_output(position),
+            Self::Optional(function) => function.is_output(position),
             _ => false,
         }
     }

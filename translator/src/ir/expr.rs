@@ -3,7 +3,7 @@
 //! A cooperative matrix takes `Index` (the invocation's own components), `Negate`, `Convert`, `Splat`, and `Add`,
 //! `Subtract`, `Multiply` and `Divide` by component. `Multiply` also takes a scalar on the right.
 
-use super::{Builtin, Extended, FuncId, Module, Precision, Type, VarId};
+use super::{Builtin, FuncId, Module, Optional, Precision, Type, VarId};
 use crate::base::source::Span;
 
 /// The front end saves a value half as deep in a temporary, which leaves room for a chain of fields and indices.
@@ -38,7 +38,7 @@ pub struct Expr {
 impl Expr {
     /// Whether this is an index that may differ between invocations.
     pub fn is_nonuniform(&self) -> bool {
-        matches!(self.kind, ExprKind::Builtin(Builtin::Extended(Extended::NonUniform), _))
+        matches!(self.kind, ExprKind::Builtin(Builtin::Optional(Optional::NonUniform), _))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The functions that read texels through a sampler, and the roles of their arguments.
 
-use super::{Dim, ExprId, ImageType};
+use super::{Dim, Effect, ExprId, ImageType};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureFunction {
@@ -55,6 +55,10 @@ pub enum Reference {
 }
 
 impl TextureFunction {
+    pub const fn effect(self) -> Effect {
+        if matches!(self.access, TextureAccess::Sample) { Effect::NeedsNeighbours } else { Effect::ReadsMemory }
+    }
+
     pub fn write_name(self, text: &mut String) {
         text.push_str(if self.access == TextureAccess::Fetch { "texelFetch" } else { "texture" });
         text.push_str(if self.projective { "Proj" } else { "" });

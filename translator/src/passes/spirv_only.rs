@@ -6,7 +6,7 @@ use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::{
-    Block, Builtin, BuiltinVar, ExprId, ExprKind, Extended, Length, Module, Qualifiers, StmtKind, Storage, Type, VarId,
+    Block, Builtin, BuiltinVar, ExprId, ExprKind, Length, Module, Optional, Qualifiers, StmtKind, Storage, Type, VarId,
 };
 
 /// A feature, and a place that uses it.
@@ -47,7 +47,7 @@ fn has_suspects(module: &Module) -> bool {
     let is_suspect = |ty: Type| matches!(ty, Type::Reference(_) | Type::Cooperative(_) | Type::RayQuery);
     let (exprs, variables, mut at) = (module.exprs.as_slice(), module.variables.as_slice(), 0);
     while at < exprs.len() {
-        if matches!(exprs[at].kind, ExprKind::Builtin(Builtin::Extended(_), _)) || is_suspect(exprs[at].ty) {
+        if matches!(exprs[at].kind, ExprKind::Builtin(Builtin::Optional(_), _)) || is_suspect(exprs[at].ty) {
             return true;
         }
         at += 1;
@@ -108,13 +108,13 @@ fn block(module: &Module, statements: &Block, target: Target) -> Option<Use> {
     found
 }
 
-fn is_in_msl(function: Extended) -> bool {
-    use Extended::*;
+fn is_in_msl(function: Optional) -> bool {
+    use Optional::*;
     matches!(function, NonUniform | Null | Atomic(_) | ImageAtomic(_) | ControlBarrier | MemoryBarrier)
 }
 
-fn is_in_glsl(function: Extended) -> bool {
-    use Extended::*;
+fn is_in_glsl(function: Optional) -> bool {
+    use Optional::*;
     matches!(function, Clock | RealtimeClock | Clamped(_) | Sparse { .. } | SparseImageLoad | TexelsResident)
 }
 
@@ -122,7 +122,7 @@ fn expr(module: &Module, id: ExprId, target: Target) -> Option<Use> {
     let node = &module[id];
     match node.kind {
         ExprKind::Const(_) | ExprKind::Var(_) => return None,
-        ExprKind::Builtin(builtin @ Builtin::Extended(function), _)
+        ExprKind::Builtin(builtin @ Builtin::Optional(function), _)
             if !(if target == Target::Msl { is_in_msl(function) } else { is_in_glsl(function) }) =>
         {
             return Some((format!("`{}`", builtin.name()), node.span));

@@ -1,6 +1,6 @@
 //! The signatures of the built-in functions, stated apart from the front end's table so that each checks the other.
 
-use super::extended;
+use super::optional;
 use crate::ir::{
     AtomicOp, Builtin, Dim, ImageKind, ImageType, Length, Module, Scalar, TextureAccess, TextureFunction,
     TextureOffset, Type,
@@ -12,14 +12,14 @@ const VEC4: Type = Type::Vector(Scalar::F32, 4);
 pub fn takes_a_place(builtin: Builtin) -> bool {
     use Builtin::*;
     matches!(builtin, Atomic(_) | InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset)
-        || matches!(builtin, Extended(function) if extended::takes_a_place(function))
+        || matches!(builtin, Optional(function) if optional::takes_a_place(function))
 }
 
 pub fn fits(module: &Module, builtin: Builtin, arguments: &[Type], ty: Type) -> bool {
     match (builtin, arguments) {
-        (Builtin::Subgroup(function), _) => extended::subgroup_result(function, arguments) == Some(ty),
-        (Builtin::Extended(function), _) => extended::fits(module, function, arguments, ty),
-        (Builtin::Bitcast, &[from]) => extended::bytes(from).is_some() && extended::bytes(from) == extended::bytes(ty),
+        (Builtin::Subgroup(function), _) => optional::subgroup_result(function, arguments) == Some(ty),
+        (Builtin::Optional(function), _) => optional::fits(module, function, arguments, ty),
+        (Builtin::Bitcast, &[from]) => optional::bytes(from).is_some() && optional::bytes(from) == optional::bytes(ty),
         (Builtin::Texture(function), [Type::Image(image), rest @ ..]) => texture(module, function, *image, rest, ty),
         (_, [Type::Image(image), rest @ ..]) => image_result(builtin, *image, rest) == Some(ty),
         (_, [Type::AtomicCounter, rest @ ..]) => {

@@ -1,7 +1,7 @@
 //! Recomputes the type of each expression from those of its operands.
 
 use super::global::{Checked, Fault, Scope, Validator, ensure};
-use super::{builtin, extended};
+use super::{builtin, optional};
 use crate::ir::{
     BinaryOp, Direction, ExprId, ExprKind, ImageKind, Length, Module, Scalar, Scalars, Storage, Type, UnaryOp, VarId,
 };
@@ -107,7 +107,7 @@ fn fits(module: &Module, kind: ExprKind, operands: &[Type], ty: Type) -> bool {
         (ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Binary(..) | ExprKind::Convert(_) | ExprKind::Splat(_), _)
             if matches!(ty, Type::Cooperative(_)) =>
         {
-            extended::is_cooperative_operation(module, kind, operands, ty)
+            optional::is_cooperative_operation(module, kind, operands, ty)
         }
         (ExprKind::Field(_, at), &[Type::Struct(id)]) => {
             module[id].members.get(at as usize).is_some_and(|member| member.ty == ty)

@@ -5,9 +5,9 @@ mod builtin;
 #[cfg(feature = "validate")]
 mod expr;
 #[cfg(feature = "validate")]
-mod extended;
-#[cfg(feature = "validate")]
 mod global;
+#[cfg(feature = "validate")]
+mod optional;
 #[cfg(feature = "validate")]
 mod stmt;
 

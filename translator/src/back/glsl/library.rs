@@ -68,7 +68,7 @@ pub fn function_gate(builtin: Builtin, first: Type) -> Gate {
         }
         BeginInterlock | EndInterlock => INTERLOCK,
         Subgroup(function) => subgroup_gate(function),
-        Extended(function) => extended_gate(function),
+        Optional(function) => optional_gate(function),
         Demote | HelperInvocation => NOWHERE
             .or_desktop(130, "GL_EXT_demote_to_helper_invocation")
             .or_es(300, "GL_EXT_demote_to_helper_invocation"),
@@ -104,8 +104,8 @@ fn subgroup_gate(function: Subgroup) -> Gate {
     }
 }
 
-fn extended_gate(function: Extended) -> Gate {
-    use Extended::*;
+fn optional_gate(function: Optional) -> Gate {
+    use Optional::*;
     let extension = match function {
         Clock => "GL_ARB_shader_clock",
         RealtimeClock => "GL_EXT_shader_realtime_clock",

@@ -98,8 +98,8 @@ fn sized_function(Call { builtin, first, result }: Call) -> Option<String> {
     use Builtin::*;
     use Scalar::{F16, F64, I16, I64, U16, U64};
     let name = match (builtin, first.scalar(), result.scalar()?) {
-        (Extended(self::Extended::Clock), _, Scalar::U32) => "clock2x32ARB",
-        (Extended(self::Extended::RealtimeClock), _, Scalar::U32) => "clockRealtime2x32EXT",
+        (Optional(self::Optional::Clock), _, Scalar::U32) => "clock2x32ARB",
+        (Optional(self::Optional::RealtimeClock), _, Scalar::U32) => "clockRealtime2x32EXT",
         (FloatBitsToInt, _, I64) => "doubleBitsToInt64",
         (FloatBitsToUint, _, U64) => "doubleBitsToUint64",
         (IntBitsToFloat, _, F64) => "int64BitsToDouble",

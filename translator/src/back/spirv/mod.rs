@@ -5,7 +5,7 @@
 //!
 //! | To add | Put a row in |
 //! |---|---|
-//! | a built-in function | `builtin::row`, `builtin::subgroup::row` or `builtin::extended::row` |
+//! | a built-in function | `builtin::row`, `builtin::subgroup::row` or `builtin::optional::row` |
 //! | a built-in variable | `builtin_var::row` |
 //! | a capability's extension or version | `capability::row` |
 //! | a storage class | `global::storage_class` |

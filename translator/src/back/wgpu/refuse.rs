@@ -151,7 +151,7 @@ fn is_known(function: Subgroup) -> bool {
 }
 
 fn call(module: &Module, builtin: Builtin, arguments: &[ExprId]) -> Option<String> {
-    use crate::ir::Extended::{Clamped, Sparse, SparseImageLoad, TexelsResident};
+    use crate::ir::Optional::{Clamped, Sparse, SparseImageLoad, TexelsResident};
     use Builtin::*;
     let name = || builtin.name();
     match (builtin, arguments.first().map(|&first| module[first].ty)) {
@@ -184,8 +184,8 @@ fn call(module: &Module, builtin: Builtin, arguments: &[ExprId]) -> Option<Strin
         (TextureQueryLod | AllInvocationsEqual | ImageAtomic(_) | PackDouble2x32 | UnpackDouble2x32, _)
         | (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _)
         | (
-            Extended(
-                Clamped(_) | Sparse { .. } | SparseImageLoad | TexelsResident | crate::ir::Extended::ImageAtomic(_),
+            Optional(
+                Clamped(_) | Sparse { .. } | SparseImageLoad | TexelsResident | crate::ir::Optional::ImageAtomic(_),
             ),
             _,
         )
@@ -206,7 +206,7 @@ fn fences(module: &Module, block: &Block, report: &mut Report) {
     }
     for (builtin, span) in block.iter().filter_map(called) {
         if matches!(builtin, MemoryBarrier | MemoryBarrierAtomicCounter | MemoryBarrierBuffer | MemoryBarrierShared)
-            || matches!(builtin, MemoryBarrierImage | GroupMemoryBarrier | Extended(crate::ir::Extended::MemoryBarrier))
+            || matches!(builtin, MemoryBarrierImage | GroupMemoryBarrier | Optional(crate::ir::Optional::MemoryBarrier))
         {
             refuse(report, span, &format!("`{}` without a `barrier` beside it", builtin.name()));
         }

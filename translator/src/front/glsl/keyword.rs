@@ -9,7 +9,7 @@ use super::gate::{Context, Gate, since, with};
 use super::qualifier::Qualifier;
 use super::type_name;
 use crate::base::names::{WordIndex, word_index};
-use crate::ir::{Builtin, Coherence, Extended, Interpolation, Precision, Storage, Type};
+use crate::ir::{Builtin, Coherence, Interpolation, Optional, Precision, Storage, Type};
 
 /// What a word means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +94,8 @@ static KEYWORDS: &[(&str, Keyword)] = {
         row("case", Word::Case, V130, FREE),
         row("demote", Word::Action(Builtin::Demote), with(&[X::Demote]), FREE),
         row("terminateInvocation", Word::Discard, with(&[X::TerminateInvocation]), FREE),
-        row("ignoreIntersectionEXT", Word::Action(Builtin::Extended(Extended::IgnoreIntersection)), RAY_TRACING, FREE),
-        row("terminateRayEXT", Word::Action(Builtin::Extended(Extended::TerminateRay)), RAY_TRACING, FREE),
+        row("ignoreIntersectionEXT", Word::Action(Builtin::Optional(Optional::IgnoreIntersection)), RAY_TRACING, FREE),
+        row("terminateRayEXT", Word::Action(Builtin::Optional(Optional::TerminateRay)), RAY_TRACING, FREE),
         row("coopmat", Word::Cooperative, with(&[X::CooperativeMatrix]), FREE),
         row("layout", Word::Layout, LAYOUT, FREE),
         row("precision", Word::Precision, PRECISION, (100, 120)),

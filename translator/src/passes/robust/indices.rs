@@ -38,7 +38,7 @@ pub fn clamp_indices(module: &mut Module) {
 }
 
 fn clamped(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
-    const MARK: Builtin = Builtin::Extended(Extended::NonUniform);
+    const MARK: Builtin = Builtin::Optional(Optional::NonUniform);
     let Expr { kind, ty, precision, span } = module[index];
     if let ExprKind::Builtin(MARK, only) = kind {
         let inner = clamped(module, base, module[only][0])?;

@@ -138,7 +138,7 @@ fn whole_zero(module: &mut Module, like: ExprId) -> Option<ExprId> {
     let Expr { ty, span, .. } = module[like];
     match ty {
         Type::Reference(_) | Type::Cooperative(_) => {
-            let null = ExprKind::Builtin(Builtin::Extended(Extended::Null), module.add_operands(&[]));
+            let null = ExprKind::Builtin(Builtin::Optional(Optional::Null), module.add_operands(&[]));
             Some(module.add_expr(null, ty, Precision::None, span))
         }
         _ => ty.scalar().map(|_| module.add_constant(ty, &vec![0; ty.components().into()], span)),

@@ -6,7 +6,7 @@ use crate::ir::*;
 pub fn sparse_arguments(module: &mut Module) {
     let mut at = 0;
     while at < module.exprs.len() {
-        if let ExprKind::Builtin(builtin @ Builtin::Extended(function), arguments) = module.exprs[at].kind
+        if let ExprKind::Builtin(builtin @ Builtin::Optional(function), arguments) = module.exprs[at].kind
             && let Some(ordered) = ordered(module, function, &module[arguments])
         {
             module.exprs[at].kind = ExprKind::Builtin(builtin, module.add_operands(&ordered));
@@ -15,11 +15,11 @@ pub fn sparse_arguments(module: &mut Module) {
     }
 }
 
-fn ordered(module: &Module, function: Extended, arguments: &[ExprId]) -> Option<Vec<ExprId>> {
+fn ordered(module: &Module, function: Optional, arguments: &[ExprId]) -> Option<Vec<ExprId>> {
     let (leading, texture) = match function {
-        Extended::SparseImageLoad => (1, None),
-        Extended::Clamped(texture) => (1, Some(texture)),
-        Extended::Sparse { function, clamps } => (1 + clamps as usize, Some(function)),
+        Optional::SparseImageLoad => (1, None),
+        Optional::Clamped(texture) => (1, Some(texture)),
+        Optional::Sparse { function, clamps } => (1 + clamps as usize, Some(function)),
         _ => return None,
     };
     let (added, own) = arguments.split_at(leading);

@@ -78,7 +78,7 @@ impl Lowering<'_> {
                 if access == Access::Store { bits } else { self.code.call("as_type<float>", &[bits]) }
             }
             (ty, _) => {
-                let function = Builtin::Extended(Extended::Atomic(access)).name();
+                let function = Builtin::Optional(Optional::Atomic(access)).name();
                 let message = format!("Metal has no `{function}` for this `{}`", self.module.type_name(ty));
                 self.refuse(message).help(
                     "it has atomics on 32 bits, and `atomicMin` and `atomicMax` on a `uint64_t` in a buffer \

@@ -138,7 +138,7 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         Fwidth | FwidthFine | FwidthCoarse => Library("metal::fwidth"),
         Demote => Library("metal::discard_fragment"),
         HelperInvocation => Library("metal::simd_is_helper_thread"),
-        Extended(crate::ir::Extended::Null) => Pattern("$0{}"),
+        Optional(crate::ir::Optional::Null) => Pattern("$0{}"),
         _ => return None,
     })
 }
@@ -211,7 +211,7 @@ impl Lowering<'_> {
             Atomic(op) => self.atomic(Access::Modify(op), arguments),
             InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => self.interpolate(builtin, arguments),
             // In Metal any index may differ between invocations.
-            Extended(crate::ir::Extended::NonUniform) => self.value(arguments[0]),
+            Optional(crate::ir::Optional::NonUniform) => self.value(arguments[0]),
             Subgroup(function) => self.subgroup(function, &builtin.name(), arguments),
             AnyInvocation => self.subgroup(crate::ir::Subgroup::Any, &builtin.name(), arguments),
             AllInvocations => self.subgroup(crate::ir::Subgroup::All, &builtin.name(), arguments),
@@ -232,11 +232,11 @@ impl Lowering<'_> {
     /// A function with a scope and semantics. `usual` are the arguments before them.
     fn scoped(&mut self, builtin: Builtin, order: Order, usual: &[ExprId], result: Type) -> NodeId {
         let call = match builtin {
-            Builtin::Extended(Extended::MemoryBarrier) => return self.fence(builtin, order),
-            Builtin::Extended(Extended::ControlBarrier) => {
+            Builtin::Optional(Optional::MemoryBarrier) => return self.fence(builtin, order),
+            Builtin::Optional(Optional::ControlBarrier) => {
                 return self.control_barrier(builtin, Scope::of(&self.module, usual[0]), order);
             }
-            Builtin::Extended(Extended::Atomic(access)) => self.atomic(access, usual),
+            Builtin::Optional(Optional::Atomic(access)) => self.atomic(access, usual),
             _ => self.image_function(builtin, usual, result),
         };
         self.ordered(builtin, call, result, order)
@@ -255,7 +255,7 @@ impl Lowering<'_> {
             TextureSamples | ImageSamples => self.count(texture, "get_num_samples"),
             ImageLoad | ImageStore => self.image_access(texture, builtin == ImageStore, arguments),
             ImageAtomic(op) => self.image_atomic(texture, Access::Modify(op), arguments),
-            Extended(crate::ir::Extended::ImageAtomic(access)) => self.image_atomic(texture, access, arguments),
+            Optional(crate::ir::Optional::ImageAtomic(access)) => self.image_atomic(texture, access, arguments),
             SubpassLoad => self.subpass_load(texture, arguments),
             _ => self.untranslated(builtin),
         }

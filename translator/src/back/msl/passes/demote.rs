@@ -99,7 +99,7 @@ fn save(module: &mut Module, expr: ExprId, block: &mut Block) -> ExprId {
 
 fn writes(builtin: Builtin) -> bool {
     match builtin {
-        Builtin::Extended(Extended::Atomic(access) | Extended::ImageAtomic(access)) => access != Access::Load,
+        Builtin::Optional(Optional::Atomic(access) | Optional::ImageAtomic(access)) => access != Access::Load,
         _ => matches!(builtin, Builtin::ImageStore | Builtin::Atomic(_) | Builtin::ImageAtomic(_)),
     }
 }

@@ -34,7 +34,7 @@ pub fn merge_fences(module: &mut Module, usage: &Usage) -> Fences {
     let (mut at, mut has_fence) = (0, false);
     while at < module.exprs.len() {
         if let ExprKind::Builtin(builtin, _) = module.exprs[at].kind {
-            has_fence |= matches!(builtin, Builtin::Extended(_)) || Order::of_fence(builtin).is_some();
+            has_fence |= matches!(builtin, Builtin::Optional(_)) || Order::of_fence(builtin).is_some();
         }
         at += 1;
     }

@@ -62,11 +62,11 @@ impl Order {
     /// Of a function whose arguments end with a scope and semantics. Also gives the number of those before them.
     pub fn of_call(module: &Module, builtin: Builtin, arguments: &[ExprId]) -> Option<(Self, usize)> {
         const SWAP: Access = Access::Modify(AtomicOp::CompSwap);
-        let Builtin::Extended(function) = builtin else { return None };
+        let Builtin::Optional(function) = builtin else { return None };
         let usual = match function {
-            Extended::Atomic(SWAP) | Extended::ImageAtomic(SWAP) => arguments.len() - 5,
-            Extended::Atomic(_) | Extended::ImageAtomic(_) => arguments.len() - 3,
-            Extended::ControlBarrier | Extended::MemoryBarrier => arguments.len() - 3,
+            Optional::Atomic(SWAP) | Optional::ImageAtomic(SWAP) => arguments.len() - 5,
+            Optional::Atomic(_) | Optional::ImageAtomic(_) => arguments.len() - 3,
+            Optional::ControlBarrier | Optional::MemoryBarrier => arguments.len() - 3,
             _ => return None,
         };
         // Storage semantics and semantics have different bits, which are SPIR-V's.

@@ -43,7 +43,7 @@ fn expression(module: &Module, expr: ExprId, uses: &mut [TextureUse]) {
         (ExprKind::Const(_) | ExprKind::Var(_), _) => return,
         (ExprKind::Builtin(Builtin::ImageLoad, _), _) => Some(TextureUse { read: true, ..unused }),
         (ExprKind::Builtin(Builtin::ImageStore, _), _) => Some(TextureUse { written: true, ..unused }),
-        (ExprKind::Builtin(Builtin::ImageAtomic(_) | Builtin::Extended(Extended::ImageAtomic(_)), _), _) => {
+        (ExprKind::Builtin(Builtin::ImageAtomic(_) | Builtin::Optional(Optional::ImageAtomic(_)), _), _) => {
             Some(TextureUse { read: true, written: true, atomic: true, ..unused })
         }
         (ExprKind::Construct(_), Type::Image(image)) if image.shadow => Some(TextureUse { compared: true, ..unused }),

@@ -1,8 +1,8 @@
 //! Built-in functions. [`row`] says how each one is written.
 
 mod atomic;
-mod extended;
 mod image;
+mod optional;
 mod subgroup;
 mod texture;
 mod widths;
@@ -33,7 +33,7 @@ enum How {
     /// A function that counts, finds or reverses bits.
     Bits,
     /// An instruction of `GLSL.std.450`, with the arguments as they are.
-    Extended(Std),
+    Optional(Std),
     /// The same, with each scalar argument repeated to the result's size.
     Widened([Std; 3]),
     /// An operator on each component, with each scalar argument repeated to the result's size.
@@ -65,40 +65,40 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
     use Builtin::*;
     use Capability as Needs;
     use How::{
-        Compare, Components, Core, CoreByKind, Derivative, Extended, ExtendedPair, Interpolate, Own, Pair, Widened,
+        Compare, Components, Core, CoreByKind, Derivative, ExtendedPair, Interpolate, Optional, Own, Pair, Widened,
     };
     let how = match builtin {
-        Radians => Extended(Std::Radians),
-        Degrees => Extended(Std::Degrees),
-        Sin => Extended(Std::Sin),
-        Cos => Extended(Std::Cos),
-        Tan => Extended(Std::Tan),
-        Asin => Extended(Std::Asin),
-        Acos => Extended(Std::Acos),
-        Atan => Extended(Std::Atan),
-        Atan2 => Extended(Std::Atan2),
-        Sinh => Extended(Std::Sinh),
-        Cosh => Extended(Std::Cosh),
-        Tanh => Extended(Std::Tanh),
-        Asinh => Extended(Std::Asinh),
-        Acosh => Extended(Std::Acosh),
-        Atanh => Extended(Std::Atanh),
-        Pow => Extended(Std::Pow),
-        Exp => Extended(Std::Exp),
-        Log => Extended(Std::Log),
-        Exp2 => Extended(Std::Exp2),
-        Log2 => Extended(Std::Log2),
-        Sqrt => Extended(Std::Sqrt),
-        InverseSqrt => Extended(Std::InverseSqrt),
+        Radians => Optional(Std::Radians),
+        Degrees => Optional(Std::Degrees),
+        Sin => Optional(Std::Sin),
+        Cos => Optional(Std::Cos),
+        Tan => Optional(Std::Tan),
+        Asin => Optional(Std::Asin),
+        Acos => Optional(Std::Acos),
+        Atan => Optional(Std::Atan),
+        Atan2 => Optional(Std::Atan2),
+        Sinh => Optional(Std::Sinh),
+        Cosh => Optional(Std::Cosh),
+        Tanh => Optional(Std::Tanh),
+        Asinh => Optional(Std::Asinh),
+        Acosh => Optional(Std::Acosh),
+        Atanh => Optional(Std::Atanh),
+        Pow => Optional(Std::Pow),
+        Exp => Optional(Std::Exp),
+        Log => Optional(Std::Log),
+        Exp2 => Optional(Std::Exp2),
+        Log2 => Optional(Std::Log2),
+        Sqrt => Optional(Std::Sqrt),
+        InverseSqrt => Optional(Std::InverseSqrt),
 
         Abs => Widened([Std::FAbs, Std::SAbs, Std::SAbs]),
         Sign => Widened([Std::FSign, Std::SSign, Std::SSign]),
-        Floor => Extended(Std::Floor),
-        Trunc => Extended(Std::Trunc),
-        Round => Extended(Std::Round),
-        RoundEven => Extended(Std::RoundEven),
-        Ceil => Extended(Std::Ceil),
-        Fract => Extended(Std::Fract),
+        Floor => Optional(Std::Floor),
+        Trunc => Optional(Std::Trunc),
+        Round => Optional(Std::Round),
+        RoundEven => Optional(Std::RoundEven),
+        Ceil => Optional(Std::Ceil),
+        Fract => Optional(Std::Fract),
         Mod => Components(Op::FMod),
         Modf => ExtendedPair(Std::ModfStruct),
         // These pass over a NaN, as GPUs do and shaders count on. `FMin` leaves the result undefined.
@@ -111,40 +111,40 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         SmoothStep => Widened([Std::SmoothStep; 3]),
         IsNan => Core(Op::IsNan),
         IsInf => Core(Op::IsInf),
-        Fma => Extended(Std::Fma),
+        Fma => Optional(Std::Fma),
         Frexp => ExtendedPair(Std::FrexpStruct),
-        Ldexp => Extended(Std::Ldexp),
+        Ldexp => Optional(Std::Ldexp),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Core(Op::Bitcast),
         Bitcast => Own(|writer, arguments, ty| writer.bitcast(arguments[0], ty)),
 
-        PackUnorm2x16 => Extended(Std::PackUnorm2x16),
-        PackSnorm2x16 => Extended(Std::PackSnorm2x16),
-        PackUnorm4x8 => Extended(Std::PackUnorm4x8),
-        PackSnorm4x8 => Extended(Std::PackSnorm4x8),
-        PackHalf2x16 => Extended(Std::PackHalf2x16),
-        PackDouble2x32 => Extended(Std::PackDouble2x32),
-        UnpackUnorm2x16 => Extended(Std::UnpackUnorm2x16),
-        UnpackSnorm2x16 => Extended(Std::UnpackSnorm2x16),
-        UnpackUnorm4x8 => Extended(Std::UnpackUnorm4x8),
-        UnpackSnorm4x8 => Extended(Std::UnpackSnorm4x8),
-        UnpackHalf2x16 => Extended(Std::UnpackHalf2x16),
-        UnpackDouble2x32 => Extended(Std::UnpackDouble2x32),
+        PackUnorm2x16 => Optional(Std::PackUnorm2x16),
+        PackSnorm2x16 => Optional(Std::PackSnorm2x16),
+        PackUnorm4x8 => Optional(Std::PackUnorm4x8),
+        PackSnorm4x8 => Optional(Std::PackSnorm4x8),
+        PackHalf2x16 => Optional(Std::PackHalf2x16),
+        PackDouble2x32 => Optional(Std::PackDouble2x32),
+        UnpackUnorm2x16 => Optional(Std::UnpackUnorm2x16),
+        UnpackSnorm2x16 => Optional(Std::UnpackSnorm2x16),
+        UnpackUnorm4x8 => Optional(Std::UnpackUnorm4x8),
+        UnpackSnorm4x8 => Optional(Std::UnpackSnorm4x8),
+        UnpackHalf2x16 => Optional(Std::UnpackHalf2x16),
+        UnpackDouble2x32 => Optional(Std::UnpackDouble2x32),
 
-        Length => Extended(Std::Length),
-        Distance => Extended(Std::Distance),
+        Length => Optional(Std::Length),
+        Distance => Optional(Std::Distance),
         Dot => Own(|writer, arguments, ty| writer.dot(arguments, ty)),
-        Cross => Extended(Std::Cross),
-        Normalize => Extended(Std::Normalize),
-        FaceForward => Extended(Std::FaceForward),
-        Reflect => Extended(Std::Reflect),
-        Refract => Extended(Std::Refract),
+        Cross => Optional(Std::Cross),
+        Normalize => Optional(Std::Normalize),
+        FaceForward => Optional(Std::FaceForward),
+        Reflect => Optional(Std::Reflect),
+        Refract => Optional(Std::Refract),
         MatrixCompMult => {
             Own(|writer, arguments, ty| writer.column_by_column(Op::FMul, arguments[0], arguments[1], ty))
         }
         OuterProduct => Core(Op::OuterProduct),
         Transpose => Core(Op::Transpose),
-        Determinant => Extended(Std::Determinant),
-        Inverse => Extended(Std::MatrixInverse),
+        Determinant => Optional(Std::Determinant),
+        Inverse => Optional(Std::MatrixInverse),
 
         LessThan => Compare(BinaryOp::Less),
         LessThanEqual => Compare(BinaryOp::LessEqual),
@@ -208,7 +208,7 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         AllInvocations => How::Subgroup(crate::ir::Subgroup::All),
         AllInvocationsEqual => How::Subgroup(crate::ir::Subgroup::AllEqual),
         Builtin::Subgroup(function) => How::Subgroup(function),
-        Builtin::Extended(function) => return extended::row(function),
+        Builtin::Optional(function) => return optional::row(function),
 
         PlaneLoad | PlaneStore => How::Missing,
         Ftransform | AtomicCounter | AtomicCounterIncrement | AtomicCounterDecrement | CounterAtomic(_) => How::Missing,
@@ -235,7 +235,7 @@ impl Writer<'_> {
                 self.stack.push(scope);
                 (op, 1)
             }
-            How::Extended(op) => {
+            How::Optional(op) => {
                 self.push_std450(op);
                 (Op::ExtInst, 1)
             }

@@ -9,7 +9,7 @@ use super::Checker;
 use crate::base::names::Name;
 use crate::base::source::Span;
 use crate::ir::{
-    self, BinaryOp, Bits, Block, Builtin, ExprId, ExprKind, Extended, MAX_EXPRESSION_DEPTH, Precision, Scalar, Stmt,
+    self, BinaryOp, Bits, Block, Builtin, ExprId, ExprKind, MAX_EXPRESSION_DEPTH, Optional, Precision, Scalar, Stmt,
     StmtKind, Storage, Type, VarId, Variable, fold,
 };
 
@@ -278,7 +278,7 @@ impl Checker<'_> {
             ExprKind::Swizzle(base, swizzle) => ExprKind::Swizzle(self.settle_indices(base, mark), swizzle),
             ExprKind::Index(base, index) => {
                 let is_marked =
-                    matches!(self.module[index].kind, ExprKind::Builtin(Builtin::Extended(Extended::NonUniform), _));
+                    matches!(self.module[index].kind, ExprKind::Builtin(Builtin::Optional(Optional::NonUniform), _));
                 let index = if is_marked {
                     self.settle_indices(index, mark)
                 } else {
@@ -288,7 +288,7 @@ impl Checker<'_> {
             }
             ExprKind::Deref(address) => ExprKind::Deref(self.settle(self.rebuilt(address), mark).id),
             ExprKind::Builtin(
-                builtin @ Builtin::Extended(Extended::NonUniform | Extended::AccelerationStructure),
+                builtin @ Builtin::Optional(Optional::NonUniform | Optional::AccelerationStructure),
                 only,
             ) => {
                 let operand = self.settle(self.rebuilt(self.module[only][0]), mark).id;

@@ -5,18 +5,18 @@ use super::signature::{Callee, Mode, Parameter, Signature};
 use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::feature::{ALWAYS, MEMORY_SCOPES};
 use crate::front::glsl::gate::{Context, Gate, with};
-use crate::ir::{Access, AtomicOp, Builtin, Extended, ImageKind, Scalar, Type};
+use crate::ir::{Access, AtomicOp, Builtin, ImageKind, Optional, Scalar, Type};
 
 /// Adds the overloads for a first argument of type `first`.
 pub fn overloads(access: Access, first: Type, gate: Gate, context: &Context, found: &mut Vec<Signature>) -> Option<()> {
     let (scalar, scoped, on_image) = match first {
-        Type::Scalar(scalar) => (scalar, Extended::Atomic(access), false),
-        Type::Image(image) if image.kind == ImageKind::Storage => (image.scalar, Extended::ImageAtomic(access), true),
+        Type::Scalar(scalar) => (scalar, Optional::Atomic(access), false),
+        Type::Image(image) if image.kind == ImageKind::Storage => (image.scalar, Optional::ImageAtomic(access), true),
         _ => return None,
     };
     let value = Type::Scalar(scalar);
     let result = if access == Access::Store { Type::Void } else { value };
-    let mut signature = Signature::new(Callee::Builtin(Builtin::Extended(scoped)), result, gate);
+    let mut signature = Signature::new(Callee::Builtin(Builtin::Optional(scoped)), result, gate);
     signature.need(type_gate(access, scalar, on_image)?, context);
     signature.parameters.push(Parameter { ty: first, mode: if on_image { Mode::In } else { Mode::Memory } });
     if let Type::Image(image) = first {

@@ -10,7 +10,7 @@ use crate::front::glsl::extension::NEVER;
 use crate::front::glsl::feature::*;
 use crate::front::glsl::gate::{Gate, since, with};
 use crate::ir::Scalar::{Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
-use crate::ir::{AtomicOp, Builtin, Extended};
+use crate::ir::{AtomicOp, Builtin, Optional};
 
 const BIT_CASTS: Gate = since(300, 330).or(&[X::BitEncoding, X::GpuShader5]);
 const DERIVATIVES: Gate = since(300, 110).or(&[X::EsDerivatives]).only_in(&[Stage::Fragment]);
@@ -280,7 +280,7 @@ pub static ROWS: &[Row] = {
         f("EndStreamPrimitive", B::EndStreamPrimitive, STREAMS, &[I32], VOID, &[CONSTANT]),
         action("barrier", B::Barrier, ALWAYS.only_in(&[Stage::TessControl, Stage::Compute, Stage::Task, Stage::Mesh])),
         action("memoryBarrier", B::MemoryBarrier, since(310, 420).or(&[X::ImageLoadStore, X::ComputeShader])),
-        f("memoryBarrier", B::Extended(Extended::MemoryBarrier), MEMORY_SCOPES, &[I32], VOID, &[CONSTANT; 3]),
+        f("memoryBarrier", B::Optional(Optional::MemoryBarrier), MEMORY_SCOPES, &[I32], VOID, &[CONSTANT; 3]),
         action("memoryBarrierAtomicCounter", B::MemoryBarrierAtomicCounter, MEMORY_BARRIERS),
         action("memoryBarrierBuffer", B::MemoryBarrierBuffer, MEMORY_BARRIERS),
         action("memoryBarrierImage", B::MemoryBarrierImage, MEMORY_BARRIERS),

@@ -3,7 +3,7 @@
 use super::signature::{Callee, Mode, Parameter, Signature};
 use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::gate::{Context, Gate, with};
-use crate::ir::{Builtin, Dim, Extended, ImageKind, ImageType, Scalar, Type};
+use crate::ir::{Builtin, Dim, ImageKind, ImageType, Optional, Scalar, Type};
 
 /// The overload of `builtin` for a first argument of type `image`.
 pub fn overload(builtin: Builtin, image: ImageType, gate: Gate, context: &Context) -> Option<Signature> {
@@ -70,7 +70,7 @@ fn storage(signature: &mut Signature, builtin: Builtin, image: ImageType) -> Opt
             signature.take(texel);
             Some(Type::Void)
         }
-        Builtin::Extended(Extended::SparseImageLoad) if !matches!(image.dim, Dim::D1 | Dim::Buffer) => {
+        Builtin::Optional(Optional::SparseImageLoad) if !matches!(image.dim, Dim::D1 | Dim::Buffer) => {
             signature.parameters.push(Parameter { ty: texel, mode: Mode::Out });
             Some(Type::INT)
         }

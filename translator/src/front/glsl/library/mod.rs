@@ -3,8 +3,8 @@
 mod atomic;
 pub mod constants;
 mod enumerants;
-mod extended_functions;
-mod extended_variables;
+mod extension_functions;
+mod extension_variables;
 mod fixed_function;
 mod functions;
 mod image;
@@ -21,8 +21,8 @@ pub use signature::{Callee, Mode, Parameter, Signature};
 pub fn function_rows(name: &str, hash: u32) -> &'static [Row] {
     let rows = match functions::INDEX.find(name, hash) {
         Some(first) => &functions::ROWS[first..],
-        None => match extended_functions::INDEX.find(name, hash) {
-            Some(first) => &extended_functions::ROWS[first..],
+        None => match extension_functions::INDEX.find(name, hash) {
+            Some(first) => &extension_functions::ROWS[first..],
             None => return &[],
         },
     };
@@ -35,5 +35,5 @@ pub fn function_rows(name: &str, hash: u32) -> &'static [Row] {
 
 /// The names of the functions, for suggestions.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    functions::ROWS.iter().chain(extended_functions::ROWS).map(|row| row.name)
+    functions::ROWS.iter().chain(extension_functions::ROWS).map(|row| row.name)
 }

@@ -8,7 +8,7 @@ use crate::front::glsl::extension::NEVER;
 use crate::front::glsl::feature::{ALWAYS, GPU_SHADER5, GPU_SHADER5_ES31, GROUP_DERIVATIVES};
 use crate::front::glsl::gate::{Context, Gate, since, with};
 use crate::ir::{
-    Builtin, Dim, Extended, ImageKind, ImageType, Length, Module, Scalar, TextureAccess, TextureFunction,
+    Builtin, Dim, ImageKind, ImageType, Length, Module, Optional, Scalar, TextureAccess, TextureFunction,
     TextureOffset, Type,
 };
 
@@ -69,11 +69,11 @@ pub fn overloads(
         take_offset(&mut signature, function, image, context, module);
         if clamps {
             signature.take(Type::FLOAT);
-            signature.callee = Callee::Builtin(Builtin::Extended(Extended::Clamped(function)));
+            signature.callee = Callee::Builtin(Builtin::Optional(Optional::Clamped(function)));
         }
         if sparse {
             signature.parameters.push(Parameter { ty: result, mode: Mode::Out });
-            signature.callee = Callee::Builtin(Builtin::Extended(Extended::Sparse { function, clamps }));
+            signature.callee = Callee::Builtin(Builtin::Optional(Optional::Sparse { function, clamps }));
             signature.result = Type::INT;
         }
         overloads.extend(with_optional(&signature, function, image, context));

@@ -3,7 +3,7 @@
 use shadebake_types::Stage::{self, Fragment, Geometry, Mesh, Task, TessControl, TessEval, Vertex};
 
 use super::constants::MAX_CLIP_DISTANCES;
-use super::{extended_variables, fixed_function};
+use super::{extension_variables, fixed_function};
 use crate::base::names::{WordIndex, word_index};
 use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::extension::NEVER;
@@ -200,12 +200,12 @@ static INDEX: WordIndex<256> = word_index!(ROWS, row => row.name);
 
 /// Every row, for suggestions.
 pub fn all() -> impl Iterator<Item = &'static Row> {
-    ROWS.iter().chain(fixed_function::ROWS).chain(extended_variables::ROWS)
+    ROWS.iter().chain(fixed_function::ROWS).chain(extension_variables::ROWS)
 }
 
 /// The members that the built-in block with this variable may have.
 pub fn members(block: BuiltinVar) -> impl Iterator<Item = &'static Row> {
-    let (is_primitive, rows) = (block == BuiltinVar::PerPrimitive, extended_variables::PER_PRIMITIVE);
+    let (is_primitive, rows) = (block == BuiltinVar::PerPrimitive, extension_variables::PER_PRIMITIVE);
     all().filter(move |row| row.in_per_vertex && !is_primitive).chain(rows.iter().filter(move |_| is_primitive))
 }
 
@@ -213,7 +213,7 @@ pub fn members(block: BuiltinVar) -> impl Iterator<Item = &'static Row> {
 pub fn find(name: &str, hash: u32, context: &Context) -> Option<&'static Row> {
     let rows = match INDEX.find(name, hash) {
         Some(first) => &ROWS[first..],
-        None if let Some(first) = extended_variables::INDEX.find(name, hash) => &extended_variables::ROWS[first..],
+        None if let Some(first) = extension_variables::INDEX.find(name, hash) => &extension_variables::ROWS[first..],
         None => &fixed_function::ROWS[fixed_function::INDEX.find(name, hash)?..],
     };
     rows.iter().take_while(|row| row.name == name).find(|row| row.gate.has_stage(context.stage)).or(rows.first())

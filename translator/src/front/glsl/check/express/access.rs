@@ -13,7 +13,7 @@ use crate::front::glsl::extension::NEVER;
 use crate::front::glsl::feature::{DESKTOP, GPU_SHADER5, PACK420, PACK420_ES31, STORAGE_BUFFERS, V120};
 use crate::front::glsl::gate::since;
 use crate::ir::{
-    BinaryOp, Builtin, ExprKind, Extended, ImageKind, Length, Precision, Scalar, Storage, StructId, Swizzle, Type,
+    BinaryOp, Builtin, ExprKind, ImageKind, Length, Optional, Precision, Scalar, Storage, StructId, Swizzle, Type,
 };
 
 impl Checker<'_> {
@@ -270,7 +270,7 @@ impl Checker<'_> {
             },
             Type::Cooperative(_) => {
                 return Some(self.builtin_node(
-                    Builtin::Extended(Extended::CooperativeLength),
+                    Builtin::Optional(Optional::CooperativeLength),
                     Type::INT,
                     &[base],
                     span,

@@ -12,7 +12,7 @@ use crate::front::glsl::gate::since;
 use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, TEXEL_OFFSETS};
 use crate::front::glsl::library::{Callee, Signature};
 use crate::ir::{
-    Access, BinaryOp, Builtin, ExprId, ExprKind, Extended, Format, Precision, Primitive, Scalar, Storage, Subgroup,
+    Access, BinaryOp, Builtin, ExprId, ExprKind, Format, Optional, Precision, Primitive, Scalar, Storage, Subgroup,
     Swizzle, TextureAccess, TextureFunction, Type,
 };
 
@@ -20,7 +20,7 @@ impl Checker<'_> {
     pub(super) fn invoke_builtin(&mut self, signature: &Signature, values: &[Value], span: Span) -> Option<Value> {
         let ty = signature.result;
         match signature.callee {
-            Callee::Builtin(Builtin::Extended(function)) => self.invoke_extended(function, signature, values, span),
+            Callee::Builtin(Builtin::Optional(function)) => self.invoke_optional(function, signature, values, span),
             Callee::Builtin(builtin) => {
                 self.check_builtin(builtin, values, span)?;
                 let result = self.builtin_node(builtin, ty, values, span);
@@ -100,9 +100,9 @@ impl Checker<'_> {
     fn stated_precision(&self, builtin: Builtin, values: &[Value]) -> Option<Precision> {
         use Builtin::*;
         let precision = match builtin {
-            Builtin::Extended(self::Extended::Clamped(_)) => return Some(self.precision_of(values[1])),
+            Builtin::Optional(self::Optional::Clamped(_)) => return Some(self.precision_of(values[1])),
             Builtin::Subgroup(_) if !values.is_empty() && values[0].ty != Type::BOOL => return None,
-            Bitcast | Builtin::Subgroup(_) | Builtin::Extended(_) => return Some(Precision::None),
+            Bitcast | Builtin::Subgroup(_) | Builtin::Optional(_) => return Some(Precision::None),
             Texture(_) | ImageLoad | SubpassLoad | PlaneLoad | BitfieldExtract | InterpolateAtSample
             | InterpolateAtOffset => {
                 return Some(self.precision_of(values[0]));

@@ -9,7 +9,7 @@ use crate::front::glsl::check::traits::{COOPERATIVE, OPAQUE, REFERENCE, SPECIALI
 use crate::front::glsl::extension::Extension;
 use crate::front::glsl::feature::{PACK420, V120, VULKAN};
 use crate::front::glsl::gate::{since, with};
-use crate::ir::{ArrayType, Builtin, ExprKind, Extended, ImageKind, ImageType, Length, Scalar, Swizzle, Type};
+use crate::ir::{ArrayType, Builtin, ExprKind, ImageKind, ImageType, Length, Optional, Scalar, Swizzle, Type};
 
 impl Checker<'_> {
     /// Lowers the nodes of `list` from left to right. `lower` is also given each one's position.
@@ -57,7 +57,7 @@ impl Checker<'_> {
                     [Value { ty: Type::Scalar(Scalar::U64) | Type::Vector(Scalar::U32, 2), .. }]
                 ) =>
             {
-                self.builtin_node(Builtin::Extended(Extended::AccelerationStructure), ty, &values, span)
+                self.builtin_node(Builtin::Optional(Optional::AccelerationStructure), ty, &values, span)
             }
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
                 self.numeric(ty, scalar, &values, span)?
@@ -268,7 +268,7 @@ impl Checker<'_> {
             count @ ..=MOST_SCALARS if !self.traits(ty).has(SPECIALIZED | REFERENCE | COOPERATIVE) => {
                 self.constant(ty, &vec![0; count as usize], span)
             }
-            _ => self.builtin_node(Builtin::Extended(Extended::Null), ty, &[], span),
+            _ => self.builtin_node(Builtin::Optional(Optional::Null), ty, &[], span),
         })
     }
 

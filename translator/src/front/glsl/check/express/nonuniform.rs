@@ -4,7 +4,7 @@ use crate::base::source::Span;
 use crate::front::glsl::ast::Node;
 use crate::front::glsl::check::Checker;
 use crate::front::glsl::check::emit::Value;
-use crate::ir::{Builtin, ExprId, ExprKind, Extended, Module, Type};
+use crate::ir::{Builtin, ExprId, ExprKind, Module, Optional, Type};
 
 #[derive(Default)]
 pub struct NonUniform {
@@ -41,7 +41,7 @@ impl Checker<'_> {
 }
 
 fn marked(module: &mut Module, index: ExprId) -> ExprId {
-    const MARK: Builtin = Builtin::Extended(Extended::NonUniform);
+    const MARK: Builtin = Builtin::Optional(Optional::NonUniform);
     let node = module[index];
     if module.constant(index).is_some() || matches!(node.kind, ExprKind::Builtin(MARK, _)) {
         return index;

@@ -7,7 +7,7 @@ use crate::front::glsl::check::Checker;
 use crate::front::glsl::check::emit::Value;
 use crate::front::glsl::extension::Extension;
 use crate::front::glsl::gate::with;
-use crate::ir::{Builtin, Extended, Scalar, Type};
+use crate::ir::{Builtin, Optional, Scalar, Type};
 
 impl Checker<'_> {
     /// Lowers a call of `name` whose first argument is the string `format`.
@@ -29,8 +29,8 @@ impl Checker<'_> {
                 checker.fail(Code::InvalidCall, value.span, format!("cannot print a {}", checker.quoted_type(value.ty)))
             }
         })?;
-        let function = Extended::DebugPrintf(self.module.names.intern(&text));
-        Some(self.builtin_node(Builtin::Extended(function), Type::Void, &values, span))
+        let function = Optional::DebugPrintf(self.module.names.intern(&text));
+        Some(self.builtin_node(Builtin::Optional(function), Type::Void, &values, span))
     }
 
     pub(super) fn misplaced_string<T>(&mut self, span: Span) -> Option<T> {

@@ -7,13 +7,13 @@ use crate::back::spirv::convert::shape;
 use crate::back::spirv::words::{Id, MAX_TEXT};
 use crate::back::spirv::writer::Writer;
 use crate::base::names::Name;
-use crate::ir::{ExprId, Extended, Storage, Type};
+use crate::ir::{ExprId, Optional, Storage, Type};
 
 /// How to write a function, and the capabilities that it needs beyond those of its stage and its types.
-pub(super) fn row(function: Extended) -> (How, &'static [Capability]) {
+pub(super) fn row(function: Optional) -> (How, &'static [Capability]) {
     use Capability as Needs;
-    use Extended::*;
     use How::{Core, Own, Query, Terminator, WithPayload};
+    use Optional::*;
     let how = match function {
         NonUniform => Own(|writer, arguments, _| writer.value(arguments[0])),
         Null => Own(|writer, _, ty| writer.null(ty)),

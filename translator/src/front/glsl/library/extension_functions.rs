@@ -10,17 +10,17 @@ use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::feature::*;
 use crate::front::glsl::gate::{Gate, with};
 use crate::ir::Scalar::{Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
-use crate::ir::{Access, Builtin, Extended, Length, Module, Reduction, Scalar, Scan, Subgroup, Type};
+use crate::ir::{Access, Builtin, Length, Module, Optional, Reduction, Scalar, Scan, Subgroup, Type};
 
 /// A function with one overload.
 const fn fixed(
     name: &'static str,
-    function: Extended,
+    function: Optional,
     gate: Gate,
     result: Pattern,
     parameters: &'static [Pattern],
 ) -> Row {
-    f(name, Builtin::Extended(function), gate, &[F32], result, parameters)
+    f(name, Builtin::Optional(function), gate, &[F32], result, parameters)
 }
 
 const fn subgroup(
@@ -54,24 +54,24 @@ const fn cast(name: &'static str, from: &'static [Scalar], size: usize, result: 
     f(name, Builtin::Bitcast, SIZED_TYPES, from, result, SIZES[size - 1])
 }
 
-const fn query(name: &'static str, function: Extended, result: Pattern) -> Row {
+const fn query(name: &'static str, function: Optional, result: Pattern) -> Row {
     fixed(name, function, RAY_QUERY, result, &[QUERY])
 }
 
 /// A question about the candidate intersection, or about the committed one.
-const fn intersection(name: &'static str, function: Extended, result: Pattern) -> Row {
+const fn intersection(name: &'static str, function: Optional, result: Pattern) -> Row {
     fixed(name, function, RAY_QUERY, result, &[QUERY, COMMITTED])
 }
 
-fn signature(function: Extended, result: Type, parameters: &[(Type, Mode)]) -> Option<Signature> {
+fn signature(function: Optional, result: Type, parameters: &[(Type, Mode)]) -> Option<Signature> {
     let parameters = parameters.iter().map(|&(ty, mode)| Parameter { ty, mode }).collect();
-    Some(Signature { parameters, ..Signature::new(Callee::Builtin(Builtin::Extended(function)), result, ALWAYS) })
+    Some(Signature { parameters, ..Signature::new(Callee::Builtin(Builtin::Optional(function)), result, ALWAYS) })
 }
 
 fn vertex_positions(_: &[Type], module: &mut Module) -> Option<Signature> {
     let positions = module.array(Type::Vector(F32, 3), Length::Fixed(3));
     let parameters = [(Type::RayQuery, Mode::In), (Type::BOOL, Mode::Constant), (positions, Mode::Out)];
-    signature(Extended::QueryVertexPositions, Type::Void, &parameters)
+    signature(Optional::QueryVertexPositions, Type::Void, &parameters)
 }
 
 /// The factors may differ in their sign. The result is signed if either is.
@@ -87,14 +87,14 @@ fn integer_dot<const PACKED: bool, const ADDS: bool>(arguments: &[Type], _: &mut
         [[U32, I32], [U64, I64]][usize::from(first.bytes() == 8)][usize::from(first.is_signed() || second.is_signed())],
     );
     let parameters = [(left, Mode::In), (right, Mode::In), (result, Mode::In)];
-    let function = if PACKED { Extended::PackedDot } else { Extended::IntegerDot };
+    let function = if PACKED { Optional::PackedDot } else { Optional::IntegerDot };
     signature(function, result, &parameters[..2 + usize::from(ADDS)]).filter(|_| shape_fits && is_pair)
 }
 
 fn cooperative_transfer<const LOADS: bool>(arguments: &[Type], module: &mut Module) -> Option<Signature> {
     let &[matrix @ Type::Cooperative(_), memory @ Type::Array(array), ..] = arguments else { return None };
     let (function, mode) =
-        if LOADS { (Extended::CooperativeLoad, Mode::Out) } else { (Extended::CooperativeStore, Mode::In) };
+        if LOADS { (Optional::CooperativeLoad, Mode::Out) } else { (Optional::CooperativeStore, Mode::In) };
     let parameters = [
         (matrix, mode),
         (memory, Mode::Memory),
@@ -115,7 +115,7 @@ fn cooperative_product(arguments: &[Type], module: &mut Module) -> Option<Signat
         && (a.scope, b.scope) == (c.scope, c.scope);
     let parameters =
         [(arguments[0], Mode::In), (arguments[1], Mode::In), (arguments[2], Mode::In), (Type::INT, Mode::Constant)];
-    signature(Extended::CooperativeMulAdd, arguments[2], &parameters[..arguments.len().min(4)]).filter(|_| fits)
+    signature(Optional::CooperativeMulAdd, arguments[2], &parameters[..arguments.len().min(4)]).filter(|_| fits)
 }
 
 const CLUSTER: Pattern = UINT.mode(Mode::Constant);
@@ -142,7 +142,7 @@ pub static INDEX: WordIndex<512> = word_index!(ROWS, row => row.name);
 
 #[rustfmt::skip]
 pub static ROWS: &[Row] = {
-    use {Builtin as B, Extended as E, Reduction as R, Subgroup as S};
+    use {Builtin as B, Optional as E, Reduction as R, Subgroup as S};
     &[
         // Subgroups.
         subgroup("subgroupElect", S::Elect, BASIC, BOOL, &[]),
@@ -249,7 +249,7 @@ pub static ROWS: &[Row] = {
         tex("textureClampARB", CLAMP.only_in(&[Stage::Fragment])),
         tex("textureOffsetClampARB", CLAMP.only_in(&[Stage::Fragment])),
         tex("textureGradClampARB", CLAMP), tex("textureGradOffsetClampARB", CLAMP),
-        on_image("sparseImageLoadARB", B::Extended(E::SparseImageLoad), SPARSE),
+        on_image("sparseImageLoadARB", B::Optional(E::SparseImageLoad), SPARSE),
         fixed("sparseTexelsResidentARB", E::TexelsResident, with(&[X::SparseTexture, X::TextureClamp]), BOOL, &[INT]),
 
         // Meshes and rays.

@@ -1,6 +1,6 @@
 //! The built-in functions of subgroups, and those of Vulkan's other extensions.
 
-use super::{AtomicOp, TextureFunction};
+use super::{AtomicOp, Effect, TextureFunction};
 use crate::base::names::Name;
 
 macro_rules! functions {
@@ -79,10 +79,11 @@ impl Subgroup {
 }
 
 functions! {
-    /// A function that only SPIR-V output has. Its arguments are those in GLSL, unless said otherwise.
+    /// A function of an optional feature of devices, which a target lacks unless it says otherwise.
+    /// Its arguments are those in GLSL, unless said otherwise.
     ///
     /// A scope or a set of semantics is a constant `int`, with the value that SPIR-V gives it.
-    Extended {
+    Optional {
         /// Gives its operand. An index that may differ between invocations has this at its top.
         NonUniform "nonuniformEXT"
         /// Zero of any type, where a constant cannot hold it. It may be the `init` of a global.
@@ -153,7 +154,7 @@ pub enum Access {
     Modify(AtomicOp),
 }
 
-impl Extended {
+impl Optional {
     pub fn write_name(self, text: &mut String) {
         let suffix = |access: Access| match access {
             Access::Load => "Load",
@@ -178,19 +179,15 @@ impl Extended {
         }
     }
 
-    pub const fn has_effects(self) -> bool {
-        use Extended::*;
-        !matches!(
-            self,
-            NonUniform
-                | Null
-                | IntegerDot
-                | PackedDot
-                | TexelsResident
-                | AccelerationStructure
-                | CooperativeLength
-                | Clamped(_)
-        )
+    pub const fn effect(self) -> Effect {
+        use Optional::*;
+        match self {
+            NonUniform | Null | IntegerDot | PackedDot | TexelsResident | AccelerationStructure | CooperativeLength => {
+                Effect::Constant
+            }
+            Clamped(function) => function.effect(),
+            _ => Effect::HasEffects,
+        }
     }
 
     pub const fn is_output(self, position: u32) -> bool {

@@ -8,19 +8,19 @@ use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::gate::with;
 use crate::front::glsl::library::{Mode, Signature};
 use crate::ir::{
-    Access, AtomicOp, Builtin, Extended, Scalar, Scan, Storage, Subgroup, TextureAccess, TextureFunction,
+    Access, AtomicOp, Builtin, Optional, Scalar, Scan, Storage, Subgroup, TextureAccess, TextureFunction,
     TextureOffset, Type, VarId,
 };
 
 impl Checker<'_> {
-    pub(super) fn invoke_extended(
+    pub(super) fn invoke_optional(
         &mut self,
-        function: Extended,
+        function: Optional,
         signature: &Signature,
         values: &[Value],
         span: Span,
     ) -> Option<Value> {
-        use Extended::*;
+        use Optional::*;
         let mut values = values.to_vec();
         let last = values.len().saturating_sub(1);
         match function {
@@ -64,7 +64,7 @@ impl Checker<'_> {
         if matches!(function, Atomic(_) | ImageAtomic(_) | ControlBarrier | MemoryBarrier) {
             self.check_semantics(function, &values[values.len() - constants..])?;
         }
-        Some(self.builtin_node(Builtin::Extended(function), signature.result, &values, span))
+        Some(self.builtin_node(Builtin::Optional(function), signature.result, &values, span))
     }
 
     /// The payload or the callable data that has this location.
@@ -94,18 +94,18 @@ impl Checker<'_> {
     }
 
     /// Checks the scopes, and the pairs of storage semantics and semantics (`GL_KHR_memory_scope_semantics`).
-    fn check_semantics(&mut self, function: Extended, constants: &[Value]) -> Option<()> {
+    fn check_semantics(&mut self, function: Optional, constants: &[Value]) -> Option<()> {
         const ACQUIRE: i128 = 0x2;
         const RELEASE: i128 = 0x4;
         const BOTH: i128 = 0x8;
-        let (scopes, pairs) = constants.split_at(if function == Extended::ControlBarrier { 2 } else { 1 });
+        let (scopes, pairs) = constants.split_at(if function == Optional::ControlBarrier { 2 } else { 1 });
         for &scope in scopes {
             if !(1..=6).contains(&self.constant_integer(scope, "a scope")?) {
                 return self.fail(Code::InvalidCall, scope.span, "expected one of the `gl_Scope` constants");
             }
         }
         let access =
-            if let Extended::Atomic(access) | Extended::ImageAtomic(access) = function { Some(access) } else { None };
+            if let Optional::Atomic(access) | Optional::ImageAtomic(access) = function { Some(access) } else { None };
         for (at, pair) in pairs.chunks(2).enumerate() {
             let (storage, semantics) = (
                 self.constant_integer(pair[0], "a set of semantics")?,
@@ -129,7 +129,7 @@ impl Checker<'_> {
                     "`gl_SemanticsMakeVisible` needs an acquire"
                 }
                 _ if semantics & 0x8000 != 0 && access.is_none() => "a barrier cannot be `gl_SemanticsVolatile`",
-                _ if function == Extended::MemoryBarrier && order == 0 => "a memory barrier must acquire or release",
+                _ if function == Optional::MemoryBarrier && order == 0 => "a memory barrier must acquire or release",
                 _ if access.is_none() && order != 0 && storage == 0 => {
                     "a barrier that orders memory needs storage semantics"
                 }

@@ -2,7 +2,7 @@
 
 use super::builtin;
 use crate::ir::{
-    Access, AtomicOp, BinaryOp, Builtin, CooperativeType, ExprKind, Extended, Module, Reduction, Scalar, Scan,
+    Access, AtomicOp, BinaryOp, Builtin, CooperativeType, ExprKind, Module, Optional, Reduction, Scalar, Scan,
     Subgroup, Type,
 };
 
@@ -25,8 +25,8 @@ pub fn bytes(ty: Type) -> Option<u32> {
     }
 }
 
-pub fn takes_a_place(function: Extended) -> bool {
-    matches!(function, Extended::Atomic(_) | Extended::CooperativeLoad | Extended::CooperativeStore)
+pub fn takes_a_place(function: Optional) -> bool {
+    matches!(function, Optional::Atomic(_) | Optional::CooperativeLoad | Optional::CooperativeStore)
 }
 
 pub fn subgroup_result(function: Subgroup, arguments: &[Type]) -> Option<Type> {
@@ -50,8 +50,8 @@ pub fn subgroup_result(function: Subgroup, arguments: &[Type]) -> Option<Type> {
     })
 }
 
-pub fn fits(module: &Module, function: Extended, arguments: &[Type], ty: Type) -> bool {
-    use Extended::*;
+pub fn fits(module: &Module, function: Optional, arguments: &[Type], ty: Type) -> bool {
+    use Optional::*;
     let is_integer = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer);
     match (function, arguments) {
         (NonUniform, &[only]) => only == ty,
@@ -77,8 +77,8 @@ pub fn fits(module: &Module, function: Extended, arguments: &[Type], ty: Type) -
     }
 }
 
-fn fixed_result(function: Extended, arguments: &[Type]) -> Option<Type> {
-    use Extended::*;
+fn fixed_result(function: Optional, arguments: &[Type]) -> Option<Type> {
+    use Optional::*;
     Some(match (function, arguments) {
         (ControlBarrier, [INT, INT, INT, INT])
         | (MemoryBarrier, [INT, INT, INT])
@@ -107,12 +107,12 @@ fn fixed_result(function: Extended, arguments: &[Type]) -> Option<Type> {
 }
 
 /// Checks the call as an exchange, or as its own operation, without the scope and the semantics.
-fn is_scoped_atomic(module: &Module, function: Extended, access: Access, arguments: &[Type], ty: Type) -> bool {
+fn is_scoped_atomic(module: &Module, function: Optional, access: Access, arguments: &[Type], ty: Type) -> bool {
     let op = if let Access::Modify(op) = access { op } else { AtomicOp::Exchange };
     let Some(usual) = arguments.strip_suffix(&vec![INT; if op == AtomicOp::CompSwap { 5 } else { 3 }][..]) else {
         return false;
     };
-    let plain = if matches!(function, Extended::Atomic(_)) { Builtin::Atomic(op) } else { Builtin::ImageAtomic(op) };
+    let plain = if matches!(function, Optional::Atomic(_)) { Builtin::Atomic(op) } else { Builtin::ImageAtomic(op) };
     match (access, usual) {
         (Access::Load, _) => builtin::fits(module, plain, &[usual, &[ty]].concat(), ty),
         (Access::Store, &[.., value]) => ty == Type::Void && builtin::fits(module, plain, usual, value),

@@ -70,7 +70,7 @@ pub struct Clang {
 fn read_sources() -> io::Result<Vec<(PathBuf, String)>> {
     let mut sources = Vec::new();
     for folder in ["library", "runtime"] {
-        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("metal").join(folder))? {
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("drivers/metal").join(folder))? {
             let entry = entry?;
             sources.push((Path::new(folder).join(entry.file_name()), fs::read_to_string(entry.path())?));
         }

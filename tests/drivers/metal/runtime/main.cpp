@@ -1,5 +1,5 @@
-// Serves requests to run an entry point, from standard input until it closes. tests/src/metal/process.rs is the other
-// end, and describes the messages.
+// Serves requests to run an entry point, from standard input until it closes. ../process.rs is the other end, and
+// describes the messages.
 
 #include <stdio.h>
 #include <stdlib.h>

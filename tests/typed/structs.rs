@@ -55,7 +55,7 @@ fn a_struct_in_two_layouts_is_two_types_and_runtime_arrays_follow_their_block() 
     let store = [knots::Store::new(1).as_bytes(), layout::as_bytes(&[knots::KnotStd430::default(); 2])].concat();
     assert_eq!(store.len(), knots::Store::size_for(2));
     let points = [knots::Points::element([1.0, 2.0, 3.0]); 2];
-    let outcome = Job::compute(include_str!("../../shaders/knots.comp"))
+    let outcome = Job::compute(include_str!("shaders/knots.comp"))
         .buffer("Store", store)
         .buffer("Seed", knots::Seed::new(knots::KnotStd140::new([3.0, 4.0])).as_bytes().to_vec())
         .buffer("Points", layout::as_bytes(&points).to_vec())

@@ -1,4 +1,4 @@
-//! Runs entry points in the program that clang built. `tests/metal/runtime/main.cpp` is the other end.
+//! Runs entry points in the program that clang built. `tests/drivers/metal/runtime/main.cpp` is the other end.
 //!
 //! A request is its length in bytes, and then words: a header, the buffers, the textures, the samplers, and a row for
 //! each thread. The reply is the same words, after the run has changed them.

@@ -1,4 +1,4 @@
-//! Checks and runs MSL with clang and the stand-in library in `tests/metal/`. See `docs/metal-stand-in.md`.
+//! Checks and runs MSL with clang and the stand-in library in `library/`. See `docs/metal-stand-in.md`.
 
 mod apple;
 mod batch;

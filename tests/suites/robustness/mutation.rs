@@ -96,7 +96,7 @@ fn judge(source: &Source, validates: bool, random: &mut Random) -> Result<bool, 
 
 #[test]
 fn mutants_are_refused_or_translated() {
-    let own = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/robustness/seeds");
+    let own = concat!(env!("CARGO_MANIFEST_DIR"), "/suites/robustness/seeds");
     let count = env::var("SHADEBAKE_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
     let (mut taken, mut total, mut faults) = (0, 0, 0);
     for entry in fs::read_dir(env::var("SHADEBAKE_MUTATE").unwrap_or(own.into())).unwrap() {

@@ -41,7 +41,7 @@ fn a_kernel_runs_everywhere() {
 
 #[test]
 fn the_stages_of_one_file_draw() {
-    let file = Source::new("pair.wgsl", include_str!("../../shaders/pair.wgsl"));
+    let file = Source::new("pair.wgsl", include_str!("shaders/pair.wgsl"));
     let sources = ["vs", "fs"].map(|entry| file.clone().with_entry(Some(entry))).to_vec();
     let camera = pair::Camera { tint: [1.0, 0.5, 1.0], gain: 0.2 };
     let picture = Texture::new(Shape::D2, Format::Rgba8, [1; 3], [255, 102, 0, 255]);

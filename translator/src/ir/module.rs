@@ -21,6 +21,8 @@ pub struct Module {
     pub globals: Vec<VarId>,
     /// Every function, used or not. [`Usage`] lists those that run.
     pub functions: Vec<Function>,
+    /// The functions that [`Builder::helper`](build::Builder::helper) made, each after those that it calls.
+    pub helpers: Vec<FuncId>,
     /// `main`. Only a module that is checked and not translated may lack it.
     pub entry: Option<FuncId>,
     /// The start of the shader's own file, for diagnostics about the whole shader.
@@ -174,6 +176,7 @@ impl Module {
             extensions: Vec::new(),
             globals: Vec::new(),
             functions: Vec::new(),
+            helpers: Vec::new(),
             entry: None,
             span,
             names,

@@ -1,0 +1,75 @@
+//! Finds and adds globals, and adds code at either end of `main`.
+
+use super::{replace_uses, returns};
+use crate::base::source::Span;
+use crate::ir::*;
+
+/// The built-in variable `builtin`, if the module has it with this storage.
+pub fn find_builtin(module: &Module, builtin: BuiltinVar, storage: Storage) -> Option<VarId> {
+    let is_it = |variable: &Variable| variable.qualifiers.builtin == Some(builtin) && variable.storage == storage;
+    module.globals.iter().copied().find(|&var| is_it(&module[var]))
+}
+
+/// The built-in input `builtin`, which is added if the module lacks it.
+pub fn builtin_input(module: &mut Module, builtin: BuiltinVar, name: &str, ty: Type, span: Span) -> ExprId {
+    let known = module.globals.iter().copied().find(|&var| module[var].qualifiers.builtin == Some(builtin));
+    let var = known.unwrap_or_else(|| {
+        let mut variable = Variable::new(module.names.intern(name), ty, Precision::High, Storage::Input, span);
+        variable.qualifiers.builtin = Some(builtin);
+        module.add_global(variable)
+    });
+    module.add_var_expr(var, span)
+}
+
+/// Makes the code use a new private variable in place of a built-in one.
+pub fn private_copy(module: &mut Module, var: VarId, name: &str) -> VarId {
+    let (name, Variable { ty, precision, qualifiers, span, .. }) = (module.names.intern(name), module[var]);
+    let mut copy =
+        Variable { referenced: true, assigned: true, ..Variable::new(name, ty, precision, Storage::Private, span) };
+    copy.qualifiers.precise = qualifiers.precise;
+    let copy = module.add_global(copy);
+    replace_uses(module, var, ExprKind::Var(copy));
+    copy
+}
+
+/// The `constant_id` after the highest of a program.
+pub fn free_constant_id(modules: &[Module]) -> u32 {
+    let ids = modules.iter().flat_map(|module| module.globals.iter().map(|&var| module[var].qualifiers.constant_id));
+    ids.flatten().max().map_or(0, |highest| highest + 1)
+}
+
+/// Adds a scalar specialization constant for the host to set.
+pub fn spec_constant(module: &mut Module, name: &str, ty: Type, default: Bits, id: u32) -> VarId {
+    let (name, span) = (module.names.intern(name), module.span);
+    let init = module.add_constant(ty, &[default], span);
+    let mut constant = Variable::new(name, ty, Precision::None, Storage::SpecConstant, span);
+    (constant.init, constant.value, constant.qualifiers.constant_id) = (Some(init), module.constant(init), Some(id));
+    module.add_global(Variable { referenced: true, ..constant })
+}
+
+/// Takes the statements out of `main`, in a form that always runs to its end.
+pub fn take_main(module: &mut Module, entry: FuncId) -> Block {
+    let (mut body, span) = (std::mem::take(&mut module[entry].body), module[entry].span);
+    body.pop_if(|last| matches!(last.kind, StmtKind::Return(_)));
+    if !returns(&body) {
+        return body;
+    }
+    let inner = Function { name: module.names.intern("main_body"), body, pure: false, ..module[entry].clone() };
+    let call = ExprKind::Call(module.add_function(inner), module.add_operands(&[]));
+    vec![Stmt { kind: StmtKind::Evaluate(module.add_expr(call, Type::Void, Precision::None, span)), span }]
+}
+
+pub fn run_first(module: &mut Module, prologue: Block) {
+    if let Some(entry) = module.entry {
+        module[entry].body.splice(0..0, prologue);
+    }
+}
+
+/// Makes `epilogue` the last thing that the shader does, wherever `main` returns.
+pub fn run_last(module: &mut Module, mut epilogue: Block) {
+    let Some(entry) = module.entry else { return };
+    module[entry].body = take_main(module, entry);
+    if !module[entry].body.last().is_some_and(Stmt::is_jump) {
+        module[entry].body.append(&mut epilogue);
+    }
+}

@@ -1,0 +1,88 @@
+//! Single nodes, for code that holds ids and builds too little to need a [`Builder`](super::Builder).
+
+use super::rewrite;
+use crate::base::source::Span;
+use crate::ir::*;
+
+pub fn binary(module: &mut Module, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
+    rewrite(module, left, |left| left.binary(op, right))
+}
+
+pub fn int(module: &mut Module, value: u32, span: Span) -> ExprId {
+    module.add_constant(Type::INT, &[value as Bits], span)
+}
+
+pub fn boolean(module: &mut Module, value: bool, span: Span) -> ExprId {
+    module.add_constant(Type::BOOL, &[value as Bits], span)
+}
+
+/// An integer scalar as an `int`.
+pub fn to_int(module: &mut Module, value: ExprId) -> ExprId {
+    let Expr { ty, precision, span, .. } = module[value];
+    match module.constant_integer(value) {
+        _ if ty == Type::INT => value,
+        Some(constant) => int(module, constant as u32, span),
+        None => module.add_expr(ExprKind::Convert(value), Type::INT, precision, span),
+    }
+}
+
+pub fn index(module: &mut Module, base: ExprId, index: ExprId) -> ExprId {
+    let Expr { ty, precision, span, .. } = module[base];
+    let element = module.element(ty).unwrap_or(ty);
+    module.add_expr(ExprKind::Index(base, index), element, precision, span)
+}
+
+/// The member or the element at `position`.
+pub fn part(module: &mut Module, base: ExprId, position: u32) -> ExprId {
+    let Expr { ty, span, .. } = module[base];
+    if let Type::Struct(id) = ty {
+        let Member { ty, precision, .. } = module[id].members[position as usize];
+        return module.add_expr(ExprKind::Field(base, position), ty, precision, span);
+    }
+    let position = int(module, position, span);
+    index(module, base, position)
+}
+
+/// How many members or elements a struct or an array has.
+pub fn part_count(module: &Module, ty: Type) -> u32 {
+    match ty {
+        Type::Struct(id) => module[id].members.len() as u32,
+        Type::Array(array) => module[array].length.count().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+pub fn store(module: &Module, place: ExprId, value: ExprId) -> Stmt {
+    Stmt { kind: StmtKind::Store(place, value), span: module[value].span }
+}
+
+pub fn when(condition: ExprId, body: Block, otherwise: Block, span: Span) -> Stmt {
+    Stmt { kind: StmtKind::If(vec![Arm { condition, body }], otherwise), span }
+}
+
+/// Declares a local with the type and the precision of `like` at the end of `block`, and names it.
+pub fn declare(module: &mut Module, name: &str, like: ExprId, value: Option<ExprId>, block: &mut Block) -> ExprId {
+    let (Expr { ty, precision, span, .. }, name) = (module[like], module.names.intern(name));
+    let var = module.add_variable(Variable::new(name, ty, precision, Storage::Local, span));
+    block.push(Stmt { kind: StmtKind::Declare(var, value), span });
+    module.add_var_expr(var, span)
+}
+
+/// A call of a built-in whose result has the type and the precision of its first argument.
+pub fn builtin(module: &mut Module, builtin: Builtin, arguments: &[ExprId]) -> ExprId {
+    let (Expr { ty, precision, span, .. }, operands) = (module[arguments[0]], module.add_operands(arguments));
+    module.add_expr(ExprKind::Builtin(builtin, operands), ty, precision, span)
+}
+
+/// A scalar with the type and the place of `like`.
+pub fn number(module: &mut Module, value: i64, like: ExprId) -> ExprId {
+    let Expr { ty, span, .. } = module[like];
+    let scalar = ty.scalar().unwrap_or(Scalar::I32);
+    let bits = if scalar.is_float() { scalar.float_bits(value as f64) } else { scalar.integer_bits(value.into()) };
+    module.add_constant(Type::Scalar(scalar), &[bits], span)
+}
+
+pub fn convert(module: &mut Module, value: ExprId, ty: Type) -> ExprId {
+    let Expr { ty: own, precision, span, .. } = module[value];
+    if own == ty { value } else { module.add_expr(ExprKind::Convert(value), ty, precision, span) }
+}

@@ -1,0 +1,132 @@
+//! The walks over code, and the rewrites that are built on them.
+
+use std::collections::HashMap;
+use std::mem::take;
+
+use super::{Term, rewrite};
+use crate::ir::*;
+
+/// Whether `test` holds for `expr` or for any node under it.
+pub fn any_node(module: &Module, expr: ExprId, test: &dyn Fn(&Expr) -> bool) -> bool {
+    let node = &module[expr];
+    if test(node) {
+        return true;
+    }
+    let mut position = 0;
+    while let Some(operand) = module.operand(node.kind, position) {
+        if any_node(module, operand, test) {
+            return true;
+        }
+        position += 1;
+    }
+    false
+}
+
+/// Visits `expr` and every node under it.
+pub fn each_node(module: &Module, expr: ExprId, visit: &mut dyn FnMut(ExprId)) {
+    visit(expr);
+    (0..).map_while(|at| module.operand(module[expr].kind, at)).for_each(|operand| each_node(module, operand, visit));
+}
+
+/// Visits every statement of a block, at any depth, each before those inside it.
+pub fn each_stmt(block: &Block, visit: &mut dyn FnMut(&Stmt)) {
+    for stmt in block {
+        visit(stmt);
+        stmt.each_block(&mut |inner| each_stmt(inner, visit));
+    }
+}
+
+/// Whether a block holds a `return`.
+pub fn returns(block: &Block) -> bool {
+    block.iter().rev().any(|stmt| {
+        let mut found = matches!(stmt.kind, StmtKind::Return(_));
+        stmt.each_block(&mut |inner| found = found || returns(inner));
+        found
+    })
+}
+
+/// Runs `rewrite` on the body of every function.
+pub fn each_body(module: &mut Module, rewrite: &mut dyn FnMut(&mut Module, FuncId, &mut Block)) {
+    for at in 0..module.functions.len() {
+        let mut body = take(&mut module.functions[at].body);
+        rewrite(module, FuncId(at as u32), &mut body);
+        module.functions[at].body = body;
+    }
+}
+
+/// Hands every statement of every function to `expand`, which appends what takes its place. Inner ones come first.
+pub fn expand_stmts(module: &mut Module, expand: &mut dyn FnMut(&mut Module, Stmt, &mut Block)) {
+    fn walk(module: &mut Module, block: &mut Block, expand: &mut dyn FnMut(&mut Module, Stmt, &mut Block)) {
+        for mut stmt in take(block) {
+            stmt.each_block_mut(&mut |inner| walk(module, inner, expand));
+            expand(module, stmt, block);
+        }
+    }
+    each_body(module, &mut |module, _, body| walk(module, body, expand));
+}
+
+/// Runs `rewrite` on each block of `functions`, inner blocks first.
+pub fn each_block(module: &mut Module, functions: &[FuncId], rewrite: &mut dyn FnMut(&mut Module, &mut Block)) {
+    fn walk(module: &mut Module, block: &mut Block, rewrite: &mut dyn FnMut(&mut Module, &mut Block)) {
+        block.iter_mut().for_each(|stmt| stmt.each_block_mut(&mut |inner| walk(module, inner, rewrite)));
+        rewrite(module, block);
+    }
+    for &function in functions {
+        let mut body = take(&mut module[function].body);
+        walk(module, &mut body, rewrite);
+        module[function].body = body;
+    }
+}
+
+/// Gives what takes the place of an expression, or `None` to keep it. It writes no statements.
+pub type Map<'m> = dyn for<'b> FnMut(Term<'b>) -> Option<Term<'b>> + 'm;
+
+/// Replaces each expression of `functions` with what `map` gives for it, operands first.
+pub fn map_exprs(module: &mut Module, functions: &[FuncId], map: &mut Map<'_>) {
+    fn walk(module: &mut Module, id: ExprId, done: &mut HashMap<ExprId, ExprId>, map: &mut Map<'_>) -> ExprId {
+        if let Some(&known) = done.get(&id) {
+            return known;
+        }
+        let Expr { kind, ty, precision, span } = module[id];
+        let mut changed = false;
+        let kind = module.map_operands(kind, &mut |module, operand| {
+            let new = walk(module, operand, done, map);
+            changed |= new != operand;
+            new
+        });
+        let new = if changed { module.add_expr(kind, ty, precision, span) } else { id };
+        let new = rewrite(module, new, |term| map(term).unwrap_or(term));
+        done.insert(id, new);
+        new
+    }
+    let mut done = HashMap::new();
+    each_block(module, functions, &mut |module, block| {
+        block.iter_mut().for_each(|stmt| stmt.map_exprs(&mut |expr| walk(module, expr, &mut done, map)));
+    });
+}
+
+/// Overwrites each node that `is_wanted`, dead ones too, with what `map` gives for it. This is one quick look at the
+/// arena, so a pass with nothing to do costs next to nothing. `map` sees no new nodes, and one that wraps the old
+/// node takes its [`Term::copy`].
+pub fn replace_nodes(module: &mut Module, is_wanted: &dyn Fn(&Expr) -> bool, map: &mut Map<'_>) {
+    let count = module.exprs.len();
+    let mut at = 0;
+    while at < count {
+        if is_wanted(&module.exprs[at]) {
+            let new = rewrite(module, ExprId(at), |term| map(term).unwrap_or(term));
+            module.exprs[at] = module[new];
+        }
+        at += 1;
+    }
+}
+
+/// Makes each node that names `var` into `new`.
+pub fn replace_uses(module: &mut Module, var: VarId, new: ExprKind) {
+    let mut at = 0;
+    while at < module.exprs.len() {
+        if matches!(module.exprs[at].kind, ExprKind::Var(used) if used.0 == var.0) {
+            module.exprs[at].kind = new;
+        }
+        at += 1;
+    }
+}

@@ -4,10 +4,10 @@ use shadebake_types::reflection::raw::TARGET_HEIGHT;
 use shadebake_types::{ProgramReflection, Stage, Target};
 
 use crate::analysis::validate::validate;
-use crate::base::diagnostic::{Code, Diagnostics, Report};
+use crate::base::diagnostic::{Code, Diagnostics, Report, Severity};
 use crate::base::source::{Files, Include, Includer, Language, Source, Span};
-use crate::check::limits;
 use crate::check::lint::lint;
+use crate::check::{limits, webgl};
 use crate::front::glsl::{self, Purpose};
 use crate::ir::Module;
 use crate::link::{self, Declaration, Layout, Supplied};
@@ -90,7 +90,14 @@ struct Linked {
 
 impl<'o> Run<'o> {
     fn new(options: &'o Options) -> Self {
-        Self { options, files: Files::default(), report: Report::new(options) }
+        Self {
+            options,
+            files: Files::default(),
+            report: Report::new(
+                &options.allowed,
+                if options.deny_warnings { Severity::Error } else { Severity::Warning },
+            ),
+        }
     }
 
     fn unless_failed<T>(&self, value: T) -> Option<T> {
@@ -114,17 +121,19 @@ impl<'o> Run<'o> {
         let mut modules = Vec::new();
         for (position, source) in sources.iter().enumerate() {
             let options = self.options.of(source);
-            if let Some(mut module) = glsl::read(source, &options, purpose, include, &mut self.files, &mut self.report)
+            if let Some(mut module) =
+                glsl::read(source, &options.as_ref().into(), purpose, include, &mut self.files, &mut self.report)
             {
                 validate(&module, "the front end", &mut self.report);
-                lint(&module, &options, &mut self.report);
+                lint(&module, &mut self.report);
                 planes_to_outputs(&mut module, &mut self.report);
                 if options.plane_images {
                     planes_to_images(&mut module, &mut self.report);
                 }
-                link::check_stage(&mut module, purpose, &options, &mut self.report);
+                link::check_stage(&mut module, &self.options.into(), &mut self.report);
                 if self.report.errors == 0 {
-                    limits::check(&module, &options, &mut self.report);
+                    webgl::check(&module, &mut self.report);
+                    limits::check(&module, &options.device, &mut self.report);
                 }
                 modules.push((module, position));
             }
@@ -149,7 +158,7 @@ impl<'o> Run<'o> {
             supplied.push(Supplied { name: TARGET_HEIGHT, declaration: Declaration { stage: last, var }, readers });
         }
         let views = InstancedViews::declare(modules, &self.options.targets);
-        let mut layout = link::link(modules, &supplied, self.options, &mut self.report)?;
+        let mut layout = link::link(modules, &supplied, &self.options.into(), &mut self.report)?;
         back::glsl::leave_open_bindings(modules, &mut layout, self.options, &mut self.report);
         Some(Linked { layout, supplied, views, framebuffer })
     }

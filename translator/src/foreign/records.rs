@@ -12,8 +12,7 @@ use crate::reflect::describe_alone;
 
 /// A module with no code, for the functions on the IR that the readers borrow.
 pub fn empty_module() -> Module {
-    let language = ir::Language { version: 450, es: false, compatibility: false, vulkan: true, opengl: false };
-    Module::new(Stage::Compute, language, Names::default(), Span::NONE)
+    Module::new(Stage::Compute, ir::SourceVersion { number: 450, es: false }, Names::default(), Span::NONE)
 }
 
 /// A type that is neither a struct nor an array, under its name in GLSL.

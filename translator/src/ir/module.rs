@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use shadebake_types::Stage;
 
+use super::extension::ExtensionSet;
 use super::*;
 use crate::base::names::{Name, Names};
 use crate::base::source::Span;
@@ -13,10 +14,11 @@ use crate::base::table::Table;
 #[derive(Clone)]
 pub struct Module {
     pub stage: Stage,
-    pub language: Language,
+    pub source: SourceVersion,
+    pub facts: Facts,
     pub modes: Modes,
     /// The extensions that the source enables, and those that they imply.
-    pub extensions: Vec<&'static str>,
+    pub extensions: ExtensionSet,
     /// Every global, used or not, in the order of declaration. Built-in variables join it on their first use.
     pub globals: Vec<VarId>,
     /// Every function, used or not. [`Usage`] lists those that run.
@@ -49,20 +51,6 @@ pub struct Redeclared {
     pub kind: (Storage, BuiltinVar),
     pub members: Vec<Name>,
     pub span: Span,
-}
-
-/// The language that a shader is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Language {
-    /// The number on the `#version` line.
-    pub version: u16,
-    pub es: bool,
-    /// Whether the features that the core profile removed are there.
-    pub compatibility: bool,
-    /// Whether Vulkan's syntax is taken. Without a dialect, both this and `opengl` may be set.
-    pub vulkan: bool,
-    /// Whether OpenGL's syntax is taken.
-    pub opengl: bool,
 }
 
 /// What the layout qualifiers and pragmas say about the whole shader.
@@ -168,12 +156,13 @@ pub enum Spacing {
 }
 
 impl Module {
-    pub fn new(stage: Stage, language: Language, names: Names, span: Span) -> Self {
+    pub fn new(stage: Stage, source: SourceVersion, names: Names, span: Span) -> Self {
         Self {
             stage,
-            language,
+            source,
+            facts: Facts::default(),
             modes: Modes::default(),
-            extensions: Vec::new(),
+            extensions: ExtensionSet::EMPTY,
             globals: Vec::new(),
             functions: Vec::new(),
             helpers: Vec::new(),

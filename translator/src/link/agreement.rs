@@ -34,11 +34,12 @@ impl<'m> Pair<'m> {
     /// GLSL 4.60, 4.3.5 and 4.3.9; GLSL ES 3.20, 9.2.
     pub fn as_opengl(self) -> Compared {
         let [ours, theirs] = self.each(|module, var| &module[var]);
-        let (both, languages) = ([&ours.qualifiers, &theirs.qualifiers], self.each(|module, _| module.language));
-        let es = languages[0].es && languages[1].es;
-        // Drivers for ES 1.00, and WebGL, let a stage that does not use a uniform give it any precision.
-        let precision =
-            es && self.blocks().is_none() && (languages[0].version > 100 || (ours.referenced && theirs.referenced));
+        let both = [&ours.qualifiers, &theirs.qualifiers];
+        let facts = self.each(|module, _| module.facts);
+        let same_memory = facts.iter().all(|facts| facts.linking.same_memory);
+        let precision = facts.iter().all(|facts| facts.has_precisions)
+            && self.blocks().is_none()
+            && (facts[0].linking.same_unused_precision || (ours.referenced && theirs.referenced));
         let comparer = Comparer { precision, ..self.comparer };
         comparer.types([ours.ty, theirs.ty])?;
         comparer.precisions([ours.precision, theirs.precision])?;
@@ -56,7 +57,7 @@ impl<'m> Pair<'m> {
             differ(["has one initializer".into(), "has another".into()])?;
         }
         let Some(blocks) = self.blocks() else {
-            return if es { memory(both.map(|qualifiers| qualifiers.memory)) } else { Ok(()) };
+            return if same_memory { memory(both.map(|qualifiers| qualifiers.memory)) } else { Ok(()) };
         };
         same([ours.name != Name::NONE, theirs.name != Name::NONE], |named| {
             format!("has {} instance name", if named { "an" } else { "no" })
@@ -74,7 +75,7 @@ impl<'m> Pair<'m> {
             same_number(both.map(|qualifiers| qualifiers.offset), "offset")?;
             same_number(both.map(|qualifiers| qualifiers.align), "alignment")?;
             self.majors(members)?;
-            if es { memory(both.map(|qualifiers| qualifiers.memory)) } else { Ok(()) }
+            if same_memory { memory(both.map(|qualifiers| qualifiers.memory)) } else { Ok(()) }
         })
     }
 

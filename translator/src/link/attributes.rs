@@ -2,20 +2,20 @@
 
 use shadebake_types::Stage;
 
+use super::Settings;
 use super::locations::{Interface, declared, is_wide, locations_of};
 use crate::base::diagnostic::{Code, Report};
-use crate::ir::{Module, Storage};
-use crate::options::Options;
+use crate::ir::{Facts, Module, Storage};
 
 /// Counts as OpenGL does, if the shader is written for it alone or nothing but GLSL is wanted.
-pub fn count_as_opengl(module: &mut Module, options: &Options) {
-    let language = module.language;
+pub fn count_as_opengl(module: &mut Module, settings: &Settings<'_>) {
+    let Facts { vulkan, opengl, .. } = module.facts;
     module.modes.has_narrow_locations =
-        module.stage == Stage::Vertex && language.opengl && !(language.vulkan && options.has_buffer_target());
+        module.stage == Stage::Vertex && opengl && !(vulkan && settings.has_buffer_target());
 }
 
 /// Counts as Vulkan does. If the stated locations then overlap, each moves up by the wide vectors below it.
-pub fn count_as_vulkan(module: &mut Module, options: &Options, report: &mut Report) {
+pub fn count_as_vulkan(module: &mut Module, settings: &Settings<'_>, report: &mut Report) {
     if !module.modes.has_narrow_locations {
         return;
     }
@@ -31,7 +31,7 @@ pub fn count_as_vulkan(module: &mut Module, options: &Options, report: &mut Repo
         return;
     }
     // The reflection has one location for all targets, and an OpenGL host may count on the source's.
-    let has_glsl = options.targets.iter().any(|target| target.glsl_version().is_some());
+    let has_glsl = settings.targets.iter().any(|target| target.glsl_version().is_some());
     for (var, from, to) in moves {
         let name = module.interface_name(var);
         let (add, message): (fn(_, _, _, String) -> _, _) = match has_glsl {

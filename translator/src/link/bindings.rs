@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use shadebake_types::Target;
 use shadebake_types::reflection::ResourceKind;
 
-use super::{Declaration, Origin, Resource, follows_opengl};
+use super::{Declaration, Origin, Resource, Settings, follows_opengl};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
-use crate::options::{Dialect, Options};
 
 /// Gives each resource without a binding the lowest free one in its set. Atomic counters keep their number if they can.
 pub fn assign(resources: &mut [Resource]) {
@@ -44,7 +43,7 @@ fn class(kind: ResourceKind) -> ResourceKind {
 }
 
 /// Deals with resources that have one set and binding. OpenGL counts bindings apart for each class, and Vulkan does not.
-pub fn separate(modules: &[Module], resources: &mut [Resource], options: &Options, report: &mut Report) {
+pub fn separate(modules: &[Module], resources: &mut [Resource], settings: &Settings<'_>, report: &mut Report) {
     let mut order: Vec<(u32, u32, usize)> = Vec::new();
     for (at, resource) in resources.iter().enumerate() {
         if let Some(binding) = resource.binding {
@@ -68,8 +67,8 @@ pub fn separate(modules: &[Module], resources: &mut [Resource], options: &Option
             let clash =
                 Clash { modules, earlier: &resources[firsts[known.unwrap_or(0)]], later: &resources[at], binding };
             match known {
-                Some(_) => clash.within_class(options, report),
-                None => clash.between_classes(is_moved, options, report),
+                Some(_) => clash.within_class(report),
+                None => clash.between_classes(is_moved, settings, report),
             }
         }
     }
@@ -97,16 +96,15 @@ impl Clash<'_> {
             .help(help);
     }
 
-    /// GLSL 4.60, 4.4.5. Vulkan and OpenGL ES let blocks alias.
-    fn within_class(&self, options: &Options, report: &mut Report) {
+    fn within_class(&self, report: &mut Report) {
         let is_block = matches!(self.later.kind, ResourceKind::UniformBlock | ResourceKind::StorageBlock);
-        if is_block && options.dialect == Some(Dialect::Opengl) && !self.modules[0].language.es {
+        if is_block && self.modules[0].facts.linking.has_distinct_bindings {
             self.report(true, "OpenGL needs a binding for each block".into(), report);
         }
     }
 
-    fn between_classes(&self, is_moved: bool, options: &Options, report: &mut Report) {
-        if !options.targets.iter().any(|target| matches!(target, Target::Spirv | Target::Wgsl)) {
+    fn between_classes(&self, is_moved: bool, settings: &Settings<'_>, report: &mut Report) {
+        if !settings.targets.iter().any(|target| matches!(target, Target::Spirv | Target::Wgsl)) {
             return;
         }
         let help = "in Vulkan, a binding holds one kind of resource";
@@ -117,7 +115,7 @@ impl Clash<'_> {
                 report,
             );
         } else if self.used(self.earlier).is_some() && self.used(self.later).is_some() {
-            self.report(!self.modules[0].language.opengl, format!("{help}: give one of them another binding"), report);
+            self.report(!self.modules[0].facts.opengl, format!("{help}: give one of them another binding"), report);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::ir::{Interpolation, Module, Qualifiers, Type, VarId};
 
 /// OpenGL's rules (OpenGL 4.6, 7.4.1; GLSL ES 3.20, 9.2): whole variables match, unused ones too.
 pub fn as_opengl(modules: [&Module; 2], vars: [VarId; 2], report: &mut Report) {
-    let names = if modules[0].language.es { Names::MembersAndStructs } else { Names::Members };
+    let names = if modules[0].facts.linking.same_struct_names { Names::MembersAndStructs } else { Names::Members };
     let comparer = Comparer { modules, names, precision: false };
     let ([consumer, producer], [input, output]) = (modules, vars);
     let (names, spans) =
@@ -18,12 +18,7 @@ pub fn as_opengl(modules: [&Module; 2], vars: [VarId; 2], report: &mut Report) {
         // OpenGL 4.6, 11.3.4.3.
         let message = format!("`{}` is read, but only stream 0 reaches the fragment shader", names[0]);
         report.error(Code::StageMismatch, spans[0], message).label(spans[1], format!("this goes to stream {stream}"));
-    } else if !producer.language.es
-        && producer.language.version <= 120
-        && consumer[input].referenced
-        && !producer[output].assigned
-    {
-        // GLSL 1.20, 4.3.6.
+    } else if producer.facts.linking.must_write_varyings && consumer[input].referenced && !producer[output].assigned {
         let message = format!("`{}` is read, but the {} shader never writes it", names[0], noun(producer.stage));
         report.error(Code::StageMismatch, spans[0], message).label(spans[1], "it is declared here");
     }
@@ -52,12 +47,14 @@ fn frequency(both: [&Qualifiers; 2]) -> Compared {
 }
 
 fn qualifiers(Comparer { modules: [consumer, producer], .. }: Comparer<'_>, both: [&Qualifiers; 2]) -> Compared {
-    let (es, version) = (consumer.language.es, consumer.language.version.max(producer.language.version));
+    // Between versions that mix, a rule that the later one dropped is gone.
+    let ours = consumer.facts.linking;
+    let theirs = if consumer.source.mixes_with(producer.source) { producer.facts.linking } else { ours };
     frequency(both)?;
     if both.iter().all(|qualifiers| qualifiers.location.is_some()) {
         same_number(both.map(|qualifiers| qualifiers.component.or(Some(0))), "component")?;
     }
-    if es || version < 440 {
+    if ours.same_interpolation && theirs.same_interpolation {
         let phrase = |interpolation| match interpolation {
             Interpolation::Smooth => "is `smooth`".into(),
             Interpolation::Flat => "is `flat`".into(),
@@ -65,11 +62,10 @@ fn qualifiers(Comparer { modules: [consumer, producer], .. }: Comparer<'_>, both
         };
         same(both.map(|qualifiers| qualifiers.interpolation.unwrap_or(Interpolation::Smooth)), phrase)?;
     }
-    // GLSL 4.20, 4.3.4. It names `centroid` too, which drivers let differ.
-    if !es && version < 430 {
+    if ours.same_sample && theirs.same_sample {
         same_flag(both.map(|qualifiers| qualifiers.sample), "sample")?;
     }
-    if version < if es { 300 } else { 420 } {
+    if ours.same_invariance && theirs.same_invariance {
         same_flag(both.map(|qualifiers| qualifiers.invariant), "invariant")?;
     }
     Ok(())

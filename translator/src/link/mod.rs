@@ -27,32 +27,62 @@ pub use locations::{Interface, Part, faces_the_host, location_count, locations_o
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
 pub use slots::assign as assign_slots;
 
+use shadebake_types::Target;
+
 use crate::base::diagnostic::{Code, Report};
-use crate::front::glsl::Purpose;
 use crate::ir::Module;
 use crate::options::{Options, Preset};
 
+/// The options that linking depends on.
+pub struct Settings<'a> {
+    targets: &'a [Target],
+    preset: Option<Preset>,
+    has_default_sdl3_device: bool,
+    slots: &'a [(String, u32)],
+    /// Whether `slots` may name what the program lacks.
+    optional_slots: bool,
+}
+
+impl<'a> From<&'a Options> for Settings<'a> {
+    fn from(options: &'a Options) -> Self {
+        let Options { ref targets, preset, ref slots, optional_slots, .. } = *options;
+        Self { targets, preset, has_default_sdl3_device: options.has_default_sdl3_device(), slots, optional_slots }
+    }
+}
+
+impl Settings<'_> {
+    /// Whether an output has its uniforms in buffers, and matches varyings by location.
+    fn has_buffer_target(&self) -> bool {
+        self.targets.iter().any(|target| target.glsl_version().is_none())
+    }
+}
+
 /// Checks the variables of one shader against each other.
-pub fn check_stage(module: &mut Module, purpose: Purpose, options: &Options, report: &mut Report) {
-    attributes::count_as_opengl(module, options);
-    if stage::check(module, purpose, options, report) && purpose == Purpose::Check {
+pub fn check_stage(module: &mut Module, settings: &Settings<'_>, report: &mut Report) {
+    attributes::count_as_opengl(module, settings);
+    if stage::check(module, settings, report) && module.facts.is_unlinked {
         let modules = std::slice::from_ref(&*module);
         overlaps::check(modules, &uniforms::gather(modules, report), report);
     }
 }
 
 /// Links stages that each passed [`check_stage`], or gives `None` after reporting errors.
-pub fn link(modules: &mut [Module], supplied: &[Supplied], options: &Options, report: &mut Report) -> Option<Layout> {
+pub fn link(
+    modules: &mut [Module],
+    supplied: &[Supplied],
+    settings: &Settings<'_>,
+    report: &mut Report,
+) -> Option<Layout> {
     let errors = report.errors;
     stages::check(modules, report);
     reserve_names(modules, supplied, report);
     if report.errors > errors {
         return None;
     }
-    if options.has_buffer_target() {
-        attributes::count_as_vulkan(&mut modules[0], options, report);
+    if settings.has_buffer_target() {
+        attributes::count_as_vulkan(&mut modules[0], settings, report);
     }
-    varyings::link(modules, options, report);
+    varyings::link(modules, settings, report);
     let uniforms = uniforms::gather(modules, report);
     overlaps::check(modules, &uniforms, report);
     if report.errors > errors {
@@ -60,11 +90,11 @@ pub fn link(modules: &mut [Module], supplied: &[Supplied], options: &Options, re
     }
     let mut layout = resources::list(modules, uniforms, supplied, report);
     bindings::assign(&mut layout.resources);
-    assign_slots(modules, &mut layout, options, report);
-    match options.preset {
-        Some(Preset::Sdl3) => presets::sdl3(modules, &mut layout, options, report),
-        Some(Preset::Miniquad) => presets::miniquad(modules, &mut layout, options, report),
-        _ => bindings::separate(modules, &mut layout.resources, options, report),
+    assign_slots(modules, &mut layout, settings, report);
+    match settings.preset {
+        Some(Preset::Sdl3) => presets::sdl3(modules, &mut layout, settings, report),
+        Some(Preset::Miniquad) => presets::miniquad(modules, &mut layout, settings, report),
+        _ => bindings::separate(modules, &mut layout.resources, settings, report),
     }
     layout.apply(modules);
     (report.errors == errors).then_some(layout)
@@ -85,5 +115,5 @@ fn reserve_names(modules: &[Module], supplied: &[Supplied], report: &mut Report)
 
 /// Whether OpenGL's rules hold for everything in the program, even for what has a location or a binding.
 fn follows_opengl(modules: &[Module]) -> bool {
-    modules.iter().any(|module| !module.language.vulkan)
+    modules.iter().any(|module| !module.facts.vulkan)
 }

@@ -7,11 +7,10 @@ use std::ops::Range;
 
 use shadebake_types::reflection::ResourceKind as Kind;
 
-use super::{Layout, Origin, Resource, follows_opengl};
+use super::{Layout, Origin, Resource, Settings, follows_opengl};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::{Module, Slots, Type};
-use crate::options::Options;
 
 /// Slots that an API numbers apart from all others.
 struct Space {
@@ -54,8 +53,8 @@ const OTHER_SPACES: [Space; 7] = {
     ]
 };
 
-pub fn assign(modules: &[Module], layout: &mut Layout, options: &Options, report: &mut Report) {
-    let chosen = chosen(modules, &layout.resources, options, report);
+pub fn assign(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, report: &mut Report) {
+    let chosen = chosen(modules, &layout.resources, settings, report);
     // The default block and the push constants come after all sets.
     let group = |resource: &Resource| match resource.binding {
         Some(_) if resource.origin != Origin::DefaultBlock => u64::from(resource.set),
@@ -76,9 +75,14 @@ pub fn assign(modules: &[Module], layout: &mut Layout, options: &Options, report
 }
 
 /// By resource, the slot that the option gives it.
-fn chosen(modules: &[Module], resources: &[Resource], options: &Options, report: &mut Report) -> Vec<Option<u32>> {
+fn chosen(
+    modules: &[Module],
+    resources: &[Resource],
+    settings: &Settings<'_>,
+    report: &mut Report,
+) -> Vec<Option<u32>> {
     let mut chosen = vec![None; resources.len()];
-    for (name, slot) in &options.slots {
+    for (name, slot) in settings.slots {
         let is_called = |resource: &Resource| {
             let mut declarations = resource.declarations.iter();
             resource.name == *name
@@ -88,7 +92,7 @@ fn chosen(modules: &[Module], resources: &[Resource], options: &Options, report:
                             || modules[declaration.stage][declaration.variable(modules).name] == *name
                     }))
         };
-        let mut found = options.optional_slots;
+        let mut found = settings.optional_slots;
         for (chosen, _) in chosen.iter_mut().zip(resources).filter(|(_, resource)| is_called(resource)) {
             (*chosen, found) = (Some(*slot), true);
         }

@@ -3,32 +3,30 @@
 use shadebake_types::Stage;
 
 use super::locations::{Interface, declared, faces_the_host, report_clashes, report_excess, stated_location};
-use super::{feedback, holds_data};
+use super::{Settings, feedback, holds_data};
 use crate::base::bounds;
 use crate::base::diagnostic::{Code, Report};
-use crate::front::glsl::Purpose;
-use crate::ir::{BuiltinVar, Language, Module, Storage, Type, VarId};
-use crate::options::Options;
+use crate::ir::{BuiltinVar, Module, Storage, Type, VarId};
 
 /// `gl_MaxCombinedClipAndCullDistances`
 const DISTANCES: u32 = 8;
 
 /// Says whether the shader's types are small enough to be linked.
-pub fn check(module: &Module, purpose: Purpose, options: &Options, report: &mut Report) -> bool {
+pub fn check(module: &Module, settings: &Settings<'_>, report: &mut Report) -> bool {
     if !sizes(module, report) {
         return false;
     }
     for storage in [Storage::Input, Storage::Output] {
-        if !module.language.opengl {
+        if !module.facts.opengl {
             stated_locations(module, storage, report);
         }
         let interface = Interface::of(module, storage);
         if let Some(var) = interface.excess {
-            if !(faces_the_host(module, storage) && only_compiles(module, purpose)) {
+            if !(faces_the_host(module, storage) && module.facts.linking.defers_host_limits) {
                 report_excess(module, var, report);
             }
         } else if !interface.clashes.is_empty() {
-            report_clashes(module, &interface, may_alias(module, storage, purpose, options), report);
+            report_clashes(module, &interface, may_alias(module, storage, settings), report);
         }
     }
     match module.stage {
@@ -86,20 +84,15 @@ fn sizes(module: &Module, report: &mut Report) -> bool {
     true
 }
 
-/// Desktop OpenGL leaves the limits on attributes and fragment outputs to the linker (OpenGL 4.6, 11.1.1 and 15.2.3).
-fn only_compiles(module: &Module, purpose: Purpose) -> bool {
-    purpose == Purpose::Check && !module.language.vulkan && !module.language.es
-}
-
 /// Whether a clash of locations is only worth a warning.
-fn may_alias(module: &Module, storage: Storage, purpose: Purpose, options: &Options) -> bool {
-    let (Language { version, es, opengl, .. }, only_compiles) = (module.language, only_compiles(module, purpose));
+fn may_alias(module: &Module, storage: Storage, settings: &Settings<'_>) -> bool {
+    let rules = module.facts.linking;
     match (module.stage, storage) {
-        _ if es || !opengl => false,
-        // Desktop OpenGL lets attributes alias. Vulkan and Metal do not.
-        (Stage::Vertex, Storage::Input) => only_compiles || !options.has_buffer_target(),
-        // `GL_ARB_explicit_attrib_location` leaves this error to the linker.
-        (Stage::Fragment, Storage::Output) => only_compiles && version < 330,
+        // Vulkan and Metal do not let attributes alias.
+        (Stage::Vertex, Storage::Input) => {
+            rules.attributes_may_alias && (rules.defers_host_limits || !settings.has_buffer_target())
+        }
+        (Stage::Fragment, Storage::Output) => rules.outputs_may_alias,
         _ => false,
     }
 }
@@ -130,8 +123,7 @@ fn colours(module: &Module, report: &mut Report) {
             exclusive(module, [legacy, other], "write", report);
         }
     }
-    // GLSL ES 3.00, 4.3.8.2.
-    if module.language.es && outputs.len() > 1 {
+    if module.facts.linking.must_locate_outputs && outputs.len() > 1 {
         for &var in outputs.iter().filter(|&&var| stated_location(module, var).is_none()) {
             let message =
                 format!("`{}` needs a location, since the shader has several outputs", module.interface_name(var));

@@ -6,13 +6,13 @@ use super::compare::{Comparer, Names, noun};
 use super::follows_opengl;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::build::find_builtin;
-use crate::ir::{BuiltinVar, Language, Module, Primitive, Storage, VarId};
+use crate::ir::{BuiltinVar, Module, Primitive, SourceVersion, Storage, VarId};
 
 pub fn check(modules: &[Module], report: &mut Report) {
     let opengl = follows_opengl(modules);
     for pair in modules.windows(2) {
         let (earlier, later) = (&pair[0], &pair[1]);
-        let fault = order(earlier, later).or_else(|| versions(earlier.language, later.language).filter(|_| opengl));
+        let fault = order(earlier, later).or_else(|| versions(earlier.source, later.source).filter(|_| opengl));
         if let Some(message) = fault.or_else(|| primitives(earlier, later)) {
             let label = format!("the {} shader is here", noun(earlier.stage));
             report.error(Code::InvalidProgram, later.span, message).label(earlier.span, label);
@@ -39,29 +39,23 @@ fn order(earlier: &Module, later: &Module) -> Option<String> {
     let a = |noun: &str| if noun.starts_with(['a', 'i']) { "an" } else { "a" };
     Some(match (earlier.stage, later.stage) {
         // A ray pipeline may have any number of each ray stage.
-        _ if earlier.stage > Stage::Compute => return None,
+        _ if earlier.stage.is_ray_tracing() => return None,
         _ if earlier.stage == later.stage => format!("a program has only one {second} shader"),
         (Stage::Task, Stage::Mesh) => return None,
         (Stage::Task, Stage::Fragment) => "a task shader needs a mesh shader after it".into(),
-        _ if later.stage > Stage::Geometry && later.stage != Stage::Fragment => {
+        _ if !later.stage.is_graphics() || matches!(later.stage, Stage::Task | Stage::Mesh) => {
             format!("{} {second} shader cannot be linked with a {first} shader", a(second))
         }
         (Stage::TessControl, next) if next != Stage::TessEval => NO_EVALUATION.into(),
-        // Only desktop OpenGL has default tessellation levels.
-        (Stage::Vertex, Stage::TessEval) if later.language.es || !later.language.opengl => {
+        (Stage::Vertex, Stage::TessEval) if !later.facts.linking.has_default_levels => {
             "a tessellation evaluation shader needs a tessellation control shader before it".into()
         }
         _ => return None,
     })
 }
 
-/// Desktop versions mix with each other, and those of ES with nothing.
-fn versions(earlier: Language, later: Language) -> Option<String> {
-    let name = |Language { version, es, .. }| {
-        format!("GLSL {}{}.{:02}", if es { "ES " } else { "" }, version / 100, version % 100)
-    };
-    let differ = earlier.es != later.es || (later.es && earlier.version != later.version);
-    differ.then(|| format!("a {} shader cannot be linked with a {} shader", name(later), name(earlier)))
+fn versions(earlier: SourceVersion, later: SourceVersion) -> Option<String> {
+    (!later.mixes_with(earlier)).then(|| format!("a {later} shader cannot be linked with a {earlier} shader"))
 }
 
 fn primitives(earlier: &Module, later: &Module) -> Option<String> {
@@ -116,8 +110,7 @@ fn per_vertex(earlier: &Module, later: &Module, report: &mut Report) {
         }
         None => Vec::from(USUAL_MEMBERS),
     });
-    // In ES, the usual members depend on the extensions of each stage.
-    if members[0] != members[1] && (are_both_declared || !later.language.es) {
+    if members[0] != members[1] && (are_both_declared || later.facts.linking.has_usual_per_vertex) {
         let [ours, theirs] = [0, 1].map(|side| blocks[side].map_or(sides[side].0.span, |block| block.span));
         let message = format!("`gl_PerVertex` has other members than in the {} shader", noun(earlier.stage));
         report
@@ -134,16 +127,14 @@ fn built_in(module: &Module, builtin: BuiltinVar, storage: Storage) -> Option<Va
 }
 
 fn old_built_ins(vertex: &Module, fragment: &Module, are_neighbours: bool, report: &mut Report) {
-    let Language { version, es, .. } = vertex.language;
+    let rules = vertex.facts.linking;
     let position = || built_in(vertex, BuiltinVar::Position, Storage::Output);
-    // GLSL 1.30, 7.1.
-    if !es && version < 140 && are_neighbours && !position().is_some_and(|var| vertex[var].assigned) {
+    if rules.must_write_position && are_neighbours && !position().is_some_and(|var| vertex[var].assigned) {
         report.error(Code::InvalidProgram, vertex.span, "before GLSL 1.40, a vertex shader must write `gl_Position`");
     }
-    if !es || version != 100 {
+    if !rules.inherits_invariance {
         return;
     }
-    // GLSL ES 1.00, 4.6.4.
     let pairs = [
         (BuiltinVar::FragCoord, BuiltinVar::Position, "gl_Position"),
         (BuiltinVar::PointCoord, BuiltinVar::PointSize, "gl_PointSize"),

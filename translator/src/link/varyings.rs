@@ -8,24 +8,23 @@ use super::compare::noun;
 use super::locations::{
     Interface, declared, faces_the_host, location_count, report_clashes, report_excess, stated_location, vertex_type,
 };
-use super::{crossed, follows_opengl, matching};
+use super::{Settings, crossed, follows_opengl, matching};
 use crate::base::bounds;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::{BuiltinVar, Module, Storage, VarId};
-use crate::options::Options;
 
-pub fn link(modules: &mut [Module], options: &Options, report: &mut Report) {
+pub fn link(modules: &mut [Module], settings: &Settings<'_>, report: &mut Report) {
     let opengl = follows_opengl(modules);
     for at in 1..modules.len() {
         let (before, after) = modules.split_at_mut(at);
         connect(&mut before[at - 1], &mut after[0], opengl, report);
     }
     if let Some(first) = modules.first_mut() {
-        open_end(first, Storage::Input, options, report);
+        open_end(first, Storage::Input, settings, report);
     }
     if let Some(last) = modules.last_mut() {
-        open_end(last, Storage::Output, options, report);
+        open_end(last, Storage::Output, settings, report);
     }
 }
 
@@ -59,14 +58,14 @@ impl Allocator {
 }
 
 /// The attributes, the fragment outputs, or varyings whose other side is not in the program.
-fn open_end(module: &mut Module, storage: Storage, options: &Options, report: &mut Report) {
+fn open_end(module: &mut Module, storage: Storage, settings: &Settings<'_>, report: &mut Report) {
     let vars = declared(module, storage);
     let is_stated = vars.iter().all(|&var| module[var].qualifiers.location.is_some());
     if !is_stated {
         let mut allocator = Allocator { stated: vec![Interface::of(module, storage)], next: 0 };
         let placed: Vec<VarId> = vars.into_iter().filter(|&var| allocator.place(module, var, report)).collect();
         let is_varying = !faces_the_host(module, storage);
-        if let Some(&var) = placed.first().filter(|_| is_varying && options.has_buffer_target()) {
+        if let Some(&var) = placed.first().filter(|_| is_varying && settings.has_buffer_target()) {
             let side = if storage == Storage::Input { "writes" } else { "reads" };
             let message =
                 format!("`{}` has no location, and the stage that {side} it is not here", module.interface_name(var));
@@ -189,8 +188,7 @@ impl Matcher<'_> {
     fn by_name(&mut self, input: VarId, output: VarId, report: &mut Report) {
         let [consumer, producer] = self.modules;
         let stated = [stated_location(consumer, input).is_some(), stated_location(producer, output).is_some()];
-        // OpenGL ES 3.2, 7.4.1.
-        if self.opengl && consumer.language.es && stated[0] != stated[1] {
+        if self.opengl && consumer.facts.linking.same_stated_locations && stated[0] != stated[1] {
             if consumer[input].referenced {
                 let message = format!("`{}` has a location in only one stage", consumer.interface_name(input));
                 report

@@ -372,16 +372,6 @@ impl Options {
         self.robust || (!self.robust_parts.is_empty() && self.robust_parts.contains(&part))
     }
 
-    /// Whether the dialect is that of OpenGL or WebGL.
-    pub(crate) fn is_strict_opengl(&self) -> bool {
-        matches!(self.dialect, Some(Dialect::Opengl | Dialect::Webgl))
-    }
-
-    /// Whether SPIR-V or MSL is written, where uniforms lie in buffers and varyings match by location.
-    pub(crate) fn has_buffer_target(&self) -> bool {
-        self.targets.iter().any(|target| target.glsl_version().is_none())
-    }
-
     /// The target whose coordinate conventions the runtime gives to the output for `target`.
     pub(crate) fn conventions(&self, target: Target) -> Target {
         match (self.preset, target) {

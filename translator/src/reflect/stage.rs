@@ -36,8 +36,8 @@ impl Reflector<'_> {
         let fields = ReflectionFields {
             stage: module.stage,
             entry: Text::Static("main"),
-            version: module.language.version.into(),
-            is_es: module.language.es,
+            version: module.source.number.into(),
+            is_es: module.source.es,
             inputs: List::Owned(inputs),
             outputs: List::Owned(outputs),
             resources: self.resources(Some(stage)),

@@ -2,8 +2,8 @@
 
 use shadebake_types::GlslVersion;
 
-use crate::front::glsl::extension::{Extension, ExtensionSet};
 use crate::ir::Module;
+use crate::ir::extension::{Extension, ExtensionSet};
 
 /// Marks a family of versions, desktop or ES, that lacks something.
 pub const NEVER: u16 = u16::MAX;
@@ -76,16 +76,12 @@ impl Edition {
 
     /// Lets the output use the extensions that the sources use.
     pub fn with_extensions_of(mut self, modules: &[Module]) -> Self {
-        for Module { language, extensions, .. } in modules {
-            if language.es == self.es && language.version <= self.number {
-                let known: Vec<Extension> = extensions.iter().filter_map(|name| Extension::named(name)).collect();
-                self.enabled = self.enabled.with(ExtensionSet::of(&known));
-            }
+        for module in modules.iter().filter(|module| module.source.is_within(self.version)) {
+            self.enabled = self.enabled.with(module.extensions);
         }
-        let is_enabled = |name| modules.iter().any(|module| module.extensions.contains(&name));
-        let has_arb_ballot = self.can_have(ARB_BALLOT)
-            && is_enabled(ARB_BALLOT.desktop.extension)
-            && !is_enabled("GL_KHR_shader_subgroup_ballot");
+        let is_enabled = |extension| modules.iter().any(|module| module.extensions.contains(extension));
+        let has_arb_ballot =
+            self.can_have(ARB_BALLOT) && is_enabled(Extension::Ballot) && !is_enabled(Extension::SubgroupBallot);
         Self { has_arb_ballot, ..self }
     }
 
@@ -178,15 +174,19 @@ pub fn vendor_extension(extension: &str) -> Option<&'static str> {
 pub fn keep_names(extensions: &mut [&'static str], module: &Module) {
     for name in extensions {
         let is_other_name = |other: &&&str| match *name {
-            "GL_OVR_multiview2" => **other == "GL_OVR_multiview" && !module.extensions.contains(name),
+            "GL_OVR_multiview2" => {
+                **other == "GL_OVR_multiview" && !module.extensions.contains(Extension::OvrMultiview2)
+            }
             "GL_ARB_post_depth_coverage" => **other == "GL_EXT_post_depth_coverage",
             _ => name.strip_prefix("GL_EXT_").is_some_and(|stem| other.strip_prefix("GL_OES_") == Some(stem)),
         };
-        *name = module.extensions.iter().find(is_other_name).unwrap_or(name);
+        *name = module.extensions.names().iter().find(is_other_name).unwrap_or(name);
     }
 }
 
 /// Whether an array of samplers takes every index that `module` may have. ES 1.00 takes that of a loop.
 pub fn takes_sampler_indices(module: &Module, target: Edition) -> bool {
-    target.has(DYNAMIC_INDICES) || target.number == 120 || (target.is_essl100() && module.language.version == 100)
+    target.has(DYNAMIC_INDICES)
+        || target.number == 120
+        || (target.is_essl100() && module.facts.indexes_samplers_by_loops)
 }

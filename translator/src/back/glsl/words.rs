@@ -4,11 +4,11 @@ use shadebake_types::Stage;
 
 use super::edition::Edition;
 use crate::base::names::hash;
+use crate::front::glsl::Language;
 use crate::front::glsl::extension::{Extension, ExtensionSet, Extensions};
 use crate::front::glsl::gate::Context;
 use crate::front::glsl::keyword::{Word, classify, is_reserved_by_compilers};
 use crate::front::glsl::library::function_rows;
-use crate::ir::Language;
 
 /// Starts the name of a function that stands for a built-in.
 pub const HELPER_PREFIX: &str = "emulated_";

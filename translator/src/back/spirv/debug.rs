@@ -24,8 +24,8 @@ impl Writer<'_> {
 
     /// States the source language and, under `debug`, the text of the shader and of its includes.
     pub fn describe_sources(&mut self) {
-        let language = if self.module.language.es { SourceLanguage::ESSL } else { SourceLanguage::GLSL } as u32;
-        let version = self.module.language.version as u32;
+        let language = if self.module.source.es { SourceLanguage::ESSL } else { SourceLanguage::GLSL } as u32;
+        let version = self.module.source.number as u32;
         if !self.options.debug {
             if !self.options.strip {
                 self.sources.instruction(Op::Source, &[language, version]);

@@ -56,7 +56,7 @@ impl Writer<'_> {
                 Storage::ShaderRecord => true,
                 // Vulkan wants every declared input fed, and linking lets an unused one go unfed. A lone stage keeps
                 // what glslc keeps, since its host may lay out vertices by what the module declares.
-                Storage::Input => module.language.vulkan && is_alone && !variable.qualifiers.automatic,
+                Storage::Input => module.facts.vulkan && is_alone && !variable.qualifiers.automatic,
                 _ => false,
             };
             if is_declared {

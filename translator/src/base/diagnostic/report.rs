@@ -3,7 +3,6 @@
 use super::{Code, Severity, Warning};
 use crate::base::bounds;
 use crate::base::source::Span;
-use crate::options::Options;
 
 /// A diagnostic whose spans are not yet resolved to files.
 #[derive(Clone, Debug)]
@@ -47,9 +46,9 @@ impl Report {
     /// The help of an error with the code `internal`.
     pub const OUR_BUG: &str = "this is a bug in shadebake: please report it with the shader";
 
-    /// A report that drops the warnings that `options` allow.
-    pub fn new(options: &Options) -> Self {
-        Self { allowed: options.allowed.clone(), deny_warnings: options.deny_warnings, ..Self::default() }
+    /// A report that drops the warnings that are `allowed`, and gives the others as `warnings`.
+    pub fn new(allowed: &[Warning], warnings: Severity) -> Self {
+        Self { allowed: allowed.to_vec(), deny_warnings: warnings == Severity::Error, ..Self::default() }
     }
 
     /// Whether a warning with this code would be kept.

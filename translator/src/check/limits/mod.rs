@@ -1,6 +1,5 @@
-//! Checks that a shader fits a device or a browser. Each is off unless an option asks for it.
+//! Checks that a shader fits a device, if an option describes one.
 
-mod appendix_a;
 mod code;
 mod packing;
 mod resources;
@@ -10,15 +9,10 @@ use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::Module;
 use crate::options::device::{Device, Limit};
-use crate::options::{Dialect, Options};
 
-pub fn check(module: &Module, options: &Options, report: &mut Report) {
-    if options.dialect == Some(Dialect::Webgl) && module.language.version == 100 {
-        appendix_a::check(module, report);
-    }
-    if !options.device.is_unbounded() {
-        let mut bounds =
-            Bounds { module, usage: Usage::of(module), device: &options.device, report, exceeded: Vec::new() };
+pub fn check(module: &Module, device: &Device, report: &mut Report) {
+    if !device.is_unbounded() {
+        let mut bounds = Bounds { module, usage: Usage::of(module), device, report, exceeded: Vec::new() };
         bounds.resources();
         bounds.code();
     }

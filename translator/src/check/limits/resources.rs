@@ -5,7 +5,7 @@ use shadebake_types::Stage;
 use super::{Bounds, packing};
 use crate::ir::layout::Rules;
 use crate::ir::{BuiltinVar, ImageKind, Module, Packing, Storage, Type, VarId};
-use crate::link::{location_count, vertex_type};
+use crate::link::{faces_the_host, location_count, vertex_type};
 use crate::options::device::Limit;
 
 impl Bounds<'_> {
@@ -29,15 +29,10 @@ impl Bounds<'_> {
             }
             _ => {}
         }
-        for (storage, host, what) in
-            [(Storage::Input, Stage::Vertex, "inputs"), (Storage::Output, Stage::Fragment, "outputs")]
-        {
-            match module.stage == host {
-                true => {}
-                // Only these versions promise to pack varyings.
-                false if module.language.es && module.language.version < 310 => {
-                    self.pack(Limit::Varyings, own(storage).collect(), what)
-                }
+        for (storage, what) in [(Storage::Input, "inputs"), (Storage::Output, "outputs")] {
+            match module.facts.packs_varyings {
+                _ if faces_the_host(module, storage) => {}
+                true => self.pack(Limit::Varyings, own(storage).collect(), what),
                 false => self.locations(Limit::Varyings, own(storage), what),
             }
         }

@@ -7,10 +7,9 @@ mod missing_return;
 
 use crate::base::diagnostic::Report;
 use crate::ir::Module;
-use crate::options::Options;
 
 /// Looks at a module as the front end left it.
-pub fn lint(module: &Module, _options: &Options, report: &mut Report) {
+pub fn lint(module: &Module, report: &mut Report) {
     locals::lint(module, report);
     missing_return::lint(module, report);
 }

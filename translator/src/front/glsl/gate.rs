@@ -2,8 +2,8 @@
 
 use shadebake_types::Stage;
 
+use super::Language;
 use super::extension::{Extension, Extensions, NEVER};
-use crate::ir::Language;
 
 /// A feature is there from a version on, or with any of some extensions.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +133,7 @@ impl Context {
             let help = format!("it is for these stages: {}", names.join(", "));
             return (format!("{feature} is not available in a {} shader", self.stage), Some(help));
         }
-        let here = format!("{feature} is not available in {}", version_name(version, es));
+        let here = format!("{feature} is not available in {}", self.language.source());
         if !self.has_profile(gate.profile) {
             return match gate.profile {
                 Profile::Vulkan if self.is_since(310, 140) => (format!("{feature} is for Vulkan, not OpenGL"), None),
@@ -145,7 +145,7 @@ impl Context {
         }
         let needed = if es { gate.es } else { gate.desktop };
         let by_version = (needed != NEVER).then(|| format!("use `#version {needed}{}`", if es { " es" } else { "" }));
-        let extension = gate.extensions.iter().find(|extension| extension.is_available(self.language));
+        let extension = gate.extensions.iter().find(|extension| extension.is_available(self.language.source()));
         let by_extension = extension.map(|extension| format!("add `#extension {} : require`", extension.name()));
         match (by_version, by_extension) {
             (Some(version), Some(extension)) => (here, Some(format!("{version}, or {extension}"))),
@@ -153,9 +153,4 @@ impl Context {
             (help, None) => (here, help),
         }
     }
-}
-
-/// `GLSL 4.50`, or `GLSL ES 3.00`.
-pub fn version_name(version: u16, es: bool) -> String {
-    format!("GLSL {}{}.{:02}", if es { "ES " } else { "" }, version / 100, version % 100)
 }

@@ -3,6 +3,7 @@
 pub mod extension;
 mod feature;
 pub mod gate;
+mod language;
 mod token;
 
 mod preprocess;
@@ -21,11 +22,13 @@ use shadebake_types::Stage;
 
 use self::extension::{ExtensionSet, Extensions};
 use self::gate::Context;
+pub use self::language::Language;
 use self::preprocess::Preprocessed;
 use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::source::{Files, Includer, Source};
 use crate::ir::Module;
-use crate::options::Options;
+use crate::options::device::Device;
+use crate::options::{Dialect, Options};
 
 /// What a shader is read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,23 +39,40 @@ pub enum Purpose {
     Translate,
 }
 
+/// The options that decide how a shader is read.
+pub struct Settings<'a> {
+    stage: Option<Stage>,
+    dialect: Option<Dialect>,
+    defines: &'a [(String, String)],
+    /// The only extensions that a shader may enable.
+    extensions: Option<&'a [String]>,
+    /// It gives the values of `gl_MaxDrawBuffers` and its kin.
+    device: &'a Device,
+}
+
+impl<'a> From<&'a Options> for Settings<'a> {
+    fn from(Options { stage, dialect, defines, extensions, device, .. }: &'a Options) -> Self {
+        Self { stage: *stage, dialect: *dialect, defines, extensions: extensions.as_deref(), device }
+    }
+}
+
 /// Gives the shader's module, or `None` after reporting errors.
 pub fn read(
     source: &Source,
-    options: &Options,
+    settings: &Settings<'_>,
     purpose: Purpose,
     includer: &mut Includer<'_>,
     files: &mut Files,
     report: &mut Report,
 ) -> Option<Module> {
     let (errors, findings) = (report.errors, report.findings.len());
-    let text = preprocess::preprocess(source, options, includer, files, report)?;
-    let stage = find_stage(source, options, &text, report)?;
+    let text = preprocess::preprocess(source, settings, includer, files, report)?;
+    let stage = find_stage(source, settings, &text, report)?;
     let context = Context { language: text.language, stage, extensions: Extensions::initial(text.language) };
     let ast = parse::parse(&text, context, report);
-    let mut module = check::check(&ast, &text, context, purpose, options, report);
-    let enabled = text.extensions.iter().map(|(_, state)| state.enabled).reduce(ExtensionSet::with);
-    module.extensions = enabled.map(ExtensionSet::names).unwrap_or_default();
+    let mut module = check::check(&ast, &text, context, purpose, settings, report);
+    module.facts = text.language.facts(settings.dialect, purpose);
+    module.extensions = text.extensions.iter().fold(ExtensionSet::EMPTY, |all, (_, state)| all.with(state.enabled));
     if report.errors == errors {
         return Some(module);
     }
@@ -67,14 +87,14 @@ pub fn preprocess_alone(
     source: &Source,
     includer: &mut Includer<'_>,
 ) -> Result<crate::Diagnostics, crate::Diagnostics> {
-    let (options, mut files) = (Options::new(), Files::default());
-    let mut report = Report::new(&options);
-    preprocess::preprocess(source, &options, includer, &mut files, &mut report);
+    let mut files = Files::default();
+    let mut report = Report::default();
+    preprocess::preprocess(source, &Settings::from(&Options::new()), includer, &mut files, &mut report);
     report.finish(&files)
 }
 
-fn find_stage(source: &Source, options: &Options, text: &Preprocessed, report: &mut Report) -> Option<Stage> {
-    let named = options.stage.or(text.stage).or_else(|| Stage::from_file_name(source.name()));
+fn find_stage(source: &Source, settings: &Settings<'_>, text: &Preprocessed, report: &mut Report) -> Option<Stage> {
+    let named = settings.stage.or(text.stage).or_else(|| Stage::from_file_name(source.name()));
     let stage = named.or_else(|| stage::infer(text));
     if stage.is_none() {
         report.error(Code::UnknownStage, text.span, "cannot tell which stage this shader is for").help(

@@ -8,16 +8,15 @@ use super::{refuse, refuse_resource, refuse_slots, source_order};
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Storage, Type};
-use crate::link::{Interface, Layout, Origin, Resource, holds_data, location_count};
-use crate::options::Options;
+use crate::link::{Interface, Layout, Origin, Resource, Settings, holds_data, location_count};
 
 /// miniquad sets loose uniforms and binds textures, by name in OpenGL and by position in Metal.
-pub fn miniquad(modules: &[Module], layout: &mut Layout, options: &Options, report: &mut Report) {
-    refuse_slots(options, report);
+pub fn miniquad(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, report: &mut Report) {
+    refuse_slots(settings, report);
     for module in modules.iter().filter(|module| !matches!(module.stage, Stage::Vertex | Stage::Fragment)) {
         refuse(report, module.span, format!("miniquad has no {} stage", module.stage));
     }
-    if options.targets.contains(&Target::Msl) {
+    if settings.targets.contains(&Target::Msl) {
         modules.iter().for_each(|module| check_for_metal(module, report));
     }
     for loose in &layout.loose {

@@ -5,11 +5,10 @@ mod sdl3;
 
 pub use self::miniquad::miniquad;
 pub use self::sdl3::sdl3;
-use super::{Origin, Resource};
+use super::{Origin, Resource, Settings};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::Module;
-use crate::options::Options;
 
 /// The default block comes last.
 fn source_order(resource: &Resource) -> (bool, u32, Option<u32>) {
@@ -25,8 +24,8 @@ fn refuse_resource(report: &mut Report, modules: &[Module], resource: &Resource,
     report.error(Code::Unsupported, span, format!("{runtime} cannot bind `{}`", resource.name)).help(reason);
 }
 
-fn refuse_slots(options: &Options, report: &mut Report) {
-    if let (Some(preset), [_, ..]) = (options.preset, &options.slots[..]) {
+fn refuse_slots(settings: &Settings<'_>, report: &mut Report) {
+    if let (Some(preset), [_, ..]) = (settings.preset, settings.slots) {
         report.error(Code::InvalidOption, Span::NONE, format!("`preset = {preset}` sets the slots, so `slots` cannot"));
     }
 }

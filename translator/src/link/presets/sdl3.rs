@@ -7,8 +7,7 @@ use super::{refuse, refuse_resource, refuse_slots, source_order};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::layout::Rules;
 use crate::ir::{Dim, ImageType, Module, Packing, Storage, Type};
-use crate::link::{Declaration, Interface, Layout, Origin, Resource, location_count};
-use crate::options::Options;
+use crate::link::{Declaration, Interface, Layout, Origin, Resource, Settings, location_count};
 
 /// `MAX_VERTEX_ATTRIBUTES` and `MAX_COLOR_TARGET_BINDINGS` in SDL_sysgpu.h.
 const ATTRIBUTES: u32 = 16;
@@ -43,8 +42,8 @@ impl Class {
 }
 
 /// `SDL_CreateGPUShader` and `SDL_CreateGPUComputePipeline`. Each stage has its own sets, so none shares a resource.
-pub fn sdl3(modules: &[Module], layout: &mut Layout, options: &Options, report: &mut Report) {
-    refuse_slots(options, report);
+pub fn sdl3(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, report: &mut Report) {
+    refuse_slots(settings, report);
     layout.is_per_stage = true;
     for shared in std::mem::take(&mut layout.resources) {
         for stage in 0..modules.len() {
@@ -85,7 +84,7 @@ pub fn sdl3(modules: &[Module], layout: &mut Layout, options: &Options, report: 
         let mut buffers = 0..;
         for (class, resource) in own {
             if matches!(resource.kind, Kind::UniformBlock | Kind::StorageBlock) {
-                check_block(module, resource, layout.default_block_size, options, report);
+                check_block(module, resource, layout.default_block_size, settings, report);
             }
             let set = match class {
                 Class::Uniform if module.stage == Stage::Compute => 2,
@@ -134,10 +133,10 @@ fn is_array(module: &Module, resource: &Resource) -> bool {
     resource.count > 1 || (resource.origin == Origin::Variable && is_declared_so)
 }
 
-fn check_block(module: &Module, resource: &Resource, loose_size: u32, options: &Options, report: &mut Report) {
+fn check_block(module: &Module, resource: &Resource, loose_size: u32, settings: &Settings<'_>, report: &mut Report) {
     let (var, name) = (resource.declarations[0].var, &resource.name);
     let rules = Rules::of_block(module[var].qualifiers.packing.unwrap_or(Packing::Std140));
-    let has_spirv = options.targets.contains(&Target::Spirv);
+    let has_spirv = settings.targets.contains(&Target::Spirv);
     let is_uniform = resource.kind == Kind::UniformBlock;
     let size = match resource.origin {
         Origin::DefaultBlock => loose_size,
@@ -150,7 +149,7 @@ fn check_block(module: &Module, resource: &Resource, loose_size: u32, options: &
     }
     let (usual, spelled) = if is_uniform { (Packing::Std140, "std140") } else { (Packing::Std430, "std430") };
     if has_spirv
-        && options.has_default_sdl3_device()
+        && settings.has_default_sdl3_device
         && module.block(var).is_some()
         && rules.packing != Packing::Std140
         && !lie_alike(module, module[var].ty, rules, Rules::of_block(usual))

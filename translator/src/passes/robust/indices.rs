@@ -57,7 +57,7 @@ fn clamped(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
     let scalar = ty.scalar()?;
     let wide = if scalar.bytes() < 4 { Type::INT } else { ty };
     // Before true integers there is no `clamp` of them, and WebGL 1 takes no function of ours in an index.
-    let through = if module.language.version < 130 { Type::FLOAT } else { wide };
+    let through = if module.facts.lacks_true_integers { Type::FLOAT } else { wide };
     let index = build::convert(module, index, through);
     let last = match module.constant_integer(last) {
         Some(last) => build::number(module, last as i64, index),
@@ -76,7 +76,7 @@ fn clamped(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
 /// The highest index of `base`, as an `int`. There is none where the index needs no check or the length is unknown.
 fn last_index(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
     let (span, known) = (module[index].span, module.constant_integer(index));
-    let precision = if module.language.es { Precision::High } else { Precision::None };
+    let precision = if module.facts.has_precisions { Precision::High } else { Precision::None };
     let length = match module[base].ty {
         Type::Array(id) => module[id].length,
         Type::Vector(_, count) | Type::Matrix(_, count, _) => Length::Fixed(count.into()),

@@ -171,8 +171,7 @@ fn each_element(module: &mut Module, array: ExprId, first: ExprId, step: ExprId,
         length => build::int(module, length.count().unwrap_or(0), span),
     };
     let (mut repeat, length) = (Box::<Loop>::default(), build::to_int(module, length));
-    // A fragment shader of ES 1.00 may have no `highp`.
-    let precision = if module.language.version == 100 { Precision::Medium } else { Precision::High };
+    let precision = if module.facts.may_lack_highp { Precision::Medium } else { Precision::High };
     let like = module.add_expr(module[first].kind, Type::INT, precision, span);
     let index = build::declare(module, "i", like, Some(first), &mut repeat.start);
     repeat.condition = Some(build::binary(module, BinaryOp::Less, index, length));

@@ -34,11 +34,13 @@ pub fn default_precisions(module: &mut Module, target: Edition) -> Defaults {
     // ES 2.0 need not have `highp` in fragment shaders, so one that did without it still does.
     let avoids_high = target.is_essl100()
         && is_fragment
-        && module.language.es
+        && module.facts.has_precisions
         && counts.iter().all(|count| count[Precision::High as usize] == 0);
     let full = if avoids_high { Precision::Medium } else { Precision::High };
     let commonest = |count: [u32; 4]| match count[Precision::Medium as usize] >= count[Precision::High as usize] {
-        true if module.language.es && (is_fragment || count[Precision::Medium as usize] > 0) => Precision::Medium,
+        true if module.facts.has_precisions && (is_fragment || count[Precision::Medium as usize] > 0) => {
+            Precision::Medium
+        }
         _ => full,
     };
     let code = counts.map(commonest);

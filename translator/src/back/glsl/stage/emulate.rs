@@ -44,7 +44,9 @@ pub fn emulate(unit: &mut Unit, target: Edition) {
             _ => !is_operator && target.can_have(gate),
         };
         let emulation = match is_kept {
-            true if target.es && !module.language.es && build::has_precision(module, first) => widened(builtin),
+            true if target.es && !module.facts.has_precisions && build::has_precision(module, first) => {
+                widened(builtin)
+            }
             true => None,
             false if let Some(plain) = coarse_derivative(builtin) => {
                 module[id].kind = ExprKind::Builtin(plain, arguments);

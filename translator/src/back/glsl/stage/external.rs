@@ -1,11 +1,11 @@
 //! Makes each `samplerExternalOES` a `sampler2D` on the desktop, which has no external images.
 
 use crate::back::glsl::edition::Edition;
+use crate::ir::extension::Extension;
 use crate::ir::*;
 
 pub fn external_images(module: &mut Module, target: Edition) {
-    // Only ES has the extension.
-    if target.es || !module.language.es {
+    if target.es || !module.extensions.contains(Extension::EsExternalImage) {
         return;
     }
     let is_external = |ty: Type| matches!(module.innermost(ty), Type::Image(ImageType { dim: Dim::External, .. }));

@@ -26,17 +26,17 @@ use self::overloads::Overloads;
 use self::scope::Scopes;
 use self::statement::Flow;
 use self::traits::Traits;
-use super::Purpose;
 use super::ast::{Ast, Node};
 use super::gate::{Context, Gate};
 use super::preprocess::Preprocessed;
+use super::{Purpose, Settings};
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::names::Name;
 use crate::base::source::Span;
 use crate::base::table::Table;
 use crate::ir::{Block, FuncId, Module, Type, VarId, Variable};
+use crate::options::Dialect;
 use crate::options::device::Device;
-use crate::options::{Dialect, Options};
 
 struct Checker<'a> {
     ast: &'a Ast,
@@ -107,7 +107,7 @@ pub fn check(
     text: &Preprocessed,
     context: Context,
     purpose: Purpose,
-    options: &Options,
+    settings: &Settings<'_>,
     report: &mut Report,
 ) -> Module {
     let names = text.names.len() as usize;
@@ -115,12 +115,12 @@ pub fn check(
         ast,
         report,
         context,
-        module: Module::new(context.stage, context.language, text.names.clone(), text.span),
-        device: &options.device,
-        is_webgl: options.dialect == Some(Dialect::Webgl),
-        is_lenient: options.dialect.is_none(),
+        module: Module::new(context.stage, context.language.source(), text.names.clone(), text.span),
+        device: settings.device,
+        is_webgl: settings.dialect == Some(Dialect::Webgl),
+        is_lenient: settings.dialect.is_none(),
         // Without a version, the shader may as well be GLSL 1.10.
-        demands_precision: options.dialect.is_some() || text.span.start != text.span.end,
+        demands_precision: settings.dialect.is_some() || text.span.start != text.span.end,
         scopes: Scopes::new(names),
         facts: Table::default(),
         struct_traits: Table::default(),

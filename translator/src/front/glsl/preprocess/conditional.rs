@@ -84,7 +84,7 @@ impl Preprocessor<'_, '_> {
             return true;
         };
         // Some drivers take a remark after `#else` or `#endif`.
-        if !matches!(branch, Branch::Elif) && !open.is_buried && self.options.dialect.is_some() {
+        if !matches!(branch, Branch::Elif) && !open.is_buried && self.settings.dialect.is_some() {
             self.end_directive(name, lexer);
         }
         if matches!(branch, Branch::Endif) {

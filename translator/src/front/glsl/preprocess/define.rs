@@ -86,8 +86,7 @@ impl Preprocessor<'_, '_> {
 
     /// Defines the macros of the `defines` option. They stand in no file, so neither do their mistakes.
     pub(super) fn define_options(&mut self) {
-        let options = self.options;
-        for (name, value) in &options.defines {
+        for (name, value) in self.settings.defines {
             let line = format!("define {name} {value}").replace(['\n', '\r'], " ");
             let mut lexer = Lexer::new(&line, &[], 0);
             lexer.next(&mut self.names);
@@ -132,7 +131,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn undefine(&mut self, directive: Span, lexer: &mut Lexer<'_>) {
         let Some(name) = self.macro_name("undef", directive, lexer) else { return };
         // The specification forbids it, but Mesa lets a desktop shader hide an extension's macro.
-        let hides_extension = self.options.dialect != Some(Dialect::Vulkan)
+        let hides_extension = self.settings.dialect != Some(Dialect::Vulkan)
             && !self.language.es
             && self.names.text(name.text).starts_with("GL_");
         if hides_extension || self.is_free(name, "undefined") {
@@ -161,7 +160,7 @@ impl Preprocessor<'_, '_> {
         let text = self.names.text(name.text);
         let why = match text.as_bytes() {
             // Shaders written for OpenGL and for compilers that predate the macro define `VULKAN` themselves.
-            b"VULKAN" if self.options.dialect.is_none() => {
+            b"VULKAN" if self.settings.dialect.is_none() => {
                 if known != 0 && self.macros.definitions[known - 1].predefined.is_some() {
                     self.macros.meanings[name.text.0].definition = 0;
                 }
@@ -251,7 +250,7 @@ impl Preprocessor<'_, '_> {
             let Token { kind, span, .. } = self.macros.pieces[at].lexeme.token;
             let is_last = at + 1 == definition.end;
             let message = match kind {
-                TokenKind::HashHash if self.language.es && self.options.dialect.is_some() => {
+                TokenKind::HashHash if self.language.es && self.settings.dialect.is_some() => {
                     "GLSL ES has no `##` operator"
                 }
                 TokenKind::HashHash if at == definition.body || is_last => "`##` needs a token on each side",

@@ -2,14 +2,14 @@
 
 use shadebake_types::Stage;
 
+use super::Preprocessor;
 use super::conditional::Branch;
 use super::lexer::{self, Lexeme, Lexer};
-use super::{Preprocessor, version};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
+use crate::front::glsl::Language;
 use crate::front::glsl::extension::{Extension, ExtensionSet, Extensions};
 use crate::front::glsl::token::{Token, TokenKind};
-use crate::ir::Language;
 use crate::options::Dialect;
 
 /// What a directive costs beside its tokens, so that the budget bounds time as well as memory.
@@ -76,7 +76,7 @@ impl Preprocessor<'_, '_> {
 
     /// Whether a feature of the preprocessor may be used. Only a dialect asks for its `#extension` line.
     pub(super) fn require(&mut self, extension: Extension, feature: &str, span: Span) -> bool {
-        let allowed = self.options.dialect.is_none() || self.extension_state().enabled.contains(extension);
+        let allowed = self.settings.dialect.is_none() || self.extension_state().enabled.contains(extension);
         if !allowed {
             self.error(Code::Unavailable, span, format!("{feature} needs the extension `{}`", extension.name()))
                 .help(format!("add `#extension {} : require`", extension.name()));
@@ -121,7 +121,7 @@ impl Preprocessor<'_, '_> {
             }
             // GLSL ES says that a misplaced pragma is no error, and glslc takes it too.
             [name @ ("debug" | "optimize"), "(", "on" | "off", ")"]
-                if self.options.dialect == Some(Dialect::Opengl) && !self.language.es && self.is_in_braces() =>
+                if self.settings.dialect == Some(Dialect::Opengl) && !self.language.es && self.is_in_braces() =>
             {
                 self.error(Code::InvalidDirective, span, format!("`#pragma {name}` cannot stand inside a function"));
             }
@@ -175,7 +175,7 @@ impl Preprocessor<'_, '_> {
             _ => return self.expected("`require`, `enable`, `warn` or `disable`", found, colon.span),
         };
         self.end_directive("extension", lexer);
-        if self.tokens.len() > 0 && self.options.is_strict_opengl() {
+        if self.tokens.len() > 0 && matches!(self.settings.dialect, Some(Dialect::Opengl | Dialect::Webgl)) {
             let code = self.tokens[0].span;
             self.error(Code::InvalidDirective, span, "`#extension` must come before the shader's code")
                 .label(code, "the code starts here");
@@ -185,11 +185,11 @@ impl Preprocessor<'_, '_> {
                 self.error(Code::InvalidDirective, name.span, "`all` can only be given `warn` or `disable`");
                 return None;
             }
-            "all" if enables && let Some(allowed) = &self.options.extensions => {
+            "all" if enables && let Some(allowed) = self.settings.extensions => {
                 let known = allowed.iter().filter_map(|name| Extension::find(name, self.language));
                 known.fold(ExtensionSet::EMPTY, |set, extension| set.with(extension.enables()))
             }
-            "all" => ExtensionSet::all(self.language),
+            "all" => ExtensionSet::all(self.language.source()),
             // glslc takes an extension that it knows in any version.
             text => match Extension::find(text, self.language)
                 .or_else(|| Extension::named(text).filter(|_| self.language.vulkan))
@@ -210,7 +210,7 @@ impl Preprocessor<'_, '_> {
     }
 
     pub(super) fn allows_extension(&self, name: &str) -> bool {
-        self.options.extensions.as_ref().is_none_or(|allowed| allowed.iter().any(|own| own == name))
+        self.settings.extensions.is_none_or(|allowed| allowed.iter().any(|own| own == name))
     }
 
     fn lack_extension(&mut self, name: Token, behavior: &str) {
@@ -219,7 +219,7 @@ impl Preprocessor<'_, '_> {
         let message = if Extension::named(text).is_some() && !self.allows_extension(text) {
             format!("the extension `{text}` is not among those that the option `extensions` allows")
         } else if is_in(460, false) || is_in(320, true) {
-            format!("the extension `{text}` is not available in {}", version::describe(self.language))
+            format!("the extension `{text}` is not available in {}", self.language.source())
         } else {
             format!("the extension `{text}` is not supported")
         };

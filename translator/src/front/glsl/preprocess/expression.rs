@@ -107,7 +107,7 @@ impl Preprocessor<'_, '_> {
 
     /// A word that is no macro is 0, but an error in GLSL ES.
     fn undefined_word(&mut self, word: Token, counts: bool) -> Option<i64> {
-        let may_be_desktop = self.version.is_none() && self.options.dialect.is_none();
+        let may_be_desktop = self.version.is_none() && self.settings.dialect.is_none();
         if !counts || !self.language.es || may_be_desktop {
             return Some(0);
         }

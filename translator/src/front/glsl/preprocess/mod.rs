@@ -30,8 +30,7 @@ use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::names::{Name, Names};
 use crate::base::source::{Files, Includer, SUBSTITUTE, Source, Span};
 use crate::base::table::Table;
-use crate::ir::Language;
-use crate::options::Options;
+use crate::front::glsl::{Language, Settings};
 
 pub struct Preprocessed {
     /// Ends with an `End` token.
@@ -55,7 +54,7 @@ pub struct Preprocessed {
 /// Gives `None` after an error that leaves the tokens unfit to parse, such as a missing include.
 pub fn preprocess(
     source: &Source,
-    options: &Options,
+    settings: &Settings<'_>,
     includer: &mut Includer<'_>,
     files: &mut Files,
     report: &mut Report,
@@ -68,9 +67,9 @@ pub fn preprocess(
         report.error(Code::Syntax, Span { start, end: start }, "the file is empty");
         return None;
     }
-    let (language, version) = version::read(&mut lexer, &mut names, source, options, report)?;
+    let (language, version) = version::read(&mut lexer, &mut names, source, settings.dialect, report)?;
     let mut preprocessor = Preprocessor {
-        options,
+        settings,
         includer,
         files,
         report,
@@ -125,7 +124,7 @@ pub fn preprocess(
 }
 
 struct Preprocessor<'a, 'i> {
-    options: &'a Options,
+    settings: &'a Settings<'a>,
     includer: &'a mut Includer<'i>,
     files: &'a mut Files,
     report: &'a mut Report,

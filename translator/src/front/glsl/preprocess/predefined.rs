@@ -37,7 +37,7 @@ impl Preprocessor<'_, '_> {
 
     /// The macro by which glslc tells a desktop shader its stage.
     fn stage_macro(&self) -> Option<&'static str> {
-        let stated = self.options.stage.or(self.stage.map(|(stage, _)| stage));
+        let stated = self.settings.stage.or(self.stage.map(|(stage, _)| stage));
         Some(match stated.or_else(|| Stage::from_file_name(self.open_files[0].0.name()))? {
             Stage::Vertex => "GL_VERTEX_SHADER",
             Stage::TessControl => "GL_TESSELLATION_CONTROL_SHADER",

@@ -4,9 +4,9 @@ use super::lexer::{Lexeme, Lexer};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Names;
 use crate::base::source::{Source, Span};
+use crate::front::glsl::Language;
 use crate::front::glsl::token::TokenKind;
-use crate::ir::Language;
-use crate::options::{Dialect, Options};
+use crate::options::Dialect;
 
 const ES: [u16; 4] = [100, 300, 310, 320];
 const DESKTOP: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
@@ -25,7 +25,7 @@ pub fn read(
     lexer: &mut Lexer<'_>,
     names: &mut Names,
     source: &Source,
-    options: &Options,
+    dialect: Option<Dialect>,
     report: &mut Report,
 ) -> Option<(Language, Option<Span>)> {
     let mut ahead = lexer.clone();
@@ -41,16 +41,11 @@ pub fn read(
                 span = span.to(lexeme.token.span);
                 line.push(lexeme);
             }
-            stated(&line, span, names, options.dialect).map(|language| (language, Some(span)))
+            stated(&line, span, names, dialect).map(|language| (language, Some(span)))
         }
-        _ => unstated(first.span, source.text(), options.dialect).map(|language| (language, None)),
+        _ => unstated(first.span, source.text(), dialect).map(|language| (language, None)),
     };
     result.map_err(|(span, message, help)| _ = report.error(Code::Version, span, message).help(help)).ok()
-}
-
-/// The language's name, such as "GLSL ES 3.00".
-pub fn describe(language: Language) -> String {
-    format!("GLSL {}{}.{:02}", if language.es { "ES " } else { "" }, language.version / 100, language.version % 100)
 }
 
 fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) -> Result<Language, Mistake> {
@@ -86,12 +81,12 @@ fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) 
     let language = language(version, es, compatibility, dialect);
     if dialect == Some(Dialect::Vulkan) && !language.vulkan {
         let help = "Vulkan needs version 140 or `310 es` at least; `#version 450` is the usual one";
-        return Err((span, format!("Vulkan does not take {}", describe(language)), help));
+        return Err((span, format!("Vulkan does not take {}", language.source()), help));
     }
     if dialect == Some(Dialect::Webgl) && !matches!(version, 100 | 300) {
         return Err((
             span,
-            format!("WebGL does not take {}", describe(language)),
+            format!("WebGL does not take {}", language.source()),
             "its versions are `100` and `300 es`",
         ));
     }

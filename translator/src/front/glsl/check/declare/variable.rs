@@ -94,7 +94,7 @@ impl Checker<'_> {
     pub(super) fn global_storage(&mut self, stated: Stated) -> Option<Storage> {
         let (stage, span) = (self.context.stage, stated.name.span);
         let (storage, gate) = match stated.qualifier {
-            Qualifier::In | Qualifier::Out if stage == Stage::Task || stage > Stage::Fragment => {
+            Qualifier::In | Qualifier::Out if stage == Stage::Task || !stage.is_graphics() => {
                 return self.fail(
                     Code::InvalidQualifier,
                     span,

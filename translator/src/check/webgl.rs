@@ -17,8 +17,10 @@ struct Walk<'a> {
 }
 
 pub fn check(module: &Module, report: &mut Report) {
-    let mut walk = Walk { module, report, indices: Vec::new() };
-    module.functions.iter().for_each(|function| walk.block(&function.body));
+    if module.facts.is_for_webgl1 {
+        let mut walk = Walk { module, report, indices: Vec::new() };
+        module.functions.iter().for_each(|function| walk.block(&function.body));
+    }
 }
 
 impl Walk<'_> {

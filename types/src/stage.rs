@@ -32,24 +32,24 @@ impl Stage {
     }
 
     /// Whether it is a stage of a graphics pipeline.
-#[doc(hidden)]
-pub const fn is_graphics(self) -> bool {
-self.is_before_raster() || matches!(self, Self::Fragment)
-}
+    #[doc(hidden)]
+    pub const fn is_graphics(self) -> bool {
+        self.is_before_raster() || matches!(self, Self::Fragment)
+    }
 
-/// Whether it is a stage of a graphics pipeline that runs before the fragment shader.
-#[doc(hidden)]
-pub const fn is_before_raster(self) -> bool {
-matches!(self, Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry | Self::Task | Self::Mesh)
-}
+    /// Whether it is a stage of a graphics pipeline that runs before the fragment shader.
+    #[doc(hidden)]
+    pub const fn is_before_raster(self) -> bool {
+        matches!(self, Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry | Self::Task | Self::Mesh)
+    }
 
-/// Whether it is a stage of a ray tracing pipeline.
-#[doc(hidden)]
-pub const fn is_ray_tracing(self) -> bool {
-!self.is_graphics() && !matches!(self, Self::Compute)
-}
+    /// Whether it is a stage of a ray tracing pipeline.
+    #[doc(hidden)]
+    pub const fn is_ray_tracing(self) -> bool {
+        !self.is_graphics() && !matches!(self, Self::Compute)
+    }
 
-const fn extensions(self) -> &'static [&'static str] {
+    const fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Vertex => &["vert", "vs", "vsh"],
             Self::TessControl => &["tesc", "tcs"],

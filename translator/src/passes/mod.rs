@@ -6,3 +6,4 @@ pub mod robust;
 pub mod runner;
 pub mod shrink;
 pub mod spirv_only;
+mod zero;

@@ -19,14 +19,15 @@ mod words;
 
 use shadebake_types::GlslVersion;
 
-use super::text::simplify_loops;
 use crate::base::diagnostic::Report;
 use crate::base::names::Name;
 use crate::ir::{FuncId, Module, Storage, VarId};
 use crate::options::Options;
+use crate::passes::legalize::loops::simplify_loops;
+use crate::passes::legalize::returns::{Returns, add_returns};
+use crate::passes::legalize::switches::{Switches, lower_switches};
 pub use bindings::leave_open_bindings;
 use edition::{Edition, keep_names};
-pub(super) use stage::switches::{ends_in_jump, lower as lower_switch};
 
 #[derive(Default)]
 pub struct StageOutput {
@@ -110,14 +111,14 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         stage::qualifiers(module, target, report);
         stage::unwritten_varyings(module, target);
         stage::constant_indices(module, target, report);
-        stage::switches(module, target);
+        lower_switches(module, if target.legacy { Switches::All } else { Switches::NestedAndContinuing });
         stage::copy_indices(module);
         stage::freeze_lengths(module);
         stage::wrap_rows(module, target);
         stage::whole_arrays(module, target);
         stage::dynamic_stores(module, target);
         stage::constant_precision(module, target);
-        stage::missing_returns(module);
+        add_returns(module, Returns::Somewhere);
         simplify_loops(module);
         stage::emulate(unit, target);
         surveys.push(survey::survey(unit, target, report));

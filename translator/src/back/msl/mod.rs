@@ -13,12 +13,13 @@ use shadebake_types::{MetalVersion, Stage};
 
 use self::cpp::Unit;
 use self::lower::Library;
-use super::text::simplify_loops;
 use crate::analysis::validate::validate;
 use crate::analysis::{Usage, precise};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
 use crate::options::{Options, Preset};
+use crate::passes::legalize::loops::simplify_loops;
+use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 
 pub struct Output {
@@ -98,6 +99,8 @@ pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &
 fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> Unit {
     // A texture's type states its access and whether it holds depth, which only its uses tell.
     specialize(&mut module, &|module, ty| module.innermost(ty).is_opaque(), report);
+    // Reaching the end gives an undefined value in GLSL, but is undefined behaviour in C++.
+    add_returns(&mut module, Returns::OnEveryPath);
     let mut usage = Usage::of(&module);
     passes::drop_unused_locals(&mut module, &usage);
     passes::guard_demoted_writes(&mut module, &mut usage);

@@ -1,4 +1,4 @@
-//! Prints the control flow that GLSL and C++ spell alike. The loops have been [simplified](super::simplify_loops).
+//! Prints the control flow that GLSL and C++ spell alike. The loops have been [simplified](crate::passes::legalize::loops).
 
 use super::Text;
 use crate::ir::*;

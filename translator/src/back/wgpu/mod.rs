@@ -8,9 +8,7 @@ mod code;
 mod constants;
 mod emulate;
 mod refuse;
-mod returns;
 mod samplers;
-mod switches;
 mod system;
 mod varyings;
 
@@ -25,7 +23,9 @@ use crate::base::source::Files;
 use crate::ir::{Memory, Module, Storage};
 use crate::link::Layout;
 use crate::options::Options;
+use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
+use crate::passes::legalize::switches::{Switches, lower_switches};
 use crate::passes::runner::Runner;
 
 type Pass<'a> = &'a dyn Fn(&mut Module, &mut Report);
@@ -48,8 +48,8 @@ pub fn write(
         &samplers::samplers,
         &blocks::blocks,
         &|module, _| emulate::emulate(module),
-        &|module, _| switches::switches(module),
-        &|module, _| returns::returns(module),
+        &|module, _| lower_switches(module, Switches::FallingOrContinuing),
+        &|module, _| add_returns(module, Returns::OnEveryPath),
         &system::system,
         &|module, _| varyings::flatten(module),
     ];

@@ -13,6 +13,7 @@ use shadebake_types::Stage;
 use crate::ir::{BuiltinVar, Module};
 use crate::options::device::Limit;
 use crate::options::{Options, Robust};
+use crate::passes::legalize::returns::{Returns, add_returns};
 
 /// What `gl_PointSize` is clamped to where the device's limit is not given.
 const POINT_SIZE: u32 = 1024;
@@ -25,7 +26,7 @@ pub fn robust(module: &mut Module, next: Option<Stage>, options: &Options) {
         (Robust::Division, division::define_division),
         (Robust::Indices, indices::clamp_indices),
         (Robust::Locals, zero::locals),
-        (Robust::Returns, zero::results),
+        (Robust::Returns, |module| add_returns(module, Returns::OnEveryPath)),
         (Robust::Globals, zero::globals),
         (Robust::Outputs, zero::outputs),
         (Robust::Position, zero::position),

@@ -14,10 +14,6 @@ impl Lowering<'_> {
     pub(super) fn body(&mut self, function: FuncId) -> Body {
         self.function = Some(function);
         let mut body = take(&mut self.module[function].body);
-        // Reaching the end gives an undefined value in GLSL, but is undefined behaviour in C++.
-        if self.module[function].result != Type::Void && !returns(&body) {
-            body.push(Stmt { kind: StmtKind::Return(None), span: self.module[function].span });
-        }
         self.block(&mut body);
         if !self.temporaries.is_empty() {
             body.splice(0..0, take(&mut self.temporaries).into_iter().map(NodeId::statement));
@@ -213,15 +209,5 @@ impl Lowering<'_> {
         };
         (var == compared && module[var].storage == Storage::Local && module[var].ty == Type::INT)
             .then_some((var, pattern))
-    }
-}
-
-/// Whether control plainly cannot reach the end of `block`.
-fn returns(block: &Block) -> bool {
-    match block.last().map(|stmt| &stmt.kind) {
-        Some(StmtKind::Return(_) | StmtKind::Discard) => true,
-        Some(StmtKind::Block(inner)) => returns(inner),
-        Some(StmtKind::If(arms, otherwise)) => arms.iter().all(|arm| returns(&arm.body)) && returns(otherwise),
-        _ => false,
     }
 }

@@ -11,7 +11,7 @@
 
 use shadebake_types::Stage;
 
-use crate::analysis::Usage;
+use crate::analysis::{Jumps, Usage};
 use crate::base::names::Name;
 use crate::ir::*;
 
@@ -23,7 +23,7 @@ pub fn unwind_discards(module: &mut Module, usage: &mut Usage) {
     for &function in &usage.functions {
         let calls_one = usage.calls[function.0 as usize].iter().any(|callee| pass.discards[callee.0 as usize]);
         let is_entry = pass.module.entry == Some(function);
-        if calls_one || (!is_entry && has_discard(&pass.module[function].body)) {
+        if calls_one || (!is_entry && Jumps::of(&pass.module[function].body).discards) {
             pass.discards[function.0 as usize] = true;
             let mut body = std::mem::take(&mut pass.module[function].body);
             pass.block(&mut body, is_entry);
@@ -42,14 +42,6 @@ pub(super) fn add_flag(module: &mut Module, name: &str) -> ExprId {
     flag.init = Some(module.add_constant(Type::BOOL, &[0], span));
     let flag = module.add_global(flag);
     module.add_var_expr(flag, span)
-}
-
-fn has_discard(block: &Block) -> bool {
-    block.iter().any(|stmt| {
-        let mut found = matches!(stmt.kind, StmtKind::Discard);
-        stmt.each_block(&mut |inner| found = found || has_discard(inner));
-        found
-    })
 }
 
 struct Pass<'a> {

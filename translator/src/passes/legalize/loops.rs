@@ -10,37 +10,29 @@
 
 use std::mem::take;
 
+use crate::analysis::Jumps;
 use crate::base::source::Span;
+use crate::ir::build::Term;
 use crate::ir::*;
 
 /// Simplifies the loops of every function.
 pub fn simplify_loops(module: &mut Module) {
-    let mut at = 0;
-    while at < module.functions.len() {
-        let mut body = take(&mut module.functions[at].body);
-        block(module, &mut body);
-        module.functions[at].body = body;
-        at += 1;
+    build::each_body(module, &mut |module, _, body| block(module, body));
+}
+
+/// `!condition`, in its plainest form.
+pub(super) fn negate(condition: Term<'_>) -> Term<'_> {
+    let b = condition.b;
+    match condition.kind {
+        ExprKind::Unary(UnaryOp::Not, operand) => b.of(operand),
+        ExprKind::Binary(BinaryOp::Equal, left, right) => b.of(left).binary(BinaryOp::NotEqual, right),
+        ExprKind::Binary(BinaryOp::NotEqual, left, right) => b.of(left).binary(BinaryOp::Equal, right),
+        _ => !condition,
     }
 }
 
-/// `!condition`
-pub fn negate(module: &mut Module, condition: ExprId) -> ExprId {
-    let Expr { kind, span, .. } = module[condition];
-    let negated = match kind {
-        ExprKind::Unary(UnaryOp::Not, operand) => return operand,
-        ExprKind::Binary(BinaryOp::Equal, left, right) => ExprKind::Binary(BinaryOp::NotEqual, left, right),
-        ExprKind::Binary(BinaryOp::NotEqual, left, right) => ExprKind::Binary(BinaryOp::Equal, left, right),
-        _ => ExprKind::Unary(UnaryOp::Not, condition),
-    };
-    module.add_expr(negated, Type::BOOL, Precision::None, span)
-}
-
 fn block(module: &mut Module, stmts: &mut [Stmt]) {
-    let mut at = 0;
-    while at < stmts.len() {
-        let stmt = &mut stmts[at];
-        at += 1;
+    for stmt in stmts {
         if !matches!(stmt.kind, StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Switch(..) | StmtKind::Loop(_)) {
             continue;
         }
@@ -68,8 +60,10 @@ fn simplify(module: &mut Module, repeat: &mut Loop, span: Span) -> Block {
         return before;
     }
     // NVIDIA's OpenGL driver runs the step of a `for` once more after a `return` or a `break`.
-    let step_fits = repeat.step.iter().all(is_expression) && (only_counts(module, repeat) || !leaves(&repeat.body));
-    let first_is_needed = !step_fits && continues(&repeat.body);
+    let leaves = |jumps: Jumps| jumps.returns || jumps.breaks > 0 || jumps.inner_breaks;
+    let step_fits =
+        repeat.step.iter().all(is_expression) && (only_counts(module, repeat) || !leaves(Jumps::of(&repeat.body)));
+    let first_is_needed = !step_fits && Jumps::of(&repeat.body).continues;
     if !repeat.test.is_empty() && !repeat.step.is_empty() {
         hoist_declarations(module, repeat);
     }
@@ -108,8 +102,7 @@ fn only_counts(module: &Module, repeat: &Loop) -> bool {
 fn take_test(module: &mut Module, repeat: &mut Loop, span: Span) -> Block {
     let mut test = take(&mut repeat.test);
     if let Some(condition) = repeat.condition.take() {
-        let arm = Arm { condition: negate(module, condition), body: vec![Stmt { kind: StmtKind::Break, span }] };
-        test.push(Stmt { kind: StmtKind::If(vec![arm], Vec::new()), span });
+        build::append(module, span, &mut test, |b| b.when(negate(b.of(condition)), || b.push(StmtKind::Break)));
     }
     test
 }
@@ -131,38 +124,17 @@ fn hoist_declarations(module: &mut Module, repeat: &mut Loop) {
 
 /// Puts `between` where it runs after each turn of a loop without a step. Gives what must now come before the loop.
 fn run_between_turns(module: &mut Module, repeat: &mut Loop, mut between: Block, span: Span) -> Block {
-    if !continues(&repeat.body) {
+    if !Jumps::of(&repeat.body).continues {
         if !repeat.body.last().is_some_and(Stmt::is_jump) {
             repeat.body.append(&mut between);
         }
         return Vec::new();
     }
-    let name = module.names.intern("first");
-    let first = module.add_variable(Variable::new(name, Type::BOOL, Precision::None, Storage::Local, span));
-    let (yes, no) = (module.add_constant(Type::BOOL, &[1], span), module.add_constant(Type::BOOL, &[0], span));
-    let flag = module.add_var_expr(first, span);
-    let arm = Arm { condition: negate(module, flag), body: between };
-    repeat.body.insert(0, Stmt { kind: StmtKind::If(vec![arm], Vec::new()), span });
-    repeat.step.push(Stmt { kind: StmtKind::Store(flag, no), span });
-    std::mem::replace(&mut repeat.start, vec![Stmt { kind: StmtKind::Declare(first, Some(yes)), span }])
-}
-
-/// Whether the body of a loop holds a `return`, or a `break` of any loop or `switch`.
-fn leaves(body: &Block) -> bool {
-    let mut found = false;
-    build::each_stmt(body, &mut |stmt| found |= matches!(stmt.kind, StmtKind::Return(_) | StmtKind::Break));
-    found
-}
-
-/// Whether the body of a loop holds a `continue` of that loop.
-pub fn continues(body: &Block) -> bool {
-    body.iter().any(|stmt| match stmt.kind {
-        StmtKind::Continue => true,
-        StmtKind::Loop(_) => false,
-        _ => {
-            let mut found = false;
-            stmt.each_block(&mut |inner| found = found || continues(inner));
-            found
-        }
-    })
+    let before = take(&mut repeat.start);
+    build::append(module, span, &mut repeat.start, |b| {
+        let first = b.bits(Type::BOOL, &[1]).keep("first");
+        repeat.body.insert(0, build::when((!first).id, between, Vec::new(), span));
+        repeat.step = b.block(|| first.store(0));
+    });
+    before
 }

@@ -1,0 +1,43 @@
+//! Adds the `return` that a function with a result may lack. In GLSL, the result is then undefined.
+//!
+//! ```text
+//! float f() { if (c) return 1.0; }      float f() { if (c) return 1.0;  float t = 0.0;  return t; }
+//! ```
+
+use crate::analysis::{Jumps, last_jump, reaches_end};
+use crate::base::names::Name;
+use crate::ir::*;
+use crate::passes::zero;
+
+/// Where a target wants a function to return.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Returns {
+    /// Anywhere, even after a `discard`, as OpenGL's drivers do. The value stays undefined.
+    Somewhere,
+    /// On every path, whatever the values of the conditions. The value is zero.
+    OnEveryPath,
+}
+
+pub fn add_returns(module: &mut Module, wanted: Returns) {
+    build::each_body(module, &mut |module, function, body| {
+        let Function { result, precision, span, .. } = module[function];
+        let is_missing = match wanted {
+            _ if matches!(result, Type::Void) => false,
+            Returns::Somewhere => !matches!(last_jump(body), Some(StmtKind::Return(_))) && !Jumps::of(body).returns,
+            Returns::OnEveryPath => reaches_end(body, &|_| None),
+        };
+        if !is_missing {
+            return;
+        }
+        // Nothing may follow a jump in its own block.
+        if let Some(last) = body.pop_if(|last| last.is_jump()) {
+            body.push(Stmt { span: last.span, kind: StmtKind::Block(vec![last]) });
+        }
+        let var = module.add_variable(Variable::new(Name::NONE, result, precision, Storage::Local, span));
+        match wanted {
+            Returns::Somewhere => body.push(Stmt { kind: StmtKind::Declare(var, None), span }),
+            Returns::OnEveryPath => zero::declare(module, var, body),
+        }
+        body.push(Stmt { kind: StmtKind::Return(Some(module.add_var_expr(var, span))), span });
+    });
+}

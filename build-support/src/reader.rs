@@ -10,6 +10,11 @@ use crate::{disk, paths};
 /// A file's name with its bytes, or with nothing if it could not be read.
 pub type Reading = (String, Option<Vec<u8>>);
 
+/// Whether every file is still as it was read, and every missing one is still missing.
+pub fn is_current(root: &Path, readings: &[Reading]) -> bool {
+    readings.iter().all(|(name, bytes)| disk::read(&root.join(name)).ok() == *bytes)
+}
+
 pub struct Reader<'a> {
     pub root: &'a Path,
     pub include_dirs: &'a [PathBuf],

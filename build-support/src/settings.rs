@@ -2,13 +2,7 @@
 
 use std::path::PathBuf;
 
-use shadebake_translator::{
-    ClipSpace, Dialect, Limit, Limits, MetalVersion, Preset, Robust, Stage, Target, VulkanVersion, Warning,
-};
-
-use crate::options::{Options, with_options};
-
-type Defines = Vec<(String, String)>;
+use crate::options::{Defines, Options, with_options};
 
 /// One option.
 pub struct Setting {
@@ -48,25 +42,28 @@ pub enum Kind {
 }
 
 macro_rules! kind {
-    (@names $choice:ident) => { || $choice::ALL.iter().map(|choice| choice.name()).collect() };
-    ($name:ident One $choice:ident) => {
-        Kind::One(kind!(@names $choice), |options, index| options.$name($choice::ALL[index]))
+    (@names $choice:ty) => { || <$choice>::ALL.iter().map(|choice| choice.name()).collect() };
+    ($name:ident One $choice:ty) => {
+        Kind::One(kind!(@names $choice), |options, index| options.$name(<$choice>::ALL[index]))
     };
-    ($name:ident Many $choice:ident) => {
+    ($name:ident Many $choice:ty) => {
         Kind::Many(kind!(@names $choice), |options, indices| {
-            options.$name(indices.into_iter().map(|index| $choice::ALL[index]))
+            options.$name(indices.into_iter().map(|index| <$choice>::ALL[index]))
         })
     };
-    ($name:ident Numbers $choice:ident) => {
+    ($name:ident Numbers $choice:ty) => {
         Kind::Numbers(kind!(@names $choice), |options, pairs| {
-            options.$name(pairs.into_iter().map(|(index, number)| ($choice::ALL[index], number)))
+            options.$name(pairs.into_iter().map(|(index, number)| (<$choice>::ALL[index], number)))
         })
     };
     ($name:ident $kind:ident) => { Kind::$kind(Options::$name) };
 }
 
 macro_rules! settings {
-    ($($group:ident { $(#[doc = $help:literal] $name:ident($value:ty): $kind:ident $(($choice:ident))?,)* })*) => {
+    ($($group:ident {$(
+        #[doc = $help:literal] $(#[$more:meta])*
+        $name:ident($value:ty): $kind:ident $(($choice:ty))? $({ $($how:tt)* })?,
+    )*})*) => {
         /// Every option.
         pub static SETTINGS: &[Setting] = &[
             $($(Setting { name: stringify!($name), help: $help.trim_ascii(), kind: kind!($name $kind $($choice)?) },)*)*

@@ -10,7 +10,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Result, Token};
 
 use crate::failure::{self, Reach};
-use crate::report::{Reported, report};
+use crate::report::{Places, Reported, report};
 use crate::{locate, rustc};
 
 pub struct Arguments {
@@ -46,7 +46,7 @@ pub fn expand(Arguments { shadebake, name }: Arguments) -> Result<TokenStream> {
     };
     let diagnostics = generated.diagnostics().map_err(|error| damaged(&error))?;
     let root = locate::package_root();
-    let Reported { items: reports, failure } = report(diagnostics, &root, true, |_| span);
+    let Reported { items: reports, failure } = report(diagnostics, Places::OnDisk { root: &root }, |_| span);
     // With `include!`, the crate's own lints would apply to the code, and call each unused constant dead.
     let text = fs::read_to_string(generated.code()).map_err(|error| damaged(&error))?;
     let mut code = TokenStream::from(text.parse::<proc_macro::TokenStream>().map_err(|error| damaged(&error))?);

@@ -27,63 +27,81 @@ pub struct Reported {
     pub failure: Failure,
 }
 
-/// Reports diagnostics whose file names start at `root`. `span_of` gives the Rust token that stands for each.
-///
-/// `is_on_disk` says whether every place is in a real file, which an editor can open.
-pub fn report(
-    diagnostics: Vec<Diagnostic>,
-    root: &Path,
-    is_on_disk: bool,
-    span_of: impl Fn(&Diagnostic) -> Span,
-) -> Reported {
-    let mut reported = Reported::default();
+/// Where the places of diagnostics lie.
+#[derive(Clone, Copy)]
+pub enum Places<'a> {
+    /// In real files, which an editor can open. Their names start at `root`.
+    OnDisk { root: &'a Path },
+    /// Some are in a text that no file holds.
+    InMemory,
+}
+
+/// How a diagnostic reaches the user.
+enum Route {
+    /// An earlier call has reported it.
+    Repeated,
+    /// As a line of rustc's JSON, which points into the shader.
+    Stream,
+    /// As rustc's own message on the macro, with the snippet in its text.
+    OnMacro,
+}
+
+/// Reports `diagnostics`. `span_of` gives the Rust token that stands for each.
+pub fn report(diagnostics: Vec<Diagnostic>, places: Places<'_>, span_of: impl Fn(&Diagnostic) -> Span) -> Reported {
     if diagnostics.is_empty() {
-        return reported;
+        return Reported::default();
     }
     let flags = Flags::read();
-    let (mut listed, mut span) = (Vec::new(), None);
-    reported.items = quote! { const _: ::core::option::Option<&str> = ::core::option_env!(#NO_JSON); };
+    // Cargo then builds again when the variable changes.
+    let mut items = quote! { const _: ::core::option::Option<&str> = ::core::option_env!(#NO_JSON); };
+    let mut failure = Failure::default();
+    let mut streamed = Vec::new();
     for diagnostic in diagnostics {
-        let own_span = span_of(&diagnostic);
-        let diagnostic = match (diagnostic.severity(), flags.warnings) {
-            (Severity::Warning, Warnings::Allow) => continue,
-            (Severity::Warning, Warnings::Deny) => diagnostic.denied("`-D warnings`"),
-            _ => diagnostic,
-        };
-        let diagnostic =
-            if is_on_disk { diagnostic.map_labels(|label| as_rustc_names(&label, root)) } else { diagnostic };
+        let span = span_of(&diagnostic);
+        let Some(diagnostic) = at_level(diagnostic, flags.warnings) else { continue };
+        let diagnostic = with_rustc_names(diagnostic, places);
         let is_error = diagnostic.severity() == Severity::Error;
-        let is_in_file = is_on_disk && diagnostic.place().is_some();
-        if is_in_file && !is_new(&diagnostic) {
-            if is_error {
-                reported.failure.repeated.get_or_insert(Error::new(own_span, &diagnostic));
+        match route(&diagnostic, places, &flags) {
+            Route::Repeated if is_error => _ = failure.repeated.get_or_insert(Error::new(span, &diagnostic)),
+            Route::Repeated => {}
+            Route::Stream => {
+                stream(&diagnostic, &flags);
+                streamed.extend(is_error.then(|| Error::new(span, &diagnostic)));
             }
-        } else if is_in_file && flags.json {
-            // With stderr closed there is nobody to tell.
-            _ = io::stderr().write_all((rustc_json(&diagnostic, &rendered(&diagnostic, &flags)) + "\n").as_bytes());
-            if is_error {
-                listed.push(diagnostic.to_string());
-                span = span.or(Some(own_span));
-            }
-        } else if is_error {
-            reported.failure.errors.push(Error::new(own_span, whole(&diagnostic)));
-        } else {
-            // A deprecated item is the one way for a macro to make rustc itself warn.
-            let note = whole(&diagnostic);
-            let name = quote_spanned!(own_span=> shader_warning);
-            reported
-                .items
-                .extend(quote! { const _: () = { #[deprecated(note = #note)] const fn #name() {} #name() }; });
+            Route::OnMacro if is_error => failure.errors.push(Error::new(span, whole(&diagnostic))),
+            Route::OnMacro => items.extend(warning(span, &whole(&diagnostic))),
         }
     }
-    if let Some(span) = span {
-        if listed.len() > LISTED + 1 {
-            let more = listed.split_off(LISTED).len();
-            listed.push(format!("and {more} more errors"));
-        }
-        reported.failure.errors.push(Error::new(span, listed.join("\n")));
+    failure.errors.extend(summary(&streamed));
+    Reported { items, failure }
+}
+
+/// What rustc's flags leave of a diagnostic.
+fn at_level(diagnostic: Diagnostic, warnings: Warnings) -> Option<Diagnostic> {
+    match (diagnostic.severity(), warnings) {
+        (Severity::Warning, Warnings::Allow) => None,
+        (Severity::Warning, Warnings::Deny) => Some(diagnostic.denied("`-D warnings`")),
+        _ => Some(diagnostic),
     }
-    reported
+}
+
+fn with_rustc_names(diagnostic: Diagnostic, places: Places<'_>) -> Diagnostic {
+    let Places::OnDisk { root } = places else { return diagnostic };
+    diagnostic.map_labels(|label| {
+        let name = file_name(&normalize(root, Path::new(label.source().name())));
+        Label::new(Source::new(name, label.source().text()), label.range(), label.text())
+    })
+}
+
+fn route(diagnostic: &Diagnostic, places: Places<'_>, flags: &Flags) -> Route {
+    let is_in_file = matches!(places, Places::OnDisk { .. }) && diagnostic.place().is_some();
+    if is_in_file && !is_new(diagnostic) {
+        Route::Repeated
+    } else if is_in_file && flags.json {
+        Route::Stream
+    } else {
+        Route::OnMacro
+    }
 }
 
 /// Whether no call in this crate has reported it yet. Calls meet the same mistake in a file that they share.
@@ -92,17 +110,35 @@ fn is_new(diagnostic: &Diagnostic) -> bool {
     REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert(identity(diagnostic))
 }
 
-fn as_rustc_names(label: &Label, root: &Path) -> Label {
-    let name = file_name(&normalize(root, Path::new(label.source().name())));
-    Label::new(Source::new(name, label.source().text()), label.range(), label.text())
+fn stream(diagnostic: &Diagnostic, flags: &Flags) {
+    let line = rustc_json(diagnostic, &rendered(diagnostic, flags)) + "\n";
+    // With stderr closed there is nobody to tell.
+    _ = io::stderr().write_all(line.as_bytes());
 }
 
+/// The short error that fails the build for those in the stream. It stands where the first of them does.
+fn summary(streamed: &[Error]) -> Option<Error> {
+    let span = streamed.first()?.span();
+    let mut lines: Vec<String> = streamed.iter().map(Error::to_string).collect();
+    if lines.len() > LISTED + 1 {
+        let more = lines.split_off(LISTED).len();
+        lines.push(format!("and {more} more errors"));
+    }
+    Some(Error::new(span, lines.join("\n")))
+}
+
+/// A deprecated item is the one way for a macro to make rustc itself warn.
+fn warning(span: Span, note: &str) -> TokenStream {
+    let name = quote_spanned!(span=> shader_warning);
+    quote! { const _: () = { #[deprecated(note = #note)] const fn #name() {} #name() }; }
+}
+
+/// The text that Cargo prints for a line of the stream.
 fn rendered(diagnostic: &Diagnostic, flags: &Flags) -> String {
     match diagnostic.place() {
         Some(place) if flags.short => {
-            let level = diagnostic.severity();
-            let (file, line, column) = (place.source().name(), place.line(), place.column());
-            format!("{file}:{line}:{column}: {level}[{}]: {}\n", diagnostic.code(), diagnostic.message())
+            let position = format!("{}:{}:{}", place.source().name(), place.line(), place.column());
+            format!("{position}: {}[{}]: {}\n", diagnostic.severity(), diagnostic.code(), diagnostic.message())
         }
         _ => diagnostic.render_styled(flags.color, flags.width) + "\n\n",
     }

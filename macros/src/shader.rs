@@ -11,7 +11,7 @@ use shadebake_build::{Diagnostic, Label, Source};
 use crate::arguments::Arguments;
 use crate::failure::{self, Failure, Reach};
 use crate::inline::Literal;
-use crate::report::{Reported, report};
+use crate::report::{Places, Reported, report};
 use crate::{locate, rustc};
 
 pub fn expand(mut arguments: Arguments) -> TokenStream {
@@ -113,11 +113,13 @@ fn job(arguments: &Arguments, root: &Path) -> (Job, Vec<syn::Error>) {
 const INLINE: &str = "<source>";
 
 fn report_on_literals(mut diagnostics: Vec<Diagnostic>, arguments: &Arguments, job: &Job) -> Reported {
-    let mut is_on_disk = true;
+    let mut places = Places::OnDisk { root: &job.root };
     if arguments.is_inline && !diagnostics.is_empty() {
         let name = &job.inputs[0].name;
         let literal = Literal::find(&arguments.shaders[0], name);
-        is_on_disk = literal.is_some();
+        if literal.is_none() {
+            places = Places::InMemory;
+        }
         let relocate = |label: Label| match &literal {
             _ if label.source().name() != name => label,
             Some(literal) => literal.relocate(&label),
@@ -133,11 +135,11 @@ fn report_on_literals(mut diagnostics: Vec<Diagnostic>, arguments: &Arguments, j
         if let Some((_, span)) = arguments.keys.iter().rfind(is_named).filter(|_| diagnostic.place().is_none()) {
             return *span;
         }
-        let mut places = diagnostic.place().into_iter().chain(diagnostic.labels());
-        let stage = places.find_map(|place| job.inputs.iter().position(|input| input.name == place.source().name()));
+        let mut labels = diagnostic.place().into_iter().chain(diagnostic.labels());
+        let stage = labels.find_map(|label| job.inputs.iter().position(|input| input.name == label.source().name()));
         arguments.shaders[stage.unwrap_or(0)].span()
     };
-    report(diagnostics, &job.root, is_on_disk, span_of)
+    report(diagnostics, places, span_of)
 }
 
 /// Makes Cargo build again when a file changes. Neither the path nor the text reaches the executable.

@@ -44,22 +44,24 @@ impl Folder {
     ///
     /// Panics outside a build script, where Cargo's environment variables are missing.
     pub fn try_build(self) -> Result<Diagnostics, Diagnostics> {
-        let (root, out_dir) = (input::cargo_manifest_dir(), input::out_dir());
+        let root = input::cargo_manifest_dir();
+        let out_dir = input::out_dir();
         let generated = Generated::new(&out_dir, &self.name);
         let Plan { units, errors: mut diagnostics } = Plan::new(&self, &root, Some(&out_dir));
         diagnostics.extend(self.claim_name(&generated));
 
         let baked = bake(&units, Cache::load(&generated.cache()));
         let mut modules = Modules::default();
-        let clashes = baked.iter().filter_map(|(unit, baked)| modules.add(unit, &baked.items).err());
+        let clashes = units.iter().zip(&baked).filter_map(|(unit, baked)| modules.add(unit, &baked.items).err());
         let clashes: Vec<Diagnostic> = clashes.map(|error| *error).collect();
         diagnostics.extend(if clashes.is_empty() { output_clashes(&units) } else { clashes });
-        diagnostics.extend(baked.iter().flat_map(|(_, baked)| baked.diagnostics.iter().cloned()));
-        diagnostics.extend(unknown_slots(&units, baked.iter().map(|(_, baked)| baked.slots_found.as_deref())));
+        diagnostics.extend(baked.iter().flat_map(|baked| baked.diagnostics.iter().cloned()));
+        diagnostics.extend(unknown_slots(&units, baked.iter().map(|baked| baked.slots_found.as_deref())));
         let mut diagnostics = distinct(diagnostics);
 
         self.watch(&root, &out_dir, &baked);
-        match write(&generated, &baked, &modules, &diagnostics) {
+        let code = modules.code(&generated.alias());
+        match write(&generated, baked, &code, &diagnostics) {
             Ok(()) => output::rustc_env(&generated.variable(), &one_line(&self.name)),
             Err(error) => {
                 // `include_shaders!` cannot be told, so the build has to end here.
@@ -79,18 +81,18 @@ impl Folder {
         let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
         claimed.push((generated.code(), self.path.clone()));
         let (_, other) = claimed.iter().find(|(code, path)| *code == generated.code() && *path != self.path)?;
-        let (other, own) = (other.display(), self.path.display());
-        let message = format!("the folders `{other}` and `{own}` are both called `{}`", self.name);
+        let Self { path, name, .. } = self;
+        let message = format!("the folders `{}` and `{}` are both called `{name}`", other.display(), path.display());
         let help = "give one of them a name with `Folder::name`, and pass that name to `include_shaders!`";
         Some(Diagnostic::error(Code::NameClash, message).with_help(Some(help)))
     }
 
-    fn watch(&self, root: &Path, out_dir: &Path, baked: &[(&Unit, Baked)]) {
+    fn watch(&self, root: &Path, out_dir: &Path, baked: &[Baked]) {
         // Cargo looks at all that is under a folder, so one that holds the build's own output is never fresh.
         let can_watch = |folder: &Path| !out_dir.starts_with(folder);
         let folder = Some(paths::normalize(root, &self.path)).filter(|folder| can_watch(folder));
         let mut watched = BTreeSet::from_iter(folder.clone());
-        for (_, baked) in baked {
+        for baked in baked {
             let failed = baked.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
             for (name, bytes) in &baked.readings {
                 let path = paths::normalize(root, Path::new(name));
@@ -114,7 +116,7 @@ impl Folder {
 }
 
 /// What each unit gives, from the cache or from the translator.
-fn bake(units: &[Unit], mut cache: Cache) -> Vec<(&Unit, Baked)> {
+fn bake(units: &[Unit], mut cache: Cache) -> Vec<Baked> {
     let cached: Vec<Option<Baked>> = units.iter().map(|unit| cache.take(unit)).collect();
     let stale: Vec<&Unit> =
         units.iter().zip(&cached).filter(|(_, cached)| cached.is_none()).map(|(unit, _)| unit).collect();
@@ -123,16 +125,11 @@ fn bake(units: &[Unit], mut cache: Cache) -> Vec<(&Unit, Baked)> {
         eprintln!("shadebake: translating {}", one_line(&unit.job.listed()));
     }
     let mut fresh = parallel::map(&stale, input::num_jobs() as usize, |unit| Baked::new(unit)).into_iter();
-    units.iter().zip(cached.into_iter().filter_map(|cached| cached.or_else(|| fresh.next()))).collect()
+    cached.into_iter().filter_map(|cached| cached.or_else(|| fresh.next())).collect()
 }
 
-fn write(
-    generated: &Generated,
-    baked: &[(&Unit, Baked)],
-    modules: &Modules<'_>,
-    diagnostics: &[Diagnostic],
-) -> io::Result<()> {
-    let files = || baked.iter().flat_map(|(_, baked)| &baked.files);
+fn write(generated: &Generated, baked: Vec<Baked>, code: &str, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let files = || baked.iter().flat_map(|baked| &baked.files);
     let wanted: HashSet<&String> = files().map(|(name, _)| name).collect();
     fs::create_dir_all(generated.outputs())?;
     disk::sweep(&generated.outputs().with_file_name(""), |_| true);
@@ -142,9 +139,9 @@ fn write(
     for (name, bytes) in files() {
         disk::write(&generated.outputs().join(name), bytes)?;
     }
-    disk::write(&generated.code(), modules.code(&generated.alias()).as_bytes())?;
+    disk::write(&generated.code(), code.as_bytes())?;
     generated.write_diagnostics(diagnostics)?;
-    disk::write(&generated.cache(), &Cache::encode(baked))
+    Cache::save(&generated.cache(), baked)
 }
 
 /// A line end would start another directive.

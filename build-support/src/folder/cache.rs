@@ -1,19 +1,21 @@
 //! Keeps what each unit gave, so that the next build translates only what changed.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use shadebake_translator::{Diagnostic, Stage};
+use shadebake_translator::Diagnostic;
 
 use crate::disk;
-use crate::reader::Reading;
-use crate::record::{Reader, Writer};
+use crate::reader::{Reading, is_current};
+use crate::record::{self, Record, record};
 use crate::rust::{Items, Named};
 use crate::unit::Unit;
 
 /// All that a unit gives.
 pub struct Baked {
+    /// The whole unit, as text.
+    key: String,
     pub readings: Vec<Reading>,
     pub items: Items,
     pub files: Vec<(String, Vec<u8>)>,
@@ -21,84 +23,53 @@ pub struct Baked {
     /// Nothing, if the unit failed.
     pub slots_found: Option<Vec<String>>,
 }
+record!(Baked { key, readings, items, files, diagnostics, slots_found });
+record!(Items { stages, program, named });
+record!(Named { stage, name, key, code });
 
 impl Baked {
     pub fn new(unit: &Unit) -> Self {
         let outcome = unit.translate();
+        let program = outcome.value.as_ref();
         Self {
-            items: Items::new(unit, outcome.value.as_ref()),
-            slots_found: outcome.value.as_ref().map(|program| unit.slots_found(program)),
-            files: outcome.value.map_or(Vec::new(), |program| unit.files(&program)),
+            key: key(unit),
+            items: Items::new(unit, program),
+            files: program.map_or(Vec::new(), |program| unit.files(program)),
+            slots_found: program.map(|program| unit.slots_found(program)),
             readings: outcome.readings,
             diagnostics: outcome.diagnostics,
         }
     }
-
-    fn write(&self, writer: &mut Writer) {
-        writer.list(&self.readings, |writer, (name, bytes)| {
-            writer.bytes(name).list(bytes.as_slice(), |writer, bytes| _ = writer.bytes(bytes));
-        });
-        writer.list(&self.items.stages, |writer, (stage, code)| {
-            _ = writer.bytes(stage.map_or("", Stage::name)).bytes(code)
-        });
-        writer.bytes(&self.items.program).list(&self.items.named, |writer, Named { stage, name, key, code }| {
-            writer.list(stage.as_slice(), |writer, stage| _ = writer.number(*stage)).bytes(name).bytes(key).bytes(code);
-        });
-        writer.list(&self.files, |writer, (name, bytes)| _ = writer.bytes(name).bytes(bytes));
-        writer.diagnostics(&self.diagnostics);
-        writer.list(self.slots_found.as_slice(), |writer, names| {
-            _ = writer.list(names, |writer, name| _ = writer.bytes(name))
-        });
-    }
-
-    fn read(reader: &mut Reader<'_>) -> Option<Self> {
-        Some(Self {
-            readings: reader.list(|reader| Some((reader.text()?, reader.list(Reader::bytes)?.pop().map(Vec::from))))?,
-            items: Items {
-                stages: reader.list(|reader| Some((Stage::from_name(&reader.text()?), reader.text()?)))?,
-                program: reader.text()?,
-                named: reader.list(|reader| {
-                    let stage = reader.list(Reader::number)?.pop();
-                    Some(Named { stage, name: reader.text()?, key: reader.text()?, code: reader.text()? })
-                })?,
-            },
-            files: reader.list(|reader| Some((reader.text()?, reader.bytes()?.to_vec())))?,
-            diagnostics: reader.diagnostics()?,
-            slots_found: reader.list(|reader| reader.list(Reader::text))?.pop(),
-        })
-    }
 }
 
+/// What the units of the last build gave, by their keys.
+///
 /// An entry is found by its whole unit, and holds the bytes of each file that was read. So no time stamp or hash
-/// decides that it is fresh. A cache that is damaged, or from another shadebake, is empty.
-#[derive(Default)]
+/// decides that it is fresh.
 pub struct Cache(HashMap<String, Baked>);
 
 impl Cache {
+    /// A cache that is missing, damaged or from another shadebake is empty.
     pub fn load(path: &Path) -> Self {
-        let load = || {
-            let file = fs::read(path).ok()?;
-            let mut reader = Reader::new(&file)?;
-            if reader.text()? != writer_identity()? {
-                return None;
-            }
-            Some(Self(reader.list(|reader| Some((reader.text()?, Baked::read(reader)?)))?.into_iter().collect()))
-        };
-        load().unwrap_or_default()
+        let entries = read_entries(path).unwrap_or_default();
+        Self(entries.into_iter().map(|baked| (baked.key.clone(), baked)).collect())
+    }
+
+    pub fn save(path: &Path, entries: Vec<Baked>) -> io::Result<()> {
+        disk::write(path, &record::encode(&(writer_identity().unwrap_or_default(), entries)))
     }
 
     /// What `unit` gave last time, if it would give the same again.
     pub fn take(&mut self, unit: &Unit) -> Option<Baked> {
-        let unchanged = |(name, bytes): &Reading| disk::read(&unit.job.root.join(name)).ok() == *bytes;
-        self.0.remove(&key(unit)).filter(|baked| baked.readings.iter().all(unchanged))
+        self.0.remove(&key(unit)).filter(|baked| is_current(&unit.job.root, &baked.readings))
     }
+}
 
-    pub fn encode(entries: &[(&Unit, Baked)]) -> Vec<u8> {
-        let mut writer = Writer::default();
-        writer.bytes(writer_identity().unwrap_or_default());
-        writer.list(entries, |writer, (unit, baked)| baked.write(writer.bytes(key(unit))));
-        writer.finish()
-    }
+fn read_entries(path: &Path) -> Option<Vec<Baked>> {
+    let file = fs::read(path).ok()?;
+    let mut content = record::content(&file)?;
+    // The writer comes first: another shadebake may give the rest another format.
+    if String::read(&mut content)? == writer_identity()? { Vec::read(&mut content) } else { None }
 }
 
 fn key(unit: &Unit) -> String {

@@ -6,7 +6,7 @@ use std::{fs, io};
 use shadebake_translator::Diagnostic;
 
 use crate::disk;
-use crate::record::{Reader, Writer};
+use crate::record;
 use crate::rust::module_name;
 
 /// The files of one folder.
@@ -45,13 +45,11 @@ impl Generated {
     /// The errors and warnings of the last build.
     pub fn diagnostics(&self) -> io::Result<Vec<Diagnostic>> {
         let file = fs::read(self.outputs.with_extension("diagnostics"))?;
-        Reader::new(&file).and_then(|mut reader| reader.diagnostics()).ok_or(io::ErrorKind::InvalidData.into())
+        record::decode(&file).ok_or(io::ErrorKind::InvalidData.into())
     }
 
     pub(super) fn write_diagnostics(&self, diagnostics: &[Diagnostic]) -> io::Result<()> {
-        let mut writer = Writer::default();
-        writer.diagnostics(diagnostics);
-        disk::write(&self.outputs.with_extension("diagnostics"), &writer.finish())
+        disk::write(&self.outputs.with_extension("diagnostics"), &record::encode(&diagnostics.to_vec()))
     }
 
     /// The folder of `.spv`, `.metal` and `.glsl` files.

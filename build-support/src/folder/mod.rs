@@ -10,10 +10,6 @@ mod plan;
 use std::fmt;
 use std::path::PathBuf;
 
-use shadebake_translator::{
-    ClipSpace, Dialect, Limit, Limits, MetalVersion, Preset, Robust, Stage, Target, VulkanVersion, Warning,
-};
-
 pub use self::generated::Generated;
 pub use self::outputs::is_output_name;
 pub use self::plan::Plan;
@@ -128,7 +124,9 @@ impl Folder {
 }
 
 macro_rules! methods {
-    ($($group:ident { $($(#[$doc:meta])* $name:ident($value:ty): $kind:ident $(($choice:ident))?,)* })*) => {
+    ($($group:ident {
+        $($(#[$doc:meta])* $name:ident($value:ty): $kind:ident $(($choice:ty))? $({ $($how:tt)* })?,)*
+    })*) => {
         /// The options, for every shader in the folder. Paths start at the package root.
         impl Folder {
             $($(

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use shadebake_translator::{Code, Diagnostic, Diagnostics, Program};
 
 use super::interface::{self, Fact};
-use crate::disk;
 use crate::job::{Input, Job};
 use crate::options::Options;
-use crate::reader::Reading;
-use crate::record::{Reader, Writer, checksum};
+use crate::reader::{Reading, is_current};
+use crate::record::{self, Record, checksum, record};
 use crate::settings::{Kind, SETTINGS};
 
 /// How a program was translated, and what came of it.
@@ -20,6 +19,17 @@ pub struct Recipe {
     /// The [`Reloaded::fingerprint`] of the program in the executable.
     pub fingerprint: [u8; 8],
 }
+
+/// A recipe as the executable holds it, without the package's path.
+struct Kept {
+    options: Options,
+    inputs: Vec<Input>,
+    facts: Vec<Fact>,
+    fingerprint: Vec<u8>,
+}
+record!(Kept { options, inputs, facts, fingerprint });
+record!(Input { name, text, entry, own });
+record!(Fact { subject, state });
 
 /// One more translation.
 pub struct Reloaded {
@@ -32,35 +42,20 @@ pub struct Reloaded {
 impl Recipe {
     /// The recipe for `program`, which `job` gave. It holds no absolute path of the package.
     pub(crate) fn encode(job: &Job, program: &Program) -> Vec<u8> {
-        let mut writer = Writer::default();
-        write_options(&mut writer, &job.options);
-        writer.list(&job.inputs, |writer, input| {
-            writer.bytes(&input.name).list(input.text.as_slice(), |writer, text| _ = writer.bytes(text));
-            writer.list(input.entry.as_slice(), |writer, entry| _ = writer.bytes(entry));
-            writer.list(input.own.as_slice(), write_options);
-        });
-        let facts = interface::facts(program, job.options.translator.chosen_targets());
-        writer.list(&facts, |writer, fact| _ = writer.bytes(&fact.subject).bytes(&fact.state));
-        writer.bytes(fingerprint(program));
-        writer.finish()
+        record::encode(&Kept {
+            options: job.options.clone(),
+            inputs: job.inputs.clone(),
+            facts: interface::facts(program, job.options.translator.chosen_targets()),
+            fingerprint: fingerprint(program).into(),
+        })
     }
 
     /// The recipe in `bytes`, for a package at `root`.
     pub fn decode(bytes: &[u8], root: &Path) -> Option<Self> {
-        let reader = &mut Reader::new(bytes)?;
-        let mut options = read_options(reader)?;
+        let Kept { mut options, inputs, facts, fingerprint } = record::decode(bytes)?;
         // A resource that `slots` names and the program lacks is one of a folder's other programs, or else a change.
         options.translator = options.translator.with_optional_slots();
-        let inputs = reader.list(|reader| {
-            let (name, text) = (reader.text()?, reader.list(Reader::text)?.pop());
-            Some(Input { name, text, entry: reader.list(Reader::text)?.pop(), own: reader.list(read_options)?.pop() })
-        })?;
-        let facts = reader.list(|reader| Some(Fact { subject: reader.text()?, state: reader.text()? }))?;
-        Some(Self {
-            job: Job { root: root.into(), inputs, options },
-            facts,
-            fingerprint: reader.bytes()?.try_into().ok()?,
-        })
+        Some(Self { job: Job { root: root.into(), inputs, options }, facts, fingerprint: fingerprint.try_into().ok()? })
     }
 
     /// Translates the files as they are now.
@@ -91,7 +86,7 @@ impl Reloaded {
 
     /// Whether every file is still as it was read, and every missing one is still missing.
     pub fn is_current(&self) -> bool {
-        self.readings.iter().all(|(name, bytes)| disk::read(&self.root.join(name)).ok() == *bytes)
+        is_current(&self.root, &self.readings)
     }
 
     /// The folders in which a file can change, appear or be replaced. Behind a link, that is the target's folder too.
@@ -106,17 +101,18 @@ fn fingerprint(program: &Program) -> [u8; 8] {
     checksum(format!("{:?}", program.shaders()).as_bytes())
 }
 
-fn write_options(writer: &mut Writer, options: &Options) {
-    writer.list(&options.include_dirs, |writer, folder| _ = writer.bytes(&*folder.to_string_lossy()));
-    writer.list(&options.calls, |writer, (name, words)| {
-        writer.bytes(name).list(words, |writer, word| _ = writer.bytes(word));
-    });
-}
+/// Only what a job needs: the folders, and the calls that set the translator's options.
+impl Record for Options {
+    fn write(&self, file: &mut Vec<u8>) {
+        Vec::from_iter(self.include_dirs.iter().map(|folder| folder.to_string_lossy().into_owned())).write(file);
+        self.calls.write(file);
+    }
 
-fn read_options(reader: &mut Reader<'_>) -> Option<Options> {
-    let options = Options::default().include_dirs(reader.list(Reader::text)?);
-    let calls = reader.list(|reader| Some((reader.text()?, reader.list(Reader::text)?)))?;
-    calls.into_iter().try_fold(options, |options, (name, words)| call(options, &name, &words))
+    fn read(file: &mut &[u8]) -> Option<Self> {
+        let options = Self::default().include_dirs(Vec::<String>::read(file)?);
+        let calls: Vec<(String, Vec<String>)> = Vec::read(file)?;
+        calls.iter().try_fold(options, |options, (name, words)| call(options, name, words))
+    }
 }
 
 fn call(options: Options, name: &str, words: &[String]) -> Option<Options> {

@@ -78,14 +78,14 @@ impl Device {
 
     pub fn get(&self, limit: Limit) -> Option<u32> {
         let stated = self.values.iter().rfind(|(own, _)| *own == limit);
-        stated.map(|&(_, value)| value).or_else(|| guaranteed(limit)?.get(self.preset? as usize).copied())
+        stated.map(|&(_, value)| value).or_else(|| guaranteed(self.preset?, limit))
     }
 }
 
-/// By preset. What an API lacks altogether is 0.
-fn guaranteed(limit: Limit) -> Option<[u32; 4]> {
+/// What an API lacks altogether is 0.
+fn guaranteed(preset: Limits, limit: Limit) -> Option<u32> {
     use Limit::*;
-    Some(match limit {
+    let [webgl1, webgl2, es31, vulkan10] = match limit {
         Attributes => [8, 16, 16, 16],
         Varyings => [8, 15, 15, 16],
         VertexUniforms => [128, 256, 256, 1024],
@@ -104,5 +104,11 @@ fn guaranteed(limit: Limit) -> Option<[u32; 4]> {
         ClipDistances | CullDistances => [0, 8, 8, 8],
         Views => [0, 2, 2, 6],
         PointSize | CallDepth | ExpressionDepth | VariableBytes => return None,
+    };
+    Some(match preset {
+        Limits::Webgl1 => webgl1,
+        Limits::Webgl2 => webgl2,
+        Limits::Es31 => es31,
+        Limits::Vulkan10 => vulkan10,
     })
 }

@@ -1,8 +1,11 @@
 //! The options, defined once for the macro, the builder and the command line.
 
+#[macro_use]
+mod declare;
 pub(crate) mod device;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use shadebake_types::{MetalVersion, Stage, Target, VulkanVersion, choice};
 
@@ -10,7 +13,7 @@ use shadebake_types::{MetalVersion, Stage, Target, VulkanVersion, choice};
 pub use crate::base::bounds::SOURCE_BYTES;
 use crate::base::diagnostic::Warning;
 use crate::base::source::Source;
-use crate::options::device::{Device, Limit, Limits};
+use crate::options::device::Device;
 
 choice! {
     /// An API whose rules a shader is strictly held to.
@@ -72,41 +75,87 @@ choice! {
     }
 }
 
-/// How to translate.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Options {
-    pub(crate) targets: Vec<Target>,
-    pub(crate) stage: Option<Stage>,
-    pub(crate) entry: Option<String>,
-    pub(crate) dialect: Option<Dialect>,
-    pub(crate) defines: Vec<(String, String)>,
-    pub(crate) vulkan: Option<VulkanVersion>,
-    pub(crate) metal: Option<MetalVersion>,
-    pub(crate) clip_space: Option<ClipSpace>,
-    pub(crate) slots: Vec<(String, u32)>,
-    /// Whether `slots` serves other programs too, so that a name that this one lacks is no error.
-    pub(crate) optional_slots: bool,
-    pub(crate) preset: Option<Preset>,
-    pub(crate) debug: bool,
-    pub(crate) strip: bool,
-    pub(crate) deny_warnings: bool,
-    pub(crate) device: Device,
+options! {
+    other_fields {
+        device: Device = Device::default(),
+        /// The warnings that are not reported.
+        allowed: Vec<Warning> = vec![Warning::UnreadOutput],
+        /// Whether `slots` serves other programs too, so that a name that this one lacks is no error.
+        optional_slots: bool = false,
+        overrides: Vec<Override> = Vec::new(),
+    }
+
+    /// The languages to write. The default is SPIR-V alone.
+    targets(Many Target): Vec<Target> = vec![Target::Spirv]
+        => |options| options.targets = Vec::from_iter(BTreeSet::from_iter(targets));
+    /// The stage, whatever the shader's name and text say.
+    stage(One Stage): Option<Stage> = None;
+    /// Picks one of the entry points of a WGSL or SPIR-V file.
+    /// That of GLSL is always `main`.
+    entry(Word): Option<String> = None;
+    /// Holds the shader strictly to one API's rules.
+    /// Without it, what either glslc or an OpenGL driver takes is taken.
+    dialect(One Dialect): Option<Dialect> = None;
+    /// Adds macros, each as if by `#define name value`.
+    /// A later value for a name replaces an earlier one.
+    defines(Defines): Vec<(String, String)> = Vec::new()
+        => |options| defines.into_iter().for_each(|(name, text)| put(&mut options.defines, name, text.to_string()));
+    /// The newest version of Vulkan that the SPIR-V may need.
+    vulkan(One VulkanVersion): Option<VulkanVersion> = None;
+    /// The newest version of MSL that the output may need.
+    metal(One MetalVersion): Option<MetalVersion> = None;
+    /// The coordinate conventions that the source is written for. Each target then draws the same picture.
+    clip_space(One ClipSpace): Option<ClipSpace> = None;
+    /// Gives resources, by name, their Metal slots and OpenGL units.
+    /// A later slot for a name replaces an earlier one.
+    slots(Slots): Vec<(String, u32)> = Vec::new()
+        => |options| slots.into_iter().for_each(|(name, slot)| put(&mut options.slots, name, slot));
+    /// Follows one runtime's rules for bindings and names.
+    preset(One Preset): Option<Preset> = None;
+    /// Adds the source text and line information to the SPIR-V.
+    debug(Switch): bool = false;
+    /// Leaves names out of the SPIR-V.
+    strip(Switch): bool = false;
+    /// Holds the shader to what every device of an API has.
+    limits(One Limits) => |options| options.device.preset = Some(limits);
+    /// Sets single bounds of the device, which win over `limits`.
+    max(Numbers Limit) => |options| options.device.values.extend(max);
     /// The only extensions that a shader may enable.
-    pub(crate) extensions: Option<Vec<String>>,
-    robust: bool,
-    robust_parts: Vec<Robust>,
-    pub(crate) prune: bool,
-    pub(crate) minify: bool,
-    pub(crate) keep_blocks: bool,
-    pub(crate) plane_images: bool,
-    /// The warnings that are not reported.
-    pub(crate) allowed: Vec<Warning>,
-    overrides: Vec<Override>,
+    /// Each call adds to them. Until the first, a shader may enable any.
+    extensions(Words): Option<Vec<String>> = None
+        => |options| options.extensions.get_or_insert_default().extend(extensions.into_iter().map(Into::into));
+    /// Gives a meaning to what GLSL leaves undefined, such as an index out of range.
+    robust(Switch): bool = false;
+    /// Turns on single parts of `robust`.
+    robust_parts(Many Robust): Vec<Robust> = Vec::new();
+    /// Drops the varyings of a program that the next stage never reads.
+    prune(Switch): bool = false;
+    /// Gives GLSL output short names and no spare white space.
+    /// The reflection gives the new names.
+    minify(Switch): bool = false;
+    /// Keeps unused uniform blocks active on OpenGL.
+    keep_blocks(Switch): bool = false;
+    /// Keeps pixel local storage in storage images, under an interlock, and not in attachments.
+    plane_images(Switch): bool = false;
+    /// Makes every warning an error.
+    deny_warnings(Switch): bool = false;
+    /// Silences warnings by name.
+    allow(Many Warning) => |options| options.allowed.extend(allow);
+    /// Asks for warnings that are off by default.
+    /// It also undoes an earlier `allow`.
+    warn(Many Warning) => |options| warn.into_iter().for_each(|warning| options.allowed.retain(|own| *own != warning));
+}
+
+/// Gives `name` a value, in place of any that it has.
+fn put<T>(table: &mut Vec<(String, T)>, name: impl Into<String>, value: T) {
+    let name = name.into();
+    table.retain(|(known, _)| *known != name);
+    table.push((name, value));
 }
 
 /// The stage and the macros of one source of a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Override {
+pub(crate) struct Override {
     source: String,
     stage: Option<Stage>,
     defines: Vec<(String, String)>,
@@ -119,213 +168,8 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The defaults: SPIR-V alone, for the lowest version of Vulkan that the shader needs.
-    pub fn new() -> Self {
-        Self {
-            targets: vec![Target::Spirv],
-            stage: None,
-            entry: None,
-            dialect: None,
-            defines: Vec::new(),
-            vulkan: None,
-            metal: None,
-            clip_space: None,
-            slots: Vec::new(),
-            optional_slots: false,
-            preset: None,
-            debug: false,
-            strip: false,
-            deny_warnings: false,
-            device: Device::default(),
-            extensions: None,
-            robust: false,
-            robust_parts: Vec::new(),
-            prune: false,
-            minify: false,
-            keep_blocks: false,
-            plane_images: false,
-            allowed: vec![Warning::UnreadOutput],
-            overrides: Vec::new(),
-        }
-    }
-
-    /// The languages to write.
-    #[must_use]
-    pub fn targets(mut self, targets: impl IntoIterator<Item = Target>) -> Self {
-        self.targets = targets.into_iter().collect();
-        self.targets.sort();
-        self.targets.dedup();
-        self
-    }
-
-    /// The stage, whatever the shader's name and text say.
-    #[must_use]
-    pub fn stage(mut self, stage: Stage) -> Self {
-        self.stage = Some(stage);
-        self
-    }
-
-    /// Picks one of the entry points of a WGSL or SPIR-V file. That of GLSL is always `main`.
-    #[must_use]
-    pub fn entry(mut self, name: impl Into<String>) -> Self {
-        self.entry = Some(name.into());
-        self
-    }
-
-    /// Holds the shader to one API's rules. Without it, what either glslc or an OpenGL driver takes is taken.
-    #[must_use]
-    pub fn dialect(mut self, dialect: Dialect) -> Self {
-        self.dialect = Some(dialect);
-        self
-    }
-
-    /// Adds macros, each as if by `#define name value`. A later value for a name replaces an earlier one.
-    #[must_use]
-    pub fn defines(mut self, defines: impl IntoIterator<Item = (impl Into<String>, impl ToString)>) -> Self {
-        for (name, value) in defines {
-            let name = name.into();
-            self.defines.retain(|(known, _)| *known != name);
-            self.defines.push((name, value.to_string()));
-        }
-        self
-    }
-
-    /// The newest version of Vulkan that the SPIR-V may need.
-    #[must_use]
-    pub fn vulkan(mut self, version: VulkanVersion) -> Self {
-        self.vulkan = Some(version);
-        self
-    }
-
-    /// The newest version of MSL that the output may need.
-    #[must_use]
-    pub fn metal(mut self, version: MetalVersion) -> Self {
-        self.metal = Some(version);
-        self
-    }
-
-    /// The conventions that the source is written for. Each target then draws the same picture.
-    #[must_use]
-    pub fn clip_space(mut self, clip_space: ClipSpace) -> Self {
-        self.clip_space = Some(clip_space);
-        self
-    }
-
-    /// Gives resources, by name, their Metal slots and OpenGL units. A later slot for a name replaces an earlier one.
-    #[must_use]
-    pub fn slots(mut self, slots: impl IntoIterator<Item = (impl Into<String>, u32)>) -> Self {
-        for (name, slot) in slots {
-            let name = name.into();
-            self.slots.retain(|(known, _)| *known != name);
-            self.slots.push((name, slot));
-        }
-        self
-    }
-
-    /// Follows one runtime's rules for bindings and names.
-    #[must_use]
-    pub fn preset(mut self, preset: Preset) -> Self {
-        self.preset = Some(preset);
-        self
-    }
-
-    /// Adds the source text and line information to the SPIR-V.
-    #[must_use]
-    pub fn debug(mut self, debug: bool) -> Self {
-        self.debug = debug;
-        self
-    }
-
-    /// Leaves names out of the SPIR-V.
-    #[must_use]
-    pub fn strip(mut self, strip: bool) -> Self {
-        self.strip = strip;
-        self
-    }
-
-    /// Holds the shader to what every device of an API has.
-    #[must_use]
-    pub fn limits(mut self, limits: Limits) -> Self {
-        self.device.preset = Some(limits);
-        self
-    }
-
-    /// Sets single bounds, which win over [`limits`](Self::limits).
-    #[must_use]
-    pub fn max(mut self, bounds: impl IntoIterator<Item = (Limit, u32)>) -> Self {
-        self.device.values.extend(bounds);
-        self
-    }
-
-    /// Adds to the extensions that a shader may enable. Until this is called, it may enable any.
-    #[must_use]
-    pub fn extensions(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.extensions.get_or_insert_default().extend(names.into_iter().map(Into::into));
-        self
-    }
-
-    /// Gives a meaning to what GLSL leaves undefined, with every [part](Robust).
-    #[must_use]
-    pub fn robust(mut self, robust: bool) -> Self {
-        self.robust = robust;
-        self
-    }
-
-    /// Turns on single parts of [`robust`](Self::robust).
-    #[must_use]
-    pub fn robust_parts(mut self, parts: impl IntoIterator<Item = Robust>) -> Self {
-        self.robust_parts.extend(parts);
-        self
-    }
-
-    /// Drops the varyings of a program that the next stage never reads.
-    #[must_use]
-    pub fn prune(mut self, prune: bool) -> Self {
-        self.prune = prune;
-        self
-    }
-
-    /// Gives GLSL output short names and no spare white space. The reflection gives the new names.
-    #[must_use]
-    pub fn minify(mut self, minify: bool) -> Self {
-        self.minify = minify;
-        self
-    }
-
-    /// Keeps unused uniform blocks active on OpenGL.
-    #[must_use]
-    pub fn keep_blocks(mut self, keep_blocks: bool) -> Self {
-        self.keep_blocks = keep_blocks;
-        self
-    }
-
-    /// Keeps pixel local storage in storage images, under an interlock, and not in attachments.
-    #[must_use]
-    pub fn plane_images(mut self, plane_images: bool) -> Self {
-        self.plane_images = plane_images;
-        self
-    }
-
-    /// Makes every warning an error.
-    #[must_use]
-    pub fn deny_warnings(mut self, deny_warnings: bool) -> Self {
-        self.deny_warnings = deny_warnings;
-        self
-    }
-
-    /// Silences warnings.
-    #[must_use]
-    pub fn allow(mut self, warnings: impl IntoIterator<Item = Warning>) -> Self {
-        self.allowed.extend(warnings);
-        self
-    }
-
-    /// Asks for warnings that are off by default, or that were allowed before.
-    #[must_use]
-    pub fn warn(mut self, warnings: impl IntoIterator<Item = Warning>) -> Self {
-        for warning in warnings {
-            self.allowed.retain(|allowed| *allowed != warning);
-        }
+    fn changed(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
         self
     }
 

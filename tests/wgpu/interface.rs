@@ -38,6 +38,13 @@ fn varyings_share_a_location_and_take_the_interpolation_of_the_fragment_stage() 
 }
 
 #[test]
+fn an_int_and_a_uint_share_a_location() {
+    let varyings = "layout(location = 0) flat @ int a; layout(location = 0, component = 1) flat @ uvec2 b;";
+    let [outputs, inputs] = ["out", "in"].map(|storage| varyings.replace('@', storage));
+    expect_color(&pair(&outputs, "a = -3; b = uvec2(~0u, 5u);", &inputs, "-a, b.x >> 28, b.y, 1"), [3, 15, 5, 1]);
+}
+
+#[test]
 fn built_ins_that_wgsl_spells_another_way_keep_their_values() {
     let stores = "gl_PointSize = 1.0; n = gl_InstanceID + 1;";
     expect_color(

@@ -197,6 +197,31 @@ fn dynamic_indices_on_outputs_and_interpolants() {
 }
 
 #[test]
+fn interpolants_that_are_taken_apart() {
+    let varyings = "struct Cell { float a; vec2 b[2]; };
+        layout(location = 0) @ vec2 grid[2][2]; layout(location = 4) @ Cell cell;";
+    let vertex = format!(
+        "#version 450\nlayout(location = 0) in vec4 position_in; {}
+        void main() {{
+            gl_Position = position_in;
+            grid = vec2[][](vec2[](vec2(0), vec2(0.2, 0.4)), vec2[](vec2(0.6, 0.8), vec2(1)));
+            cell = Cell(0.8, vec2[](vec2(0), vec2(1, 0.2)));
+        }}",
+        varyings.replace('@', "out")
+    );
+    let fragment = format!(
+        "#version 450\nuniform int one; layout(location = 0) out vec4 color; {}
+        void main() {{
+            color.x = interpolateAtCentroid(grid[one][0][one]);
+            color.yz = interpolateAtOffset(grid[0][one].yx, vec2(0.25));
+            color.w = interpolateAtSample(cell.b[one], 0).y + interpolateAtCentroid(cell.a);
+        }}",
+        varyings.replace('@', "in")
+    );
+    draws(&Job::pair(&vertex, &fragment).uniform("one", [1]), &[Essl320], [204, 102, 51, 255]);
+}
+
+#[test]
 fn texture_functions_take_their_old_names() {
     let levels = |shape, layers| {
         Texture::from_fn(shape, Format::Rgba8, [2, 2, layers], 2, |[x, _, _], level| [51 * x, 51 * level, 0, 255])

@@ -10,7 +10,6 @@ mod emulate;
 mod refuse;
 mod samplers;
 mod system;
-mod varyings;
 
 use shadebake_types::reflection::ResourceKind;
 
@@ -23,6 +22,8 @@ use crate::base::source::Files;
 use crate::ir::{Memory, Module, Storage};
 use crate::link::Layout;
 use crate::options::Options;
+use crate::passes::legalize::flatten::{Sharing, flatten_all};
+use crate::passes::legalize::interpolation::match_interpolation;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 use crate::passes::legalize::switches::{Switches, lower_switches};
@@ -40,7 +41,7 @@ pub fn write(
 ) -> Option<Vec<spirv::Output>> {
     let errors = report.errors;
     let mut runner = Runner::new(modules, report);
-    let passes: [Pass<'_>; 11] = [
+    let passes: [Pass<'_>; 12] = [
         &refuse::features,
         &|module, report| specialize(module, &|_, ty| ty.is_opaque(), report),
         &|module, _| trim_resources(module, layout),
@@ -51,13 +52,14 @@ pub fn write(
         &|module, _| lower_switches(module, Switches::FallingOrContinuing),
         &|module, _| add_returns(module, Returns::OnEveryPath),
         &system::system,
-        &|module, _| varyings::flatten(module),
+        &|module, _| flatten_all(module, Storage::Input, Sharing::Merged),
+        &|module, _| flatten_all(module, Storage::Output, Sharing::Merged),
     ];
     for mut pass in passes {
         runner.is_sound().then_some(())?;
         runner.each(&mut pass);
     }
-    runner.all(&mut |modules, _| varyings::agree(modules));
+    runner.all(&mut |modules, _| match_interpolation(modules));
     let modules = runner.finish()?;
     let mut outputs = Vec::new();
     for module in modules {

@@ -32,6 +32,19 @@ pub fn private_copy(module: &mut Module, var: VarId, name: &str) -> VarId {
     copy
 }
 
+/// Makes an input or an output a plain global, and a block a struct. What computes it stays `precise`.
+pub fn make_private(module: &mut Module, var: VarId) {
+    let mut precise = module[var].qualifiers.precise;
+    if let Some(id) = module.block(var) {
+        precise |= module[id].members.iter().any(|member| member.qualifiers.precise);
+        module[id].is_block = false;
+        module[id].members.iter_mut().for_each(|member| member.qualifiers = Qualifiers::NONE);
+    }
+    module[var].qualifiers =
+        Qualifiers { precise: precise && module[var].storage == Storage::Output, ..Qualifiers::NONE };
+    module[var].storage = Storage::Private;
+}
+
 /// The `constant_id` after the highest of a program.
 pub fn free_constant_id(modules: &[Module]) -> u32 {
     let ids = modules.iter().flat_map(|module| module.globals.iter().map(|&var| module[var].qualifiers.constant_id));

@@ -3,8 +3,10 @@
 pub mod clip_space;
 pub mod counters;
 pub mod default_block;
+pub mod flatten;
 pub mod frag_color;
 pub mod frag_data;
+pub mod interpolation;
 pub mod loops;
 pub mod match_inputs;
 pub mod returns;

@@ -3,7 +3,7 @@
 use shadebake_types::Stage;
 
 use crate::analysis::Usage;
-use crate::ir::{Module, Qualifiers, Storage, VarId};
+use crate::ir::{Module, Storage, VarId, build};
 use crate::link::{Interface, location_count};
 
 /// `modules` are linked, so every varying has its location.
@@ -20,12 +20,12 @@ pub fn prune(modules: &mut [Module]) {
         reader.globals = reader.globals.iter().copied().filter(|&var| !is_unread(var)).collect();
         // The invocations of these stages share their outputs.
         if !matches!(writer.stage, Stage::TessControl | Stage::Mesh) {
-            make_private(writer, &Interface::of(reader, Storage::Input));
+            drop_unread(writer, &Interface::of(reader, Storage::Input));
         }
     }
 }
 
-fn make_private(module: &mut Module, inputs: &Interface) {
+fn drop_unread(module: &mut Module, inputs: &Interface) {
     let parts = Interface::of(module, Storage::Output).parts;
     let is_kept = |var: VarId| {
         parts.iter().filter(|part| part.var == var).any(|part| {
@@ -34,12 +34,5 @@ fn make_private(module: &mut Module, inputs: &Interface) {
         })
     };
     let dropped: Vec<VarId> = parts.iter().map(|part| part.var).filter(|&var| !is_kept(var)).collect();
-    for var in dropped {
-        let private = |qualifiers: Qualifiers| Qualifiers { precise: qualifiers.precise, ..Qualifiers::NONE };
-        if let Some(id) = module.block(var) {
-            module[id].is_block = false;
-            module[id].members.iter_mut().for_each(|member| member.qualifiers = Qualifiers::NONE);
-        }
-        (module[var].storage, module[var].qualifiers) = (Storage::Private, private(module[var].qualifiers));
-    }
+    dropped.into_iter().for_each(|var| build::make_private(module, var));
 }

@@ -13,6 +13,7 @@ use crate::back::glsl::{Unit, build};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Name;
 use crate::ir::*;
+use crate::passes::legalize::flatten::Largest;
 
 pub fn match_varyings(units: &mut [Unit], target: Edition, report: &mut Report) {
     let mut order: Vec<usize> = (0..units.len()).filter(|&at| units[at].module.stage != Stage::Compute).collect();
@@ -27,7 +28,7 @@ pub fn match_varyings(units: &mut [Unit], target: Edition, report: &mut Report) 
             for var in varyings(module, if module.stage == Stage::Vertex { Storage::Output } else { Storage::Input }) {
                 let is_struct = matches!(module.innermost(module[var].ty), Type::Struct(_));
                 if (shapes_differ && is_struct) || flatten::is_needed(module, var, target) {
-                    flatten::flatten(module, var);
+                    flatten::split(module, var, Largest::Array);
                 }
             }
         }

@@ -141,14 +141,9 @@ fn is_read(module: &Module, block: &Block, var: VarId) -> bool {
     })
 }
 
-fn make_private(module: &mut Module, var: VarId) {
-    module[var].storage = Storage::Private;
-    module[var].qualifiers = Qualifiers { precise: module[var].qualifiers.precise, ..Qualifiers::NONE };
-}
-
 /// Makes the code use a private copy of `output`, of which `copy` is a second declaration.
 fn copy_out(module: &mut Module, output: VarId, copy: VarId, epilogue: &mut Block) {
-    make_private(module, copy);
+    build::make_private(module, copy);
     build::replace_uses(module, output, ExprKind::Var(copy));
     let Variable { ty, span, .. } = module[output];
     let (to, from) = (module.add_var_expr(output, span), module.add_var_expr(copy, span));
@@ -169,7 +164,7 @@ fn to_frag_data(module: &mut Module, var: VarId, target: Edition, epilogue: &mut
     if !referenced || element.scalar() != Some(Scalar::F32) || qualifiers.component.is_some_and(|first| first != 0) {
         return;
     }
-    make_private(module, var);
+    build::make_private(module, var);
     let (first, count) = (qualifiers.location.unwrap_or(0), module.element_count(ty));
     let data = module.array(VEC4, Length::Fixed(first + count));
     let mut data = Variable::new(Name::NONE, data, Precision::Medium, Storage::Output, span);

@@ -1,6 +1,6 @@
 //! The functions that read texels through a sampler, and the roles of their arguments.
 
-use super::{Dim, Effect, ExprId, ImageType};
+use super::{Dim, ExprId, ImageType};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureFunction {
@@ -54,11 +54,13 @@ pub enum Reference {
     Argument(ExprId),
 }
 
-impl TextureFunction {
-    pub const fn effect(self) -> Effect {
-        if matches!(self.access, TextureAccess::Sample) { Effect::NeedsNeighbours } else { Effect::ReadsMemory }
+impl ImageType {
+    pub const fn has_levels(self) -> bool {
+        !self.multisampled && !matches!(self.dim, Dim::Rect | Dim::Buffer)
     }
+}
 
+impl TextureFunction {
     pub fn write_name(self, text: &mut String) {
         text.push_str(if self.access == TextureAccess::Fetch { "texelFetch" } else { "texture" });
         text.push_str(if self.projective { "Proj" } else { "" });
@@ -90,13 +92,12 @@ impl TextureFunction {
             _ => take(image.shadow).map(Reference::Argument),
         };
         let fetch = self.access == TextureAccess::Fetch;
-        let has_levels = !image.multisampled && !matches!(image.dim, Dim::Rect | Dim::Buffer);
         let grad = self.access == TextureAccess::Grad;
         TextureArguments {
             sampler: arguments[0],
             coordinate: arguments[1],
             reference,
-            lod: take(self.access == TextureAccess::Lod || (fetch && has_levels)),
+            lod: take(self.access == TextureAccess::Lod || (fetch && image.has_levels())),
             sample: take(image.multisampled),
             gradients: take(grad).zip(take(grad)),
             offset: take(self.offset != TextureOffset::None),

@@ -1,9 +1,10 @@
 //! Recomputes the type of each expression from those of its operands.
 
+use super::builtin;
 use super::global::{Checked, Fault, Scope, Validator, ensure};
-use super::{builtin, optional};
 use crate::ir::{
-    BinaryOp, Direction, ExprId, ExprKind, ImageKind, Length, Module, Scalar, Scalars, Storage, Type, UnaryOp, VarId,
+    BinaryOp, CooperativeType, Direction, ExprId, ExprKind, ImageKind, Length, Module, Scalar, Scalars, Storage, Type,
+    UnaryOp, VarId,
 };
 
 impl Validator<'_> {
@@ -36,7 +37,7 @@ impl Validator<'_> {
             let what = format!("{} of ({}) cannot give `{}`", name(node.kind), names.join(", "), module.type_name(ty));
             return Err(Fault { span: node.span, what });
         }
-        self.uses(expr, &operands)?;
+        self.uses(expr, &operands, &types)?;
         self.sound_in[expr.0 as usize] = self.statement;
         Ok(())
     }
@@ -46,7 +47,7 @@ impl Validator<'_> {
     }
 
     /// Checks what the node names, and what it passes by reference.
-    fn uses(&self, expr: ExprId, operands: &[ExprId]) -> Checked {
+    fn uses(&self, expr: ExprId, operands: &[ExprId], types: &[Type]) -> Checked {
         let (module, span) = (self.module, self.module[expr].span);
         let is_output: &dyn Fn(usize) -> bool = match module[expr].kind {
             ExprKind::Var(var) if self.scopes[var.0 as usize] != Scope::Open => {
@@ -68,7 +69,7 @@ impl Validator<'_> {
                 &move |at| self.is_output(module[callee].parameters[at])
             }
             ExprKind::Builtin(builtin, _) => {
-                let by_reference = builtin::takes_a_place(builtin);
+                let by_reference = builtin::takes_a_place(module, builtin, types);
                 ensure(!by_reference || module.root(operands[0]).is_some(), span, "a built-in is not given a place")?;
                 &move |at| builtin.is_output(at as u32)
             }
@@ -107,7 +108,7 @@ fn fits(module: &Module, kind: ExprKind, operands: &[Type], ty: Type) -> bool {
         (ExprKind::Unary(UnaryOp::Negate, _) | ExprKind::Binary(..) | ExprKind::Convert(_) | ExprKind::Splat(_), _)
             if matches!(ty, Type::Cooperative(_)) =>
         {
-            optional::is_cooperative_operation(module, kind, operands, ty)
+            is_cooperative_operation(module, kind, operands, ty)
         }
         (ExprKind::Field(_, at), &[Type::Struct(id)]) => {
             module[id].members.get(at as usize).is_some_and(|member| member.ty == ty)
@@ -224,4 +225,21 @@ fn is_number(ty: Type) -> bool {
 
 fn is_integer(ty: Type) -> bool {
     ty.scalar().is_some_and(Scalar::is_integer)
+}
+
+fn is_cooperative_operation(module: &Module, kind: ExprKind, operands: &[Type], ty: Type) -> bool {
+    use BinaryOp::*;
+    let Type::Cooperative(id) = ty else { return false };
+    let component = Type::Scalar(module[id].scalar);
+    match (kind, operands) {
+        (ExprKind::Splat(_), &[only]) => only == component,
+        (ExprKind::Convert(_), &[Type::Cooperative(from)]) => {
+            from != id && CooperativeType { scalar: module[id].scalar, ..module[from] } == module[id]
+        }
+        (ExprKind::Binary(op @ (Add | Subtract | Multiply | Divide), ..), &[left, right]) => {
+            left == ty && (right == ty || (op == Multiply && right == component))
+        }
+        (ExprKind::Unary(..), &[only]) => only == ty,
+        _ => false,
+    }
 }

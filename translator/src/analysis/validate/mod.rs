@@ -7,8 +7,6 @@ mod expr;
 #[cfg(feature = "validate")]
 mod global;
 #[cfg(feature = "validate")]
-mod optional;
-#[cfg(feature = "validate")]
 mod stmt;
 
 use crate::base::diagnostic::Report;

@@ -1,28 +1,26 @@
 //! The built-in functions, variables and constants, as static tables that are searched at each use.
 
-mod atomic;
 pub mod constants;
 mod enumerants;
-mod extension_functions;
 mod extension_variables;
 mod fixed_function;
 mod functions;
-mod image;
-mod pattern;
 mod row;
 mod signature;
 mod texture;
 pub mod variables;
 
 pub use row::Row;
-pub use signature::{Callee, Mode, Parameter, Signature};
+pub use signature::{Callee, Signature};
+
+pub use crate::ir::overload::{Mode, Parameter};
 
 /// The rows of the function called `name`, in any version.
 pub fn function_rows(name: &str, hash: u32) -> &'static [Row] {
     let rows = match functions::INDEX.find(name, hash) {
         Some(first) => &functions::ROWS[first..],
-        None => match extension_functions::INDEX.find(name, hash) {
-            Some(first) => &extension_functions::ROWS[first..],
+        None => match functions::OTHER_INDEX.find(name, hash) {
+            Some(first) => &functions::OTHER_ROWS[first..],
             None => return &[],
         },
     };
@@ -35,5 +33,13 @@ pub fn function_rows(name: &str, hash: u32) -> &'static [Row] {
 
 /// The names of the functions, for suggestions.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    functions::ROWS.iter().chain(extension_functions::ROWS).map(|row| row.name)
+    functions::ROWS.iter().chain(functions::OTHER_ROWS).map(|row| row.name)
+}
+
+#[test]
+fn the_rows_of_one_name_stand_together() {
+    for name in function_names() {
+        let found = function_rows(name, crate::base::names::hash(name.as_bytes()));
+        assert_eq!(found.len(), function_names().filter(|&other| other == name).count(), "{name}");
+    }
 }

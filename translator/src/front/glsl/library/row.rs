@@ -1,145 +1,197 @@
-//! A row of the tables of built-in functions, and the short forms that the tables are written in.
+//! A name of a built-in function with one of its overloads, and the short forms that such rows are written in.
 
 use shadebake_types::Stage;
 
-use super::pattern::*;
-use super::signature::{Callee, Mode, Signature};
-use super::texture::{OldName, Residency};
-use super::{atomic, image, texture};
+use super::signature::{Callee, Signature};
+use super::texture::{self, OldName};
 use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::feature::*;
+use crate::front::glsl::feature::{self, ALWAYS, DESKTOP, MEMORY_SCOPES, SIZED_TYPES, V460};
 use crate::front::glsl::gate::{Context, Gate, Profile, since, with};
-use crate::ir::Scalar::{Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
-use crate::ir::{Access, AtomicOp, Builtin, Dim, Module, Scalar, TextureAccess, TextureFunction, TextureOffset, Type};
+use crate::ir::overload::*;
+use crate::ir::*;
 
 pub struct Row {
     pub name: &'static str,
     pub gate: Gate,
+    callee: Callee,
     form: Form,
 }
 
 enum Form {
-    Family(Family),
-    Texture(TextureFunction, Option<OldName>, Residency),
-    Image(Builtin),
+    Overload(Overload),
+    Texture(TextureFunction, Option<OldName>),
+    /// Without a scope, where there is such a function, and with one.
     Atomic(Access),
-    /// The overload follows from the arguments by a rule of its own.
-    Rule(Rule),
+    /// GLSL's arguments are not the IR's.
+    Own(OwnRule),
 }
 
-pub type Rule = fn(&[Type], &mut Module) -> Option<Signature>;
+type OwnRule = fn(Builtin, &[Type], &mut Module) -> Option<Prototype>;
 
 impl Row {
     /// The overload that takes exactly `arguments`, where that is quick to tell.
     pub fn exact(&self, arguments: &[Type], context: &Context) -> Option<Signature> {
-        match &self.form {
-            Form::Family(family) => family.exact(arguments, self.gate, context),
-            _ => None,
+        let Form::Overload(Overload::Family(family)) = &self.form else { return None };
+        let (scalar, size) = family.exact(arguments)?;
+        Some(self.instance(family.instance(scalar, size), scalar, context))
+    }
+
+    fn instance(&self, prototype: Prototype, scalar: Scalar, context: &Context) -> Signature {
+        let mut signature = Signature::new(self.callee, prototype, self.gate);
+        if !matches!(scalar, Scalar::F32) {
+            signature.need(feature::arithmetic(scalar), context);
         }
+        signature
     }
 
     /// Adds the overloads that a call with `arguments` could mean.
     pub fn overloads(&self, arguments: &[Type], context: &Context, module: &mut Module, found: &mut Vec<Signature>) {
-        match (&self.form, arguments) {
-            (Form::Family(family), _) => family.overloads(arguments, self.gate, context, found),
-            (&Form::Texture(function, old, residency), &[Type::Image(image), ..])
-                if old.is_none_or(|old| old.takes(image)) =>
-            {
-                let first = found.len();
-                texture::overloads(function, residency, image, self.gate, context, module, found);
-                if old.is_some() && image.shadow && !context.language.es {
-                    for signature in &mut found[first..] {
-                        signature.callee = Callee::OldShadow(Builtin::Texture(function));
-                        signature.result = Type::Vector(F32, 4);
+        let signature = |prototype| Signature::new(self.callee, prototype, self.gate);
+        match (&self.form, self.callee, arguments) {
+            (Form::Overload(Overload::Family(family)), ..) => {
+                let size = family.size(arguments);
+                for &scalar in family.scalars {
+                    if context.allows(&feature::arithmetic(scalar)) {
+                        found.push(self.instance(family.instance(scalar, size), scalar, context));
                     }
                 }
             }
-            (&Form::Image(builtin), &[Type::Image(image), ..]) => {
-                found.extend(image::overload(builtin, image, self.gate, context));
+            (Form::Overload(Overload::Rule(rule)), Callee::Builtin(builtin), _) => {
+                let Some(mut signature) = rule(builtin, arguments, module).map(signature) else { return };
+                if matches!(signature.parameters[0].ty, Type::Image(image) if image.kind == ImageKind::Texture) {
+                    signature.need(with(&[X::Samplerless]), context);
+                }
+                found.push(signature);
             }
-            (&Form::Atomic(access), &[first, ..])
-                if self.name.starts_with("image") == matches!(first, Type::Image(_)) =>
+            (Form::Overload(Overload::Sparse(rule)), Callee::Builtin(builtin), &[Type::Image(image), ..]) => {
+                let prototype = rule(builtin, arguments, module);
+                found.extend(prototype.and_then(|prototype| texture::sparse(prototype, image)).map(signature));
+            }
+            (&Form::Texture(function, old), Callee::Builtin(builtin), &[Type::Image(image), ..])
+                if old.is_none_or(|old| old.takes(image)) =>
             {
-                atomic::overloads(access, first, self.gate, context, found);
+                let first = found.len();
+                texture::overloads(builtin, function, image, self.gate, context, module, found);
+                if old.is_some() && image.shadow && !context.language.es {
+                    for signature in &mut found[first..] {
+                        signature.callee = Callee::OldShadow(builtin);
+                        signature.result = Type::Vector(Scalar::F32, 4);
+                    }
+                }
             }
-            (Form::Rule(rule), _) => {
-                found.extend(rule(arguments, module).map(|signature| Signature { gate: self.gate, ..signature }));
+            (&Form::Atomic(access), Callee::Builtin(scoped), &[first, ..]) => {
+                let Some(gate) = atomic_gate(access, first) else { return };
+                let plain = match (access, scoped) {
+                    (Access::Modify(op), Builtin::Optional(Optional::Atomic(_))) => Some(Builtin::Atomic(op)),
+                    (Access::Modify(op), _) => Some(Builtin::ImageAtomic(op)),
+                    _ => None,
+                };
+                for (builtin, scopes) in plain.map(|plain| (plain, ALWAYS)).into_iter().chain([(scoped, MEMORY_SCOPES)])
+                {
+                    let Some(prototype) = rules::atomic(builtin, arguments, module) else { return };
+                    let mut signature = Signature::new(Callee::Builtin(builtin), prototype, self.gate);
+                    signature.need(gate, context);
+                    signature.need(scopes, context);
+                    found.push(signature);
+                }
+            }
+            (Form::Own(rule), Callee::Builtin(builtin), _) => {
+                found.extend(rule(builtin, arguments, module).map(signature))
             }
             _ => {}
         }
     }
 }
 
-/// A family of overloads: its name and meaning, its gate, its component types, its result and its parameters.
-pub const fn f(
-    name: &'static str,
-    builtin: Builtin,
-    gate: Gate,
-    scalars: &'static [Scalar],
-    result: Pattern,
-    parameters: &'static [Pattern],
-) -> Row {
-    lowered(name, Callee::Builtin(builtin), gate, scalars, result, parameters)
+/// The gate of an atomic function whose first argument has the type `first`, beside that of its name.
+fn atomic_gate(access: Access, first: Type) -> Option<Gate> {
+    use AtomicOp::{Add, Exchange, Max, Min};
+    let on_image = matches!(first, Type::Image(_));
+    let scalar = if let Type::Image(image) = first { image.scalar } else { first.scalar()? };
+    Some(match (scalar, access) {
+        (Scalar::I32 | Scalar::U32, _) => ALWAYS,
+        (Scalar::I64 | Scalar::U64, _) if on_image => ALWAYS,
+        (Scalar::I64 | Scalar::U64, _) => with(&[X::AtomicInt64, X::MemoryScopes]),
+        (Scalar::F32, Access::Modify(Exchange)) if on_image => ALWAYS,
+        (Scalar::F32 | Scalar::F64, Access::Load | Access::Store | Access::Modify(Add | Exchange)) => {
+            with(&[X::AtomicFloat])
+        }
+        (_, Access::Load | Access::Store | Access::Modify(Add | Exchange | Min | Max)) if scalar.is_float() => {
+            with(&[X::AtomicFloat2])
+        }
+        _ => return None,
+    })
 }
 
-/// A function without parameters or a result.
-pub const fn action(name: &'static str, builtin: Builtin, gate: Gate) -> Row {
-    f(name, builtin, gate, &[F32], VOID, &[])
+pub fn vertex_positions(_: Builtin, _: &[Type], module: &mut Module) -> Option<Prototype> {
+    let mut prototype = Prototype::new(Type::Void, &[Type::RayQuery]);
+    prototype.take(Type::BOOL, Mode::Constant);
+    prototype.take(module.array(Type::Vector(Scalar::F32, 3), Length::Fixed(3)), Mode::Out);
+    Some(prototype)
+}
+
+pub fn cooperative_transfer(builtin: Builtin, arguments: &[Type], module: &mut Module) -> Option<Prototype> {
+    let &[matrix @ Type::Cooperative(_), memory @ Type::Array(array), ..] = arguments else { return None };
+    let mut prototype = Prototype::new(Type::Void, &[matrix, memory, Type::UINT, Type::UINT]);
+    prototype.parameters[0].mode = if builtin.is_output(1) { Mode::Out } else { Mode::In };
+    prototype.parameters[1].mode = Mode::Memory;
+    prototype.take(Type::INT, Mode::Constant);
+    matches!(module[array].element, Type::Scalar(scalar) | Type::Vector(scalar, _) if scalar != Scalar::Bool)
+        .then_some(prototype)
+}
+
+pub const fn row(name: &'static str, callee: Callee, overload: Overload, gate: Gate) -> Row {
+    Row { name, gate, callee, form: Form::Overload(overload) }
+}
+
+pub const fn own(name: &'static str, function: Optional, rule: OwnRule, gate: Gate) -> Row {
+    Row { name, gate, callee: Callee::Builtin(Builtin::Optional(function)), form: Form::Own(rule) }
 }
 
 pub const fn noise(name: &'static str, size: u8) -> Row {
-    let family = Family { callee: Callee::Noise, scalars: &[F32], result: sized(size), parameters: &[GEN] };
-    Row { name, gate: DESKTOP.under(Profile::Opengl), form: Form::Family(family) }
+    row(name, Callee::Noise, fixed(sized(size), &[GEN]), DESKTOP.under(Profile::Opengl))
 }
 
-/// Like [`f`], for a function that is held as something other than one built-in.
-pub const fn lowered(
-    name: &'static str,
-    callee: Callee,
-    gate: Gate,
-    scalars: &'static [Scalar],
-    result: Pattern,
-    parameters: &'static [Pattern],
-) -> Row {
-    Row { name, gate, form: Form::Family(Family { callee, scalars, result, parameters }) }
+/// Gives the bits of `size` components of any type in `from` as a `result`.
+pub const fn cast(name: &'static str, from: &'static [Scalar], size: usize, result: Pattern) -> Row {
+    const SIZES: [&[Pattern]; 4] = [&[ONE], &[sized(2)], &[sized(3)], &[sized(4)]];
+    row(name, Callee::Builtin(Builtin::Bitcast), of(from, result, SIZES[size - 1]), SIZED_TYPES)
 }
 
-pub const fn resized(name: &'static str, builtin: Builtin, result: Pattern, parameters: &'static [Pattern]) -> Row {
-    lowered(name, Callee::Resized(builtin), SIZED_TYPES, &[I8, U8, I16, U16, I64, U64], result, parameters)
-}
-
-pub const fn by_rule(name: &'static str, gate: Gate, rule: Rule) -> Row {
-    Row { name, gate, form: Form::Rule(rule) }
+pub const fn scan(name: &'static str, op: Reduction, scan: Scan) -> Row {
+    let gate = with(if matches!(scan, Scan::Clustered) { &[X::SubgroupClustered] } else { &[X::SubgroupArithmetic] });
+    row(name, Callee::Builtin(Builtin::Subgroup(Subgroup::Arithmetic(op, scan))), rules::scan(op, scan), gate)
 }
 
 pub const fn access(name: &'static str, access: Access, gate: Gate) -> Row {
-    Row { name, gate, form: Form::Atomic(access) }
+    let scoped = if says(name, "image") { Optional::ImageAtomic(access) } else { Optional::Atomic(access) };
+    Row { name, gate, callee: Callee::Builtin(Builtin::Optional(scoped)), form: Form::Atomic(access) }
 }
 
 pub const fn atomic(name: &'static str, op: AtomicOp) -> Row {
     access(name, Access::Modify(op), since(310, 430).or(&[X::StorageBuffer, X::ComputeShader]))
 }
 
-pub const fn counter(name: &'static str, op: AtomicOp) -> Row {
-    let parameters: &[Pattern] = if matches!(op, AtomicOp::CompSwap) { &[COUNTER, ONE, ONE] } else { &[COUNTER, ONE] };
-    let gate = if matches!(name.as_bytes(), [.., b'A', b'R', b'B']) { with(&[X::AtomicCounterOps]) } else { V460 };
-    f(name, Builtin::CounterAtomic(op), gate, &[U32], ONE, parameters)
-}
-
-pub const fn on_image(name: &'static str, builtin: Builtin, gate: Gate) -> Row {
-    Row { name, gate, form: Form::Image(builtin) }
-}
-
 pub const fn image_atomic(name: &'static str, op: AtomicOp) -> Row {
     access(name, Access::Modify(op), since(320, 420).or(&[X::ImageLoadStore, X::EsImageAtomic]))
 }
 
+pub const fn counter(name: &'static str, op: AtomicOp) -> Row {
+    let gate = if says(name, "ARB") { with(&[X::AtomicCounterOps]) } else { V460 };
+    row(name, Callee::Builtin(Builtin::CounterAtomic(op)), Overload::Rule(rules::counter), gate)
+}
+
 /// Whether `word` is a part of `name`.
 const fn says(name: &str, word: &str) -> bool {
-    let (name, word) = (name.as_bytes(), word.as_bytes());
-    let (mut start, mut matched) = (0, 0);
+    let mut start = 0;
+    let mut matched = 0;
     while matched < word.len() && start + word.len() <= name.len() {
-        (start, matched) = if name[start + matched] == word[matched] { (start, matched + 1) } else { (start + 1, 0) };
+        if name.as_bytes()[start + matched] == word.as_bytes()[matched] {
+            matched += 1;
+        } else {
+            start += 1;
+            matched = 0;
+        }
     }
     matched == word.len()
 }
@@ -162,8 +214,13 @@ const fn texture_function(name: &str) -> TextureFunction {
 }
 
 pub const fn tex(name: &'static str, gate: Gate) -> Row {
-    let residency = Residency { sparse: says(name, "sparse"), clamps: says(name, "Clamp") };
-    Row { name, gate, form: Form::Texture(texture_function(name), None, residency) }
+    let function = texture_function(name);
+    let builtin = match says(name, "Clamp") {
+        clamps if says(name, "sparse") => Builtin::Optional(Optional::Sparse { function, clamps }),
+        true => Builtin::Optional(Optional::Clamped(function)),
+        false => Builtin::Texture(function),
+    };
+    Row { name, gate, callee: Callee::Builtin(builtin), form: Form::Texture(function, None) }
 }
 
 /// A texture function whose name also says which sampler it takes.
@@ -176,34 +233,10 @@ pub const fn old(name: &'static str, gate: Gate) -> Row {
         _ => Dim::Cube,
     };
     let sampler = OldName { dim, arrayed: says(name, "Array"), shadow: says(name, "shadow") };
-    Row {
-        name,
-        gate: gate.under(Profile::Legacy),
-        form: Form::Texture(texture_function(name), Some(sampler), Residency { sparse: false, clamps: false }),
-    }
+    Row { form: Form::Texture(texture_function(name), Some(sampler)), ..tex(name, gate.under(Profile::Legacy)) }
 }
 
 /// An old function with a level: the row for vertex shaders, which always have it.
 pub const fn old_in_vertex(name: &'static str) -> Row {
     old(name, if says(name, "texture") { ALWAYS } else { DESKTOP }.only_in(&[Stage::Vertex]))
 }
-
-pub const VOID: Pattern = exactly(Type::Void);
-pub const BOOL: Pattern = exactly(Type::BOOL);
-pub const INT: Pattern = exactly(Type::INT);
-pub const UINT: Pattern = exactly(Type::UINT);
-pub const CONSTANT: Pattern = INT.mode(Mode::Constant);
-pub const COUNTER: Pattern = exactly(Type::AtomicCounter);
-pub const GEN_BOOL: Pattern = GEN.of(Bool);
-pub const GEN_INT: Pattern = GEN.of(I32);
-pub const VEC_BOOL: Pattern = VEC.of(Bool);
-pub const OUT: Pattern = GEN.mode(Mode::Out);
-pub const INTERPOLANT: Pattern = GEN.mode(Mode::Interpolant);
-
-/// The floats that have the transcendental functions.
-pub const SHORT: &[Scalar] = &[F32, F16];
-pub const FLOATS: &[Scalar] = &[F32, F64, F16];
-pub const SIGNED: &[Scalar] = &[I32, I64, I16, I8];
-pub const INTEGERS: &[Scalar] = &[I32, U32, I64, U64, I16, U16, I8, U8];
-pub const NUMBERS: &[Scalar] = &[F32, I32, U32, F64, F16, I64, U64, I16, U16, I8, U8];
-pub const ANY: &[Scalar] = &[F32, I32, U32, Bool, F64, F16, I64, U64, I16, U16, I8, U8];

@@ -2,6 +2,7 @@
 
 use crate::front::glsl::feature::ALWAYS;
 use crate::front::glsl::gate::{Context, Gate};
+use crate::ir::overload::{Parameter, Prototype};
 use crate::ir::{Builtin, FuncId, Type};
 
 #[derive(Clone)]
@@ -25,32 +26,12 @@ pub enum Callee {
     Advice,
     /// `ballotARB`, which gives the first 64 bits of `subgroupBallot`.
     Ballot,
-    /// A function of bits on integers that are not 32 bits wide. Narrower ones are widened for it.
-    Resized(Builtin),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Parameter {
-    pub ty: Type,
-    pub mode: Mode,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    In,
-    Out,
-    InOut,
-    /// A constant expression.
-    Constant,
-    /// A buffer or shared variable.
-    Memory,
-    /// An input of the shader.
-    Interpolant,
 }
 
 impl Signature {
-    pub fn new(callee: Callee, result: Type, gate: Gate) -> Self {
-        Self { callee, result, parameters: Vec::with_capacity(4), gate }
+    #[inline(always)]
+    pub fn new(callee: Callee, Prototype { result, parameters }: Prototype, gate: Gate) -> Self {
+        Self { callee, result, parameters, gate }
     }
 
     pub fn user(function: FuncId, result: Type, parameters: Vec<Parameter>) -> Self {
@@ -58,20 +39,12 @@ impl Signature {
     }
 
     pub fn takes_exactly(&self, types: &[Type]) -> bool {
-        let (parameters, mut at) = (&self.parameters[..], 0);
+        let parameters = &self.parameters[..];
+        let mut at = 0;
         while at < types.len() && at < parameters.len() && parameters[at].ty == types[at] {
             at += 1;
         }
         at == types.len() && at == parameters.len()
-    }
-
-    /// Adds an `in` parameter.
-    pub fn take(&mut self, ty: Type) {
-        self.parameters.push(Parameter { ty, mode: Mode::In });
-    }
-
-    pub fn take_constant(&mut self, ty: Type) {
-        self.parameters.push(Parameter { ty, mode: Mode::Constant });
     }
 
     /// Puts the overload behind one more gate.

@@ -1,4 +1,4 @@
-//! The rules of built-in functions that their signatures do not state, and the precision of their results.
+//! The rules of built-in functions that their signatures do not state.
 
 use shadebake_types::Stage;
 
@@ -12,15 +12,19 @@ use crate::front::glsl::gate::since;
 use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, TEXEL_OFFSETS};
 use crate::front::glsl::library::{Callee, Signature};
 use crate::ir::{
-    Access, BinaryOp, Builtin, ExprId, ExprKind, Format, Optional, Precision, Primitive, Scalar, Storage, Subgroup,
-    Swizzle, TextureAccess, TextureFunction, Type,
+    Access, BinaryOp, Builtin, ExprId, ExprKind, Format, Precision, Primitive, ResultPrecision, Scalar, Storage,
+    Subgroup, Swizzle, TextureAccess, TextureFunction, Type,
 };
 
 impl Checker<'_> {
     pub(super) fn invoke_builtin(&mut self, signature: &Signature, values: &[Value], span: Span) -> Option<Value> {
+        use Builtin::{BitCount, BitfieldExtract, BitfieldInsert, BitfieldReverse, FindLsb, FindMsb};
         let ty = signature.result;
         match signature.callee {
             Callee::Builtin(Builtin::Optional(function)) => self.invoke_optional(function, signature, values, span),
+            Callee::Builtin(
+                builtin @ (BitfieldExtract | BitfieldInsert | BitfieldReverse | BitCount | FindLsb | FindMsb),
+            ) if values[0].ty.scalar()?.bytes() != 4 => self.resized_bits(builtin, ty, values, span),
             Callee::Builtin(builtin) => {
                 self.check_builtin(builtin, values, span)?;
                 let result = self.builtin_node(builtin, ty, values, span);
@@ -39,12 +43,12 @@ impl Checker<'_> {
                     self.builtin_node(Builtin::Subgroup(Subgroup::Ballot), Type::Vector(Scalar::U32, 4), values, span);
                 Some(self.low_64(mask))
             }
-            Callee::Resized(builtin) => self.resized_bits(builtin, ty, values, span),
             Callee::Advice => Some(Value { ty, span, ..values[0].read_only() }),
             _ => Some(Value { class: Class::Runtime, ..self.constant(ty, &[0; 4][..ty.components() as usize], span) }),
         }
     }
 
+    /// A function of bits on integers that are not 32 bits wide. Narrower ones are widened for it.
     fn resized_bits(&mut self, builtin: Builtin, ty: Type, values: &[Value], span: Span) -> Option<Value> {
         let (own, mut values) = (values[0].ty.scalar()?, values.to_vec());
         let spare = 32_u32.saturating_sub(own.bytes() * 8);
@@ -96,23 +100,20 @@ impl Checker<'_> {
         self.as_statement(call, self.precision_of(call))
     }
 
-    /// The precision of a result that does not follow from all the arguments (GLSL ES 3.20, chapter 8).
+    /// The precision of a result that does not follow from all the arguments.
     fn stated_precision(&self, builtin: Builtin, values: &[Value]) -> Option<Precision> {
-        use Builtin::*;
-        let precision = match builtin {
-            Builtin::Optional(self::Optional::Clamped(_)) => return Some(self.precision_of(values[1])),
-            Builtin::Subgroup(_) if !values.is_empty() && values[0].ty != Type::BOOL => return None,
-            Bitcast | Builtin::Subgroup(_) | Builtin::Optional(_) => return Some(Precision::None),
-            Texture(_) | ImageLoad | SubpassLoad | PlaneLoad | BitfieldExtract | InterpolateAtSample
-            | InterpolateAtOffset => {
-                return Some(self.precision_of(values[0]));
+        let precision = match builtin.result_precision() {
+            ResultPrecision::OfFirst => return Some(self.precision_of(values[0])),
+            ResultPrecision::OfSecond => return Some(self.precision_of(values[1])),
+            ResultPrecision::Lowp if self.is_es() => Precision::Low,
+            ResultPrecision::Mediump if self.is_es() => Precision::Medium,
+            ResultPrecision::Highp => Precision::High,
+            ResultPrecision::Unqualified => Precision::None,
+            _ if matches!(builtin, Builtin::Subgroup(_))
+                && values.first().is_none_or(|value| value.ty == Type::BOOL) =>
+            {
+                Precision::None
             }
-            BitCount | FindLsb | FindMsb if self.is_es() => Precision::Low,
-            UnpackHalf2x16 | UnpackUnorm4x8 | UnpackSnorm4x8 if self.is_es() => Precision::Medium,
-            FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat | Frexp | Ldexp | PackUnorm2x16
-            | PackSnorm2x16 | PackUnorm4x8 | PackSnorm4x8 | PackHalf2x16 | UnpackUnorm2x16 | UnpackSnorm2x16
-            | BitfieldReverse | UaddCarry | UsubBorrow | TextureSize | TextureQueryLod | TextureQueryLevels
-            | TextureSamples | ImageSize | ImageSamples | Atomic(_) | ImageAtomic(_) => Precision::High,
             _ => return None,
         };
         Some(if self.has_precisions() { precision } else { Precision::None })

@@ -28,6 +28,17 @@ impl<T: Copy> Table<T> {
         (self.len - 1) as u32
     }
 
+    /// Appends `items` and returns the index of the first.
+    #[inline(always)]
+    pub fn extend(&mut self, mut items: &[T]) -> u32 {
+        let start = self.len as u32;
+        while let [item, rest @ ..] = items {
+            self.push(*item);
+            items = rest;
+        }
+        start
+    }
+
     #[cold]
     fn grow(&mut self, filler: T) {
         // `repeat` doubles with `memcpy`, where `vec![filler; n]` would run an unoptimised loop.

@@ -240,7 +240,8 @@ impl ExtensionSet {
     pub const EMPTY: ExtensionSet = ExtensionSet(0, 0);
 
     pub const fn of(extensions: &[Extension]) -> Self {
-        let (mut set, mut at) = (Self::EMPTY, 0);
+        let mut set = Self::EMPTY;
+        let mut at = 0;
         while at < extensions.len() {
             match extensions[at] as u32 {
                 low @ ..128 => set.0 |= 1 << low,

@@ -27,6 +27,13 @@ pub struct MemberLayout {
     pub rules: Rules,
 }
 
+impl MemberLayout {
+    /// The byte after the member.
+    pub fn end(&self) -> u32 {
+        self.offset.saturating_add(self.extent.size)
+    }
+}
+
 impl Rules {
     /// The rules for a block as a whole.
     pub const fn of_block(packing: Packing) -> Self {
@@ -49,9 +56,8 @@ impl Rules {
             }
             Type::Struct(id) => {
                 let members = self.members(module, id);
-                let end = members.iter().map(|member| member.offset.saturating_add(member.extent.size)).max();
+                let end = members.iter().map(MemberLayout::end).max().unwrap_or(0);
                 let align = self.aggregate_align(members.iter().map(|member| member.extent.align).max().unwrap_or(1));
-                let end = end.unwrap_or(0);
                 Extent { size: if self.packing == Packing::Scalar { end } else { round_up(end, align) }, align }
             }
             Type::Reference(_) => Extent { size: 8, align: 8 },

@@ -199,21 +199,11 @@ impl Module {
     }
 
     pub fn add_scalars(&mut self, values: &[Bits]) -> Scalars {
-        let (start, mut at) = (self.scalars.len(), 0);
-        while at < values.len() {
-            self.scalars.push(values[at]);
-            at += 1;
-        }
-        Scalars { start, len: at as u32 }
+        Scalars { start: self.scalars.extend(values), len: values.len() as u32 }
     }
 
     pub fn add_operands(&mut self, operands: &[ExprId]) -> Operands {
-        let (start, mut at) = (self.operands.len(), 0);
-        while at < operands.len() {
-            self.operands.push(operands[at]);
-            at += 1;
-        }
-        Operands { start, len: at as u32 }
+        Operands { start: self.operands.extend(operands), len: operands.len() as u32 }
     }
 
     pub fn add_variable(&mut self, variable: Variable) -> VarId {
@@ -275,6 +265,11 @@ impl Module {
             Type::Struct(id) if self[id].is_block => Some(id),
             _ => None,
         }
+    }
+
+    /// Whether `ty` is an interface block or an array of them.
+    pub fn is_block(&self, ty: Type) -> bool {
+        matches!(self.innermost(ty), Type::Struct(id) if self[id].is_block)
     }
 
     /// The other specialization constants with the id of `var`. Only the work-group size may share one.

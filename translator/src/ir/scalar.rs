@@ -106,7 +106,8 @@ impl Scalar {
 }
 
 fn half_value(bits: Bits) -> f64 {
-    let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
+    let exponent = (bits >> 10 & 31) as i32;
+    let fraction = (bits & 1023) as f64;
     let magnitude = match exponent {
         0 => fraction * 2f64.powi(-24),
         31 if fraction == 0.0 => f64::INFINITY,

@@ -164,6 +164,11 @@ impl Type {
         matches!(self.scalar(), Some(Scalar::F64))
     }
 
+    #[inline(always)]
+    pub const fn is_integer_scalar(self) -> bool {
+        matches!(self, Type::Scalar(scalar) if scalar.is_integer())
+    }
+
     /// The number of components in a scalar, vector or matrix; 0 for other types.
     #[inline(always)]
     pub const fn components(self) -> u8 {
@@ -225,9 +230,9 @@ impl ImageType {
             Dim::Buffer => "Buffer",
             Dim::External => "ExternalOES",
         };
-        let suffix = |present: bool, text: &'static str| if present { text } else { "" };
-        let (samples, layers) = (suffix(self.multisampled, "MS"), suffix(self.arrayed, "Array"));
-        [self.scalar.spelling().1, kind, dim, samples, layers, suffix(self.shadow, "Shadow")].concat()
+        let samples = if self.multisampled { "MS" } else { "" };
+        let layers = if self.arrayed { "Array" } else { "" };
+        [self.scalar.spelling().1, kind, dim, samples, layers, if self.shadow { "Shadow" } else { "" }].concat()
     }
 }
 
@@ -303,7 +308,8 @@ impl Module {
             Type::Matrix(scalar, columns, rows) if columns == rows => format!("{}mat{rows}", scalar.spelling().1),
             Type::Matrix(scalar, columns, rows) => format!("{}mat{columns}x{rows}", scalar.spelling().1),
             Type::Array(_) => {
-                let (mut name, mut level) = (self.type_name(self.innermost(ty)), ty);
+                let mut name = self.type_name(self.innermost(ty));
+                let mut level = ty;
                 while let Type::Array(array) = level {
                     name += &format!("[{}]", self.length_name(self[array].length));
                     level = self[array].element;

@@ -32,8 +32,12 @@ pub struct Variable {
 
 impl Variable {
     pub const fn new(name: Name, ty: Type, precision: Precision, storage: Storage, span: Span) -> Self {
-        let (qualifiers, slots) = (Qualifiers::NONE, Slots { metal: None, metal_sampler: None, gl: None });
-        let (init, value, referenced, assigned) = (None, None, false, false);
+        let qualifiers = Qualifiers::NONE;
+        let slots = Slots { metal: None, metal_sampler: None, gl: None };
+        let init = None;
+        let value = None;
+        let referenced = false;
+        let assigned = false;
         Self { name, ty, precision, storage, qualifiers, init, value, referenced, assigned, slots, span }
     }
 }
@@ -75,6 +79,19 @@ impl Storage {
     pub const fn is_passed_to_rays(self) -> bool {
         matches!(self, Self::Payload | Self::IncomingPayload | Self::CallableData | Self::IncomingCallableData)
     }
+
+    /// Whether the host gives it its bytes.
+    #[inline(always)]
+    pub const fn is_buffer(self) -> bool {
+        matches!(self, Self::Uniform | Self::Buffer | Self::PushConstant | Self::ShaderRecord)
+    }
+
+    /// Whether it is a plain variable of one invocation.
+    #[inline(always)]
+    pub const fn is_own(self) -> bool {
+        matches!(self, Self::Local | Self::Parameter(_) | Self::Private)
+    }
+
     /// Whether any shader may write such a variable.
     pub const fn is_writable(self) -> bool {
         use Storage::*;

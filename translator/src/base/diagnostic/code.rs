@@ -1,97 +1,80 @@
 //! The stable codes of errors and warnings.
 
-macro_rules! codes {
-    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
-        #[doc(hidden)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Code {
-            $($(#[$doc])* $variant,)*
-        }
+shadebake_types::choice! {
+    #[doc(hidden)]
+    Code {
+        // Text and the preprocessor.
+        InvalidToken = "invalid_token",
+        InvalidDirective = "invalid_directive",
+        InvalidMacro = "invalid_macro",
+        ErrorDirective = "error_directive",
+        Include = "include",
+        Version = "version",
+        UnknownExtension = "unknown_extension",
+        UnknownStage = "unknown_stage",
 
-        impl Code {
-            pub const ALL: &[Code] = &[$(Self::$variant),*];
+        // The language.
+        Syntax = "syntax",
+        ReservedName = "reserved_name",
+        /// The version, stage or dialect lacks the feature, or an extension is not enabled.
+        Unavailable = "unavailable",
+        Undeclared = "undeclared",
+        Redefinition = "redefinition",
+        TypeMismatch = "type_mismatch",
+        InvalidType = "invalid_type",
+        InvalidOperand = "invalid_operand",
+        InvalidConstructor = "invalid_constructor",
+        InvalidCall = "invalid_call",
+        InvalidField = "invalid_field",
+        InvalidIndex = "invalid_index",
+        InvalidAccess = "invalid_access",
+        NotConstant = "not_constant",
+        InvalidQualifier = "invalid_qualifier",
+        InvalidLayout = "invalid_layout",
+        MissingPrecision = "missing_precision",
+        InvalidDeclaration = "invalid_declaration",
+        InvalidStatement = "invalid_statement",
+        Recursion = "recursion",
+        MissingDefinition = "missing_definition",
 
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-        }
-    };
-}
+        // Other languages.
+        InvalidWgsl = "invalid_wgsl",
+        InvalidSpirv = "invalid_spirv",
 
-codes! {
-    // Text and the preprocessor.
-    InvalidToken = "invalid_token",
-    InvalidDirective = "invalid_directive",
-    InvalidMacro = "invalid_macro",
-    ErrorDirective = "error_directive",
-    Include = "include",
-    Version = "version",
-    UnknownExtension = "unknown_extension",
-    UnknownStage = "unknown_stage",
+        // Linking.
+        LocationClash = "location_clash",
+        BindingClash = "binding_clash",
+        StageMismatch = "stage_mismatch",
+        InvalidProgram = "invalid_program",
 
-    // The language.
-    Syntax = "syntax",
-    ReservedName = "reserved_name",
-    /// The version, stage or dialect lacks the feature, or an extension is not enabled.
-    Unavailable = "unavailable",
-    Undeclared = "undeclared",
-    Redefinition = "redefinition",
-    TypeMismatch = "type_mismatch",
-    InvalidType = "invalid_type",
-    InvalidOperand = "invalid_operand",
-    InvalidConstructor = "invalid_constructor",
-    InvalidCall = "invalid_call",
-    InvalidField = "invalid_field",
-    InvalidIndex = "invalid_index",
-    InvalidAccess = "invalid_access",
-    NotConstant = "not_constant",
-    InvalidQualifier = "invalid_qualifier",
-    InvalidLayout = "invalid_layout",
-    MissingPrecision = "missing_precision",
-    InvalidDeclaration = "invalid_declaration",
-    InvalidStatement = "invalid_statement",
-    Recursion = "recursion",
-    MissingDefinition = "missing_definition",
+        // Targets and bounds.
+        /// The target, or the version of it that was asked for, cannot express the feature.
+        Unsupported = "unsupported",
+        InvalidOption = "invalid_option",
+        Limit = "limit",
+        /// A bug in the translator.
+        Internal = "internal",
 
-    // Other languages.
-    InvalidWgsl = "invalid_wgsl",
-    InvalidSpirv = "invalid_spirv",
+        // Files, in the macro, the build helper and the command line.
+        File = "file",
+        NameClash = "name_clash",
+        /// Hot reload met an edit that the compiled Rust code does not fit.
+        InterfaceChanged = "interface_changed",
 
-    // Linking.
-    LocationClash = "location_clash",
-    BindingClash = "binding_clash",
-    StageMismatch = "stage_mismatch",
-    InvalidProgram = "invalid_program",
-
-    // Targets and bounds.
-    /// The target, or the version of it that was asked for, cannot express the feature.
-    Unsupported = "unsupported",
-    InvalidOption = "invalid_option",
-    Limit = "limit",
-    /// A bug in the translator.
-    Internal = "internal",
-
-    // Files, in the macro, the build helper and the command line.
-    File = "file",
-    NameClash = "name_clash",
-    /// Hot reload met an edit that the compiled Rust code does not fit.
-    InterfaceChanged = "interface_changed",
-
-    // Warnings.
-    ExtensionUsed = "extension_used",
-    LooseUniform = "loose_uniform",
-    UnlinkedVarying = "unlinked_varying",
-    UnlinkedBinding = "unlinked_binding",
-    CrossedNames = "crossed_names",
-    UnusedVariable = "unused_variable",
-    Uninitialized = "uninitialized",
-    MissingReturn = "missing_return",
-    UnreachableCode = "unreachable_code",
-    UnreadOutput = "unread_output",
-    Approximated = "approximated",
-    WriteOnlyRead = "writeonly_read",
+        // Warnings.
+        ExtensionUsed = "extension_used",
+        LooseUniform = "loose_uniform",
+        UnlinkedVarying = "unlinked_varying",
+        UnlinkedBinding = "unlinked_binding",
+        CrossedNames = "crossed_names",
+        UnusedVariable = "unused_variable",
+        Uninitialized = "uninitialized",
+        MissingReturn = "missing_return",
+        UnreachableCode = "unreachable_code",
+        UnreadOutput = "unread_output",
+        Approximated = "approximated",
+        WriteOnlyRead = "writeonly_read",
+    }
 }
 
 shadebake_types::choice! {

@@ -17,7 +17,8 @@ impl SourceCode for Source {
         let found = self.text().read_span(span, lines_before, lines_after)?;
         // miette counts a column in bytes.
         let column = label::column(self.text(), self.text().floor_char_boundary(found.span().offset())) - 1;
-        let (name, lines) = (self.name().to_owned(), found.line_count());
+        let lines = found.line_count();
+        let name = self.name().to_owned();
         Ok(Box::new(MietteSpanContents::new_named(name, found.data(), *found.span(), found.line(), column, lines)))
     }
 }

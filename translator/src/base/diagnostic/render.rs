@@ -7,12 +7,17 @@ use super::{Diagnostic, Label, Severity, label};
 impl Diagnostic {
     /// The message with its lines of source, labels and help, in rustc's style and without colour.
     pub fn render(&self) -> String {
-        self.render_styled(false, None)
+        self.render_with(Renderer::plain())
     }
 
     /// `width` is the terminal's, in columns.
     #[doc(hidden)]
     pub fn render_styled(&self, color: bool, width: Option<usize>) -> String {
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        self.render_with(width.into_iter().fold(renderer, Renderer::term_width))
+    }
+
+    fn render_with(&self, renderer: Renderer) -> String {
         let level = if self.severity() == Severity::Error { Level::ERROR } else { Level::WARNING };
         let places: Vec<&Label> = self.place().into_iter().chain(self.labels()).collect();
         let mut snippets = Vec::new();
@@ -26,8 +31,7 @@ impl Diagnostic {
         let group = annotate_snippets::Group::with_title(level.primary_title(self.message()).id(self.code()))
             .elements(snippets)
             .elements(self.help().map(|help| Level::HELP.message(help)));
-        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        width.map_or(renderer.clone(), |width| renderer.term_width(width)).render(&[group])
+        renderer.render(&[group])
     }
 }
 

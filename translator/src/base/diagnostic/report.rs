@@ -76,7 +76,7 @@ impl Report {
         self.errors >= bounds::ERRORS
     }
 
-    fn add(&mut self, severity: Severity, code: Code, span: Span, message: String) -> &mut Finding {
+    pub fn add(&mut self, severity: Severity, code: Code, span: Span, message: String) -> &mut Finding {
         let unwanted = severity == Severity::Warning && (self.findings.len() >= bounds::ERRORS || !self.wants(code));
         let full = self.is_full();
         let repeated = self.findings.iter().any(|known| known.span == span && known.message == message);
@@ -85,8 +85,6 @@ impl Report {
         if full || unwanted || repeated {
             return self.dropped.insert(finding);
         }
-        let index = self.findings.len();
-        self.findings.push(finding);
-        &mut self.findings[index]
+        self.findings.push_mut(finding)
     }
 }

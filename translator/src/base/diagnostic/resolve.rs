@@ -1,29 +1,26 @@
 //! Turns a report into diagnostics: orders the findings, and finds their files.
 
+use std::collections::BTreeMap;
+
 use super::{Diagnostic, Diagnostics, Finding, Label, Report};
 use crate::base::source::{Files, Source, Span};
 
 impl Report {
     /// The warnings; or all diagnostics if one is an error, or a warning under `deny_warnings`.
-    pub fn finish(self, files: &Files) -> Result<Diagnostics, Diagnostics> {
+    pub fn finish(mut self, files: &Files) -> Result<Diagnostics, Diagnostics> {
         let failed = self.errors > 0 || (self.deny_warnings && !self.findings.is_empty());
-        let diagnostics = Diagnostics::new(files, self);
-        if failed { Err(diagnostics) } else { Ok(diagnostics) }
-    }
-}
-
-impl Diagnostics {
-    /// Within a stage, diagnostics come in the order of the text, with each include in its place.
-    pub(crate) fn new(files: &Files, mut report: Report) -> Self {
-        report.findings.sort_by_cached_key(|finding| {
+        // Within a stage, diagnostics come in the order of the text, with each include in its place.
+        self.findings.sort_by_cached_key(|finding| {
             let mut position: Vec<u32> = includes(files, finding.span).map(|line| line.start).collect();
             position.reverse();
             position.push(finding.span.start);
             position
         });
-        let mut resolver = Resolver { files, sources: Vec::new() };
-        let diagnostics = report.findings.into_iter().map(|finding| resolver.diagnostic(finding));
-        diagnostics.map(|found| if report.deny_warnings { found.denied("`deny_warnings`") } else { found }).collect()
+        let mut resolver = Resolver { files, sources: BTreeMap::new() };
+        let found = self.findings.into_iter().map(|finding| resolver.diagnostic(finding));
+        let found =
+            found.map(|found| if self.deny_warnings { found.denied("`deny_warnings`") } else { found }).collect();
+        if failed { Err(found) } else { Ok(found) }
     }
 }
 
@@ -36,7 +33,7 @@ fn includes(files: &Files, span: Span) -> impl Iterator<Item = Span> {
 struct Resolver<'a> {
     files: &'a Files,
     /// The files met so far, by their first position, as labels show them.
-    sources: Vec<(u32, Source)>,
+    sources: BTreeMap<u32, Source>,
 }
 
 impl Resolver<'_> {
@@ -47,9 +44,7 @@ impl Resolver<'_> {
         {
             related.push((expansion.defined_at, "the macro is defined here".into()));
         }
-        for line in includes(self.files, span) {
-            related.push((line, "included here".into()));
-        }
+        related.extend(includes(self.files, span).map(|line| (line, "included here".into())));
         let place = self.label(span, String::new());
         let mut labels: Vec<Label> = Vec::new();
         for label in related.into_iter().filter_map(|(span, text)| self.label(span, text)) {
@@ -64,12 +59,9 @@ impl Resolver<'_> {
 
     fn label(&mut self, span: Span, text: String) -> Option<Label> {
         let file = self.files.file_at(span.start)?;
-        let known = self.sources.iter().position(|(start, _)| *start == file.start).unwrap_or_else(|| {
-            self.sources.push((file.start, without_lone_returns(&file.source)));
-            self.sources.len() - 1
-        });
+        let source = self.sources.entry(file.start).or_insert_with(|| without_lone_returns(&file.source));
         let range = (span.start - file.start) as usize..span.end.saturating_sub(file.start) as usize;
-        Some(Label::new(self.sources[known].1.clone(), range, text))
+        Some(Label::new(source.clone(), range, text))
     }
 }
 

@@ -32,7 +32,8 @@ impl Stages {
     pub const ALL: Stages = Stages(u16::MAX);
 
     pub const fn of(stages: &[Stage]) -> Self {
-        let (mut bits, mut at) = (0, 0);
+        let mut bits = 0;
+        let mut at = 0;
         while at < stages.len() {
             bits |= 1 << stages[at] as u16;
             at += 1;

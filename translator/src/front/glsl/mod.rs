@@ -65,14 +65,16 @@ pub fn read(
     files: &mut Files,
     report: &mut Report,
 ) -> Option<Module> {
-    let (errors, findings) = (report.errors, report.findings.len());
+    let errors = report.errors;
+    let findings = report.findings.len();
     let text = preprocess::preprocess(source, settings, includer, files, report)?;
     let stage = find_stage(source, settings, &text, report)?;
     let context = Context { language: text.language, stage, extensions: Extensions::initial(text.language) };
     let ast = parse::parse(&text, context, report);
     let mut module = check::check(&ast, &text, context, purpose, settings, report);
     module.facts = text.language.facts(settings.dialect, purpose);
-    module.extensions = text.extensions.iter().fold(ExtensionSet::EMPTY, |all, (_, state)| all.with(state.enabled));
+    module.extensions =
+        text.directives.extensions.iter().fold(ExtensionSet::EMPTY, |all, (_, state)| all.with(state.enabled));
     if report.errors == errors {
         return Some(module);
     }
@@ -94,7 +96,10 @@ pub fn preprocess_alone(
 }
 
 fn find_stage(source: &Source, settings: &Settings<'_>, text: &Preprocessed, report: &mut Report) -> Option<Stage> {
-    let named = settings.stage.or(text.stage).or_else(|| Stage::from_file_name(source.name()));
+    let named = settings
+        .stage
+        .or(text.directives.stage.map(|(stage, _)| stage))
+        .or_else(|| Stage::from_file_name(source.name()));
     let stage = named.or_else(|| stage::infer(text));
     if stage.is_none() {
         report.error(Code::UnknownStage, text.span, "cannot tell which stage this shader is for").help(
@@ -108,7 +113,7 @@ fn find_stage(source: &Source, settings: &Settings<'_>, text: &Preprocessed, rep
 /// We cannot know the features of an extension that we lack, so the first unknown thing after its line is put down to
 /// it. The errors after that one are likely to follow from it, and are dropped.
 fn blame_extensions(text: &Preprocessed, first_finding: usize, report: &mut Report) {
-    let Some(&(_, line)) = text.unsupported.first() else { return };
+    let Some(&(_, line)) = text.directives.unsupported.first() else { return };
     let is_unknown = |code| {
         matches!(code, Code::Undeclared | Code::Syntax | Code::InvalidLayout | Code::InvalidCall | Code::InvalidToken)
     };
@@ -118,10 +123,10 @@ fn blame_extensions(text: &Preprocessed, first_finding: usize, report: &mut Repo
     });
     if let Some(finding) = suspects.min_by_key(|finding| finding.span.start) {
         let names: Vec<String> =
-            text.unsupported.iter().map(|&(name, _)| format!("`{}`", text.names.text(name))).collect();
+            text.directives.unsupported.iter().map(|&(name, _)| format!("`{}`", text.names.text(name))).collect();
         finding.message += &format!("; it may belong to {}, which is not supported", names.join(" or "));
         finding.code = Code::Unsupported;
-        text.unsupported.iter().for_each(|&(_, span)| _ = finding.label(span, "enabled here"));
+        text.directives.unsupported.iter().for_each(|&(_, span)| _ = finding.label(span, "enabled here"));
         let start = finding.span.start;
         findings.retain(|other| other.severity != Severity::Error || other.span.start <= start);
     }

@@ -7,7 +7,7 @@ use super::extension::NEVER;
 use super::feature::*;
 use super::gate::{Gate, Profile, since, with};
 use crate::base::names::{WordIndex, hash, word_index};
-use crate::ir::{self, DepthLayout, Interpolation, Packing, Precision, Primitive, Spacing};
+use crate::ir::{self, DepthLayout, Interlock, Interpolation, Packing, Precision, Primitive, Spacing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Qualifier {
@@ -70,7 +70,7 @@ pub enum Qualifier {
     // The layout of a stage.
     EarlyFragmentTests,
     PostDepthCoverage,
-    Interlock(ir::Interlock),
+    Interlock(Interlock),
     /// A set of [`ir::BLEND_EQUATIONS`].
     BlendSupport(u16),
     Primitive(Primitive),
@@ -107,6 +107,7 @@ impl Qualifier {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct LayoutRow {
     name: &'static str,
     pub qualifier: Qualifier,
@@ -122,9 +123,9 @@ const fn valued(name: &'static str, qualifier: Qualifier, gate: Gate) -> LayoutR
     LayoutRow { name, qualifier, has_value: true, gate }
 }
 
-const fn interlock(name: &'static str, per_sample: bool, ordered: bool) -> LayoutRow {
+const fn interlock(name: &'static str, interlock: Interlock) -> LayoutRow {
     let gate = with(&[X::Interlock]).only_in(&[Stage::Fragment]);
-    flag(name, Qualifier::Interlock(ir::Interlock { per_sample, ordered }), gate)
+    flag(name, Qualifier::Interlock(interlock), gate)
 }
 
 const BINDINGS: Gate =
@@ -174,10 +175,10 @@ static LAYOUTS: &[LayoutRow] = {
         flag("depth_unchanged", Q::Depth(DepthLayout::Unchanged), DEPTH),
         flag("early_fragment_tests", Q::EarlyFragmentTests, IMAGES.only_in(&[Stage::Fragment])),
         flag("post_depth_coverage", Q::PostDepthCoverage, with(&[X::PostDepthCoverage]).only_in(&[Stage::Fragment])),
-        interlock("pixel_interlock_ordered", false, true),
-        interlock("pixel_interlock_unordered", false, false),
-        interlock("sample_interlock_ordered", true, true),
-        interlock("sample_interlock_unordered", true, false),
+        interlock("pixel_interlock_ordered", Interlock { per_sample: false, ordered: true }),
+        interlock("pixel_interlock_unordered", Interlock { per_sample: false, ordered: false }),
+        interlock("sample_interlock_ordered", Interlock { per_sample: true, ordered: true }),
+        interlock("sample_interlock_unordered", Interlock { per_sample: true, ordered: false }),
         flag("points", Q::Primitive(Primitive::Points), PRIMITIVES),
         flag("lines", Q::Primitive(Primitive::Lines), PRIMITIVES),
         flag("lines_adjacency", Q::Primitive(Primitive::LinesAdjacency), IN_GEOMETRY),
@@ -221,7 +222,7 @@ static INDEX: WordIndex<256> = word_index!(LAYOUTS, row => row.name);
 /// The layout qualifier called `name`.
 pub fn layout(name: &str) -> Option<LayoutRow> {
     if let Some(row) = INDEX.find(name, hash(name.as_bytes())) {
-        return Some(LayoutRow { ..LAYOUTS[row] });
+        return Some(LAYOUTS[row]);
     }
     if let Some(equation) = name.strip_prefix("blend_support_") {
         let set = match ir::BLEND_EQUATIONS.iter().position(|&known| known == equation) {

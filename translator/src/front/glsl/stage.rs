@@ -35,7 +35,8 @@ pub fn infer(text: &Preprocessed) -> Option<Stage> {
 
 /// An output of a shader that writes no position is a colour.
 fn has_global_output(text: &Preprocessed) -> bool {
-    let (out, mut depth) = (text.names.find("out"), 0);
+    let out = text.names.find("out");
+    let mut depth = 0;
     text.tokens.iter().any(|token| {
         match token.kind {
             TokenKind::LeftParen | TokenKind::LeftBrace => depth += 1,

@@ -2,6 +2,7 @@
 
 use crate::base::names::Name;
 use crate::base::source::Span;
+use crate::ir::BinaryOp;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
@@ -47,4 +48,31 @@ token_kinds! {
     Less "<" Greater ">" LessEqual "<=" GreaterEqual ">=" EqualEqual "==" BangEqual "!="
     Equal "=" PlusEqual "+=" MinusEqual "-=" StarEqual "*=" SlashEqual "/=" PercentEqual "%="
     AmpersandEqual "&=" BarEqual "|=" CaretEqual "^=" ShiftLeftEqual "<<=" ShiftRightEqual ">>="
+}
+
+impl TokenKind {
+    pub fn binary_op(self) -> Option<BinaryOp> {
+        Some(match self {
+            Self::Plus => BinaryOp::Add,
+            Self::Minus => BinaryOp::Subtract,
+            Self::Star => BinaryOp::Multiply,
+            Self::Slash => BinaryOp::Divide,
+            Self::Percent => BinaryOp::Remainder,
+            Self::Ampersand => BinaryOp::BitAnd,
+            Self::Bar => BinaryOp::BitOr,
+            Self::Caret => BinaryOp::BitXor,
+            Self::ShiftLeft => BinaryOp::ShiftLeft,
+            Self::ShiftRight => BinaryOp::ShiftRight,
+            Self::Less => BinaryOp::Less,
+            Self::LessEqual => BinaryOp::LessEqual,
+            Self::Greater => BinaryOp::Greater,
+            Self::GreaterEqual => BinaryOp::GreaterEqual,
+            Self::EqualEqual => BinaryOp::Equal,
+            Self::BangEqual => BinaryOp::NotEqual,
+            Self::AndAnd => BinaryOp::And,
+            Self::OrOr => BinaryOp::Or,
+            Self::XorXor => BinaryOp::Xor,
+            _ => return None,
+        })
+    }
 }

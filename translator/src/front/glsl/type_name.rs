@@ -38,16 +38,33 @@ const fn plain(name: &'static str, ty: Type) -> Row {
     }
 }
 
-const fn image(name: &'static str, kind: ImageKind, scalar: Scalar, shape: (Dim, bool, bool), shadow: bool) -> Row {
-    let (dim, arrayed, multisampled) = shape;
-    let image = ImageType { kind, dim, scalar, arrayed, multisampled, shadow };
+/// A combined sampler of floats, which the rows of other image types start from.
+const fn flat(dim: Dim) -> ImageType {
+    ImageType {
+        kind: ImageKind::Combined,
+        dim,
+        scalar: Scalar::F32,
+        arrayed: false,
+        multisampled: false,
+        shadow: false,
+    }
+}
+
+const fn layered(dim: Dim) -> ImageType {
+    ImageType { arrayed: true, ..flat(dim) }
+}
+
+const SAMPLES: ImageType = ImageType { multisampled: true, ..flat(Dim::D2) };
+
+const fn image(name: &'static str, kind: ImageKind, scalar: Scalar, shape: ImageType) -> Row {
+    let image = ImageType { kind, scalar, ..shape };
     let (gate, reserved) = match kind {
         ImageKind::Combined => sampler_gate(image),
         ImageKind::Texture => (sampler_gate(image).0.under(Profile::Vulkan), FREE),
         ImageKind::Subpass => (VULKAN, FREE),
         ImageKind::Plane => (PLANES, FREE),
         ImageKind::Storage if scalar.bytes() == 8 => (with(&[X::ImageInt64]), FREE),
-        ImageKind::Storage => match (dim, arrayed, multisampled) {
+        ImageKind::Storage => match (shape.dim, shape.arrayed, shape.multisampled) {
             (Dim::Buffer, ..) => (since(320, 420).or(&[X::ImageLoadStore, X::EsTextureBuffer]), (300, 130)),
             (Dim::Cube, true, _) => (since(320, 420).or(&[X::ImageLoadStore, X::EsCubeMapArray]), FREE),
             (_, _, true) => (since(NEVER, 420).or(&[X::ImageLoadStore]), (310, NEVER)),
@@ -110,19 +127,19 @@ macro_rules! table {
             $make_matrix(concat!($matrix, "4x4"), Type::Matrix(Scalar::$component, 4, 4)),
         )*
         $(
-            image(concat!("sampler", $suffix), ImageKind::Combined, Scalar::F32, $shape, false),
-            image(concat!("isampler", $suffix), ImageKind::Combined, Scalar::I32, $shape, false),
-            image(concat!("usampler", $suffix), ImageKind::Combined, Scalar::U32, $shape, false),
-            image(concat!("texture", $suffix), ImageKind::Texture, Scalar::F32, $shape, false),
-            image(concat!("itexture", $suffix), ImageKind::Texture, Scalar::I32, $shape, false),
-            image(concat!("utexture", $suffix), ImageKind::Texture, Scalar::U32, $shape, false),
-            image(concat!("image", $suffix), ImageKind::Storage, Scalar::F32, $shape, false),
-            image(concat!("iimage", $suffix), ImageKind::Storage, Scalar::I32, $shape, false),
-            image(concat!("uimage", $suffix), ImageKind::Storage, Scalar::U32, $shape, false),
-            image(concat!("i64image", $suffix), ImageKind::Storage, Scalar::I64, $shape, false),
-            image(concat!("u64image", $suffix), ImageKind::Storage, Scalar::U64, $shape, false),
+            image(concat!("sampler", $suffix), ImageKind::Combined, Scalar::F32, $shape),
+            image(concat!("isampler", $suffix), ImageKind::Combined, Scalar::I32, $shape),
+            image(concat!("usampler", $suffix), ImageKind::Combined, Scalar::U32, $shape),
+            image(concat!("texture", $suffix), ImageKind::Texture, Scalar::F32, $shape),
+            image(concat!("itexture", $suffix), ImageKind::Texture, Scalar::I32, $shape),
+            image(concat!("utexture", $suffix), ImageKind::Texture, Scalar::U32, $shape),
+            image(concat!("image", $suffix), ImageKind::Storage, Scalar::F32, $shape),
+            image(concat!("iimage", $suffix), ImageKind::Storage, Scalar::I32, $shape),
+            image(concat!("uimage", $suffix), ImageKind::Storage, Scalar::U32, $shape),
+            image(concat!("i64image", $suffix), ImageKind::Storage, Scalar::I64, $shape),
+            image(concat!("u64image", $suffix), ImageKind::Storage, Scalar::U64, $shape),
         )*
-        $(image(concat!("sampler", $shadow, "Shadow"), ImageKind::Combined, Scalar::F32, $shadow_shape, true),)*
+        $(image(concat!("sampler", $shadow, "Shadow"), ImageKind::Combined, Scalar::F32, ImageType { shadow: true, ..$shadow_shape }),)*
         $($other,)*
     ]};
 }
@@ -136,27 +153,27 @@ static TYPES: &[Row] = table! {
     }
     matrices { plain F32 "mat"; plain F64 "dmat"; sized F16 "f16mat"; sized F32 "f32mat"; sized F64 "f64mat"; }
     images {
-        "1D" (Dim::D1, false, false); "1DArray" (Dim::D1, true, false);
-        "2D" (Dim::D2, false, false); "2DArray" (Dim::D2, true, false);
-        "2DMS" (Dim::D2, false, true); "2DMSArray" (Dim::D2, true, true);
-        "Cube" (Dim::Cube, false, false); "CubeArray" (Dim::Cube, true, false);
-        "3D" (Dim::D3, false, false); "2DRect" (Dim::Rect, false, false); "Buffer" (Dim::Buffer, false, false);
+        "1D" flat(Dim::D1); "1DArray" layered(Dim::D1);
+        "2D" flat(Dim::D2); "2DArray" layered(Dim::D2);
+        "2DMS" SAMPLES; "2DMSArray" ImageType { arrayed: true, ..SAMPLES };
+        "Cube" flat(Dim::Cube); "CubeArray" layered(Dim::Cube);
+        "3D" flat(Dim::D3); "2DRect" flat(Dim::Rect); "Buffer" flat(Dim::Buffer);
     }
     shadows {
-        "1D" (Dim::D1, false, false); "1DArray" (Dim::D1, true, false);
-        "2D" (Dim::D2, false, false); "2DArray" (Dim::D2, true, false);
-        "Cube" (Dim::Cube, false, false); "CubeArray" (Dim::Cube, true, false); "2DRect" (Dim::Rect, false, false);
+        "1D" flat(Dim::D1); "1DArray" layered(Dim::D1);
+        "2D" flat(Dim::D2); "2DArray" layered(Dim::D2);
+        "Cube" flat(Dim::Cube); "CubeArray" layered(Dim::Cube); "2DRect" flat(Dim::Rect);
     }
-    image("samplerExternalOES", ImageKind::Combined, Scalar::F32, (Dim::External, false, false), false),
-    image("subpassInput", ImageKind::Subpass, Scalar::F32, (Dim::D2, false, false), false),
-    image("isubpassInput", ImageKind::Subpass, Scalar::I32, (Dim::D2, false, false), false),
-    image("usubpassInput", ImageKind::Subpass, Scalar::U32, (Dim::D2, false, false), false),
-    image("subpassInputMS", ImageKind::Subpass, Scalar::F32, (Dim::D2, false, true), false),
-    image("isubpassInputMS", ImageKind::Subpass, Scalar::I32, (Dim::D2, false, true), false),
-    image("usubpassInputMS", ImageKind::Subpass, Scalar::U32, (Dim::D2, false, true), false),
-    image("pixelLocalANGLE", ImageKind::Plane, Scalar::F32, (Dim::D2, false, false), false),
-    image("ipixelLocalANGLE", ImageKind::Plane, Scalar::I32, (Dim::D2, false, false), false),
-    image("upixelLocalANGLE", ImageKind::Plane, Scalar::U32, (Dim::D2, false, false), false),
+    image("samplerExternalOES", ImageKind::Combined, Scalar::F32, flat(Dim::External)),
+    image("subpassInput", ImageKind::Subpass, Scalar::F32, flat(Dim::D2)),
+    image("isubpassInput", ImageKind::Subpass, Scalar::I32, flat(Dim::D2)),
+    image("usubpassInput", ImageKind::Subpass, Scalar::U32, flat(Dim::D2)),
+    image("subpassInputMS", ImageKind::Subpass, Scalar::F32, SAMPLES),
+    image("isubpassInputMS", ImageKind::Subpass, Scalar::I32, SAMPLES),
+    image("usubpassInputMS", ImageKind::Subpass, Scalar::U32, SAMPLES),
+    image("pixelLocalANGLE", ImageKind::Plane, Scalar::F32, flat(Dim::D2)),
+    image("ipixelLocalANGLE", ImageKind::Plane, Scalar::I32, flat(Dim::D2)),
+    image("upixelLocalANGLE", ImageKind::Plane, Scalar::U32, flat(Dim::D2)),
     row("sampler", Type::Sampler { shadow: false }, VULKAN, FREE),
     row("samplerShadow", Type::Sampler { shadow: true }, VULKAN, FREE),
     row("atomic_uint", Type::AtomicCounter, ATOMIC_COUNTERS, (300, 420)),

@@ -3,11 +3,7 @@
 //! In `a + f()`, the call becomes a statement before the sum. If it may change `a`, the value of `a` is first saved in
 //! a temporary. A clock ticks at every write, so only operands that did go stale are saved.
 
-use shadebake_types::Stage;
-
-use super::Checker;
-use crate::base::names::Name;
-use crate::base::source::Span;
+use super::prelude::*;
 use crate::ir::{
     self, BinaryOp, Bits, Block, Builtin, ExprId, ExprKind, MAX_EXPRESSION_DEPTH, Optional, Precision, Scalar, Stmt,
     StmtKind, Storage, Type, VarId, Variable, fold,
@@ -73,9 +69,11 @@ impl Value {
 impl Checker<'_> {
     /// An operation on `operands`, folded if they are constants.
     pub(super) fn node(&mut self, kind: ExprKind, ty: Type, operands: &[Value], span: Span) -> Value {
-        let (mut precision, mut at) = (Precision::None, 0);
+        let mut precision = Precision::None;
+        let mut at = 0;
         while at < operands.len() {
             let own = self.module.exprs[operands[at].id.0].precision;
+            // `max`, without its calls at opt-level 0.
             if own as u8 > precision as u8 {
                 precision = own;
             }
@@ -95,11 +93,15 @@ impl Checker<'_> {
         operands: &[Value],
         span: Span,
     ) -> Value {
-        let (mut class, mut depth, mut at) = (Class::Constant, 0, 0);
+        let mut class = Class::Constant;
+        let mut depth = 0;
+        let mut at = 0;
         while at < operands.len() {
             let operand = &operands[at];
-            if operand.class as u8 > class as u8 {
-                class = operand.class;
+            match operand.class {
+                Class::Specialized if matches!(class, Class::Constant) => class = Class::Specialized,
+                Class::Runtime | Class::Place => class = Class::Runtime,
+                _ => {}
             }
             if operand.depth > depth {
                 depth = operand.depth;
@@ -122,7 +124,8 @@ impl Checker<'_> {
 
     /// An operation that takes a list of operands.
     pub(super) fn operand_list(&mut self, operands: &[Value]) -> ir::Operands {
-        let (start, mut at) = (self.module.operands.len(), 0);
+        let start = self.module.operands.len();
+        let mut at = 0;
         while at < operands.len() {
             self.module.operands.push(operands[at].id);
             at += 1;
@@ -193,13 +196,17 @@ impl Checker<'_> {
 
     /// `value` in a form that costs nothing to use twice.
     pub(super) fn reusable(&mut self, value: Value) -> Value {
-        let mut link = value.id;
+        let is_cheap = matches!(self.module[self.fixed_base(value.id)].kind, ExprKind::Const(_) | ExprKind::Var(_));
+        if is_cheap { value } else { self.named(value) }
+    }
+
+    /// What `link` is a part of, through fields, swizzles and constant indices.
+    pub(super) fn fixed_base(&self, mut link: ExprId) -> ExprId {
         loop {
-            link = match self.module[link].kind {
-                ExprKind::Const(_) | ExprKind::Var(_) => return value,
+            link = match self.module.exprs[link.0].kind {
                 ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) => base,
                 ExprKind::Index(base, index) if self.module.constant(index).is_some() => base,
-                _ => return self.named(value),
+                _ => return link,
             }
         }
     }
@@ -230,13 +237,22 @@ impl Checker<'_> {
         value.id
     }
 
+    pub(super) fn store_whole(&mut self, var: VarId, value: Value, span: Span) {
+        let place = self.module.add_var_expr(var, span);
+        let stored = self.reclaim_call(value);
+        self.emit(StmtKind::Store(place, stored), span);
+    }
+
     /// Notes that `var` is written at this point.
     pub(super) fn note_write(&mut self, var: VarId) {
         self.clock.now += 1;
-        self.facts[var.0].written = self.clock.now;
+        self.notes[var.0].written = self.clock.now;
         match self.module[var].storage {
             Storage::Local | Storage::Parameter(_) => {}
-            Storage::Private | Storage::Output => (self.clock.global, self.flow.has_effects) = (self.clock.now, true),
+            Storage::Private | Storage::Output => {
+                self.clock.global = self.clock.now;
+                self.flow.has_effects = true;
+            }
             // Two names may stand for the same memory.
             _ => self.note_effect(),
         }
@@ -245,7 +261,8 @@ impl Checker<'_> {
     /// Notes an effect that may change any global.
     pub(super) fn note_effect(&mut self) {
         let now = self.clock.now + 1;
-        (self.clock, self.flow.has_effects) = (Clock { now, global: now, unknown: now }, true);
+        self.clock = Clock { now, global: now, unknown: now };
+        self.flow.has_effects = true;
     }
 
     #[inline(always)]
@@ -277,12 +294,9 @@ impl Checker<'_> {
             ExprKind::Field(base, member) => ExprKind::Field(self.settle_indices(base, mark), member),
             ExprKind::Swizzle(base, swizzle) => ExprKind::Swizzle(self.settle_indices(base, mark), swizzle),
             ExprKind::Index(base, index) => {
-                let is_marked =
-                    matches!(self.module[index].kind, ExprKind::Builtin(Builtin::Optional(Optional::NonUniform), _));
-                let index = if is_marked {
-                    self.settle_indices(index, mark)
-                } else {
-                    self.settle(self.rebuilt(index), mark).id
+                let index = match self.module[index].is_nonuniform() {
+                    true => self.settle_indices(index, mark),
+                    false => self.settle(self.rebuilt(index), mark).id,
                 };
                 ExprKind::Index(self.settle_indices(base, mark), index)
             }
@@ -295,8 +309,7 @@ impl Checker<'_> {
                 ExprKind::Builtin(builtin, self.module.add_operands(&[operand]))
             }
             ExprKind::Construct(parts) if node.ty.is_opaque() => {
-                let (texture, sampler) = (self.module[parts][0], self.module[parts][1]);
-                let parts = [self.settle_indices(texture, mark), self.settle_indices(sampler, mark)];
+                let parts = [0, 1].map(|at| self.settle_indices(self.module[parts][at], mark));
                 ExprKind::Construct(self.module.add_operands(&parts))
             }
             _ if self.is_copyable(node.ty) => return self.settle(self.rebuilt(place), mark).id,
@@ -315,7 +328,7 @@ impl Checker<'_> {
         let kind = self.module[expr].kind;
         match kind {
             ExprKind::Var(var) => {
-                return self.facts[var.0].written > mark.time
+                return self.notes[var.0].written > mark.time
                     || (self.clock.unknown > mark.time && self.is_changeable_global(var));
             }
             ExprKind::Call(..)

@@ -1,14 +1,11 @@
 //! The rules about a shader as a whole: its stage and its call graph.
 
-use shadebake_types::Stage;
-
-use super::Checker;
-use crate::base::diagnostic::Code;
+use super::prelude::*;
 use crate::front::glsl::gate::Context;
 use crate::front::glsl::library::constants;
 use crate::front::glsl::preprocess::Preprocessed;
 use crate::front::glsl::{Purpose, feature};
-use crate::ir::{BuiltinVar, FuncId, Hint, Primitive, Storage};
+use crate::ir::{BuiltinVar, FuncId, Function, Hint, Primitive, Storage};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
@@ -22,7 +19,7 @@ impl Checker<'_> {
     pub(super) fn require_stage(&mut self, text: &Preprocessed) -> bool {
         let gate = feature::stage(self.context.stage);
         let opens = |&(_, extensions)| Context { extensions, ..self.context }.allows(&gate);
-        let is_open = self.context.allows(&gate) || text.extensions.iter().any(opens);
+        let is_open = self.context.allows(&gate) || text.directives.extensions.iter().any(opens);
         if !is_open {
             self.refuse(&gate, text.span, &format!("the {} stage", self.context.stage));
         }
@@ -36,11 +33,13 @@ impl Checker<'_> {
         }
         self.check_calls(purpose);
         self.spread_strides();
-        self.check_mesh_indices();
+        if self.context.stage == Stage::Mesh {
+            self.check_mesh_indices();
+        }
         self.read_attributes();
-        self.module.modes.vulkan_memory_model = text.vulkan_memory_model;
-        if let Some(span) = text.invariant_all {
-            if self.context.stage == Stage::Fragment && self.context.is_since(300, u16::MAX) {
+        self.module.modes.vulkan_memory_model = text.directives.vulkan_memory_model;
+        if let Some(span) = text.directives.invariant_all {
+            if self.context.stage == Stage::Fragment && self.context.is_since(300, NEVER) {
                 self.error(Code::InvalidDirective, span, "a fragment shader cannot make all its outputs invariant");
             }
             self.make_outputs_invariant();
@@ -89,8 +88,7 @@ impl Checker<'_> {
     }
 
     fn check_mesh_indices(&mut self) {
-        for at in 0..if self.context.stage == Stage::Mesh { self.builtins.len() } else { 0 } {
-            let (name, var) = self.builtins[at];
+        for (name, var) in self.builtins.clone() {
             let (primitive, layout) = match self.module[var].qualifiers.builtin {
                 Some(BuiltinVar::PointIndices) => (Primitive::Points, "points"),
                 Some(BuiltinVar::LineIndices) => (Primitive::Lines, "lines"),
@@ -148,7 +146,7 @@ impl Checker<'_> {
                 };
                 visits[caller.0 as usize] = Visit::Open;
                 path.push((caller, next + 1));
-                let (name, declared) = (self.module[callee].name, self.module[callee].span);
+                let Function { name, span: declared, .. } = self.module[callee];
                 if visits[callee.0 as usize] == Visit::Open {
                     let message = format!("this call of {} is recursive, which GLSL forbids", self.quoted(name));
                     self.error(Code::Recursion, span, message).label(declared, "the cycle starts here");

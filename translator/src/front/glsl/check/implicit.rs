@@ -2,15 +2,9 @@
 //!
 //! Each has an array type of its own until the shader ends, when every node takes the final type.
 
-use shadebake_types::Stage;
-
-use super::Checker;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::extension::Extension;
-use crate::front::glsl::gate::with;
+use super::prelude::*;
 use crate::front::glsl::library::constants::MAX_PATCH_VERTICES;
-use crate::ir::{ArrayId, ArrayType, ExprKind, Length, Primitive, Storage, StructId, Type, VarId};
+use crate::ir::{ArrayId, ArrayType, ExprKind, Length, Primitive, Storage, StructId, Type, VarId, Variable};
 
 pub struct Implicit {
     array: ArrayId,
@@ -71,13 +65,14 @@ impl Checker<'_> {
                 self.error(Code::InvalidIndex, span, message);
             }
             (Some(index), _) if index >= self.implicit[at].needed => {
-                (self.implicit[at].needed, self.implicit[at].needed_at) = (index.saturating_add(1), span);
+                self.implicit[at].needed = index.saturating_add(1);
+                self.implicit[at].needed_at = span;
             }
             (Some(_), _) | (None, Sizing::Vertices(Storage::Output)) => {}
             (None, Sizing::OnDemand(size)) => _ = self.size_implicit(ty, size, span),
             (None, Sizing::Vertices(_)) if self.is_vulkan() => {}
             (None, Sizing::Descriptors) if self.is_vulkan() => {
-                self.require(&with(&[Extension::NonUniform]), span, "a dynamic index into an array without a size");
+                self.require(&with(&[X::NonUniform]), span, "a dynamic index into an array without a size");
                 self.implicit[at].is_open = true;
             }
             (None, _) => {
@@ -138,7 +133,7 @@ impl Checker<'_> {
 
     /// Checks or sets the outermost size of an input or output that has an element for each vertex.
     pub(super) fn size_by_vertices(&mut self, var: VarId) {
-        let (ty, storage, span) = (self.module[var].ty, self.module[var].storage, self.module[var].span);
+        let Variable { ty, storage, span, .. } = self.module[var];
         let Type::Array(array) = ty else {
             if ty != Type::Error {
                 let name = self.module.interface_name(var);
@@ -179,7 +174,8 @@ impl Checker<'_> {
             let Some(count) = self.vertex_count(var) else { continue };
             match self.array_size(var) {
                 Some(size) if size != count => {
-                    let (name, declared) = (self.module.interface_name(var), self.module[var].span);
+                    let declared = self.module[var].span;
+                    let name = self.module.interface_name(var);
                     let message = format!("this layout gives `{name}` {count} elements, but it has {size}");
                     self.error(Code::InvalidLayout, span, message).label(declared, "declared here");
                 }

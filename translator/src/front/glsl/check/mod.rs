@@ -10,6 +10,7 @@ mod express;
 mod finish;
 mod implicit;
 mod overloads;
+mod prelude;
 mod scope;
 mod statement;
 mod suggest;
@@ -26,7 +27,7 @@ use self::overloads::Overloads;
 use self::scope::Scopes;
 use self::statement::Flow;
 use self::traits::Traits;
-use super::ast::{Ast, Node};
+use super::ast::{Ast, Ident, Node};
 use super::gate::{Context, Gate};
 use super::preprocess::Preprocessed;
 use super::{Purpose, Settings};
@@ -52,7 +53,7 @@ struct Checker<'a> {
     demands_precision: bool,
     scopes: Scopes,
     /// By variable.
-    facts: Table<Facts>,
+    notes: Table<Notes>,
     /// By struct.
     struct_traits: Table<Traits>,
     /// By function.
@@ -81,7 +82,7 @@ struct Checker<'a> {
 
 /// What the checker knows of a variable, beyond the IR.
 #[derive(Clone, Copy, Default)]
-struct Facts {
+struct Notes {
     /// The time of the last write.
     written: u32,
     /// It is `const`, though its value is not known.
@@ -122,7 +123,7 @@ pub fn check(
         // Without a version, the shader may as well be GLSL 1.10.
         demands_precision: settings.dialect.is_some() || text.span.start != text.span.end,
         scopes: Scopes::new(names),
-        facts: Table::default(),
+        notes: Table::default(),
         struct_traits: Table::default(),
         callables: Vec::new(),
         overloads: Vec::new(),
@@ -201,6 +202,11 @@ impl Checker<'_> {
         self.context.language.vulkan
     }
 
+    /// Reports, at a name, what is wrong with it: `fault` follows the name in the message.
+    fn blame(&mut self, code: Code, name: Ident, fault: &str) -> &mut Finding {
+        self.error(code, name.span, format!("{} {fault}", self.quoted(name.name)))
+    }
+
     fn quoted(&self, name: Name) -> String {
         format!("`{}`", &self.module[name])
     }
@@ -210,12 +216,12 @@ impl Checker<'_> {
     }
 
     fn add_variable(&mut self, variable: Variable) -> VarId {
-        self.facts.push(Facts::default());
+        self.notes.push(Notes::default());
         self.module.add_variable(variable)
     }
 
     fn add_global(&mut self, variable: Variable) -> VarId {
-        self.facts.push(Facts::default());
+        self.notes.push(Notes::default());
         self.module.add_global(variable)
     }
 }

@@ -25,13 +25,13 @@ impl Overloads {
 
     /// The one whose parameters have exactly these types.
     pub fn exact(&self, types: &[Type]) -> Option<&Signature> {
-        let (all, mut at) = (&self.all[..], 0);
-        while at < all.len() && at < FEW {
-            if all[at].takes_exactly(types) {
-                return Some(&all[at]);
+        let mut few = &self.all[..self.all.len().min(FEW)];
+        while let [signature, rest @ ..] = few {
+            if signature.takes_exactly(types) {
+                return Some(signature);
             }
-            at += 1;
+            few = rest;
         }
-        if at < all.len() { self.later.get(types).map(|&at| &all[at]) } else { None }
+        if self.later.is_empty() { None } else { self.later.get(types).map(|&at| &self.all[at]) }
     }
 }

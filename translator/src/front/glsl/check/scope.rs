@@ -1,11 +1,7 @@
 //! What each name means, scope by scope (GLSL 4.60, 4.2).
 
-use super::Checker;
-use crate::base::diagnostic::Code;
-use crate::base::names::Name;
-use crate::base::source::Span;
+use super::prelude::*;
 use crate::base::table::Table;
-use crate::front::glsl::ast::Ident;
 use crate::ir::{Precision, Storage, Type, VarId};
 
 /// The longest name in GLSL ES (ES 3.20, 3.8).
@@ -54,13 +50,14 @@ impl Scopes {
     pub fn new(names: usize) -> Self {
         let mut entries = Table::default();
         entries.push(Entry { name: Name::NONE, symbol: Symbol::Function, span: Span::NONE, hidden: 0 });
-        let (innermost, suspects) = (vec![0; names].into(), vec![false; names].into());
-        Self { innermost, entries, precisions: Table::default(), start: 1, depth: 0, suspects }
+        let suspects = vec![false; names].into();
+        Self { innermost: vec![0; names].into(), entries, precisions: Table::default(), start: 1, depth: 0, suspects }
     }
 
     pub fn open(&mut self) -> Outer {
         let outer = Outer { start: self.start, precisions: self.precisions.len() };
-        (self.start, self.depth) = (self.entries.len(), self.depth + 1);
+        self.start = self.entries.len();
+        self.depth += 1;
         outer
     }
 
@@ -73,7 +70,8 @@ impl Scopes {
         }
         self.entries.truncate(self.start);
         self.precisions.truncate(outer.precisions);
-        (self.start, self.depth) = (outer.start, self.depth - 1);
+        self.start = outer.start;
+        self.depth -= 1;
     }
 
     #[inline(always)]
@@ -97,9 +95,9 @@ impl Scopes {
 
     /// What the innermost scope says that `name` is.
     #[inline(always)]
-    pub fn find_own(&self, name: Name) -> Option<Entry> {
+    pub fn own_symbol(&self, name: Name) -> Option<Symbol> {
         let at = self.innermost[name.0 as usize];
-        if at >= self.start { Some(self.entries[at]) } else { None }
+        if at >= self.start { Some(self.entries[at].symbol) } else { None }
     }
 
     pub fn all(&self) -> &[Entry] {
@@ -148,7 +146,7 @@ impl Checker<'_> {
     /// Gives `name` a meaning in the innermost scope.
     pub(super) fn bind(&mut self, name: Ident, symbol: Symbol) {
         self.check_name(name);
-        if self.scopes.find_own(name.name).is_some() {
+        if self.scopes.own_symbol(name.name).is_some() {
             let clashes = |&(earlier, is_own): &(Entry, bool)| {
                 is_own
                     && match (earlier.symbol, symbol) {
@@ -162,8 +160,8 @@ impl Checker<'_> {
             };
             let clash = self.scopes.meanings(name.name).find(clashes);
             if let Some((earlier, _)) = clash {
-                let message = format!("{} is declared twice in this scope", self.quoted(name.name));
-                self.error(Code::Redefinition, name.span, message).label(earlier.span, "first declared here");
+                self.blame(Code::Redefinition, name, "is declared twice in this scope")
+                    .label(earlier.span, "first declared here");
             }
         }
         self.scopes.add(name, symbol);
@@ -173,9 +171,7 @@ impl Checker<'_> {
     pub(super) fn check_name(&mut self, name: Ident) {
         let length = self.module[name.name].len();
         if self.is_builtin_name(name.name) {
-            let message =
-                format!("{} cannot be declared: names that start with `gl_` are reserved", self.quoted(name.name));
-            self.error(Code::ReservedName, name.span, message);
+            self.blame(Code::ReservedName, name, "cannot be declared: names that start with `gl_` are reserved");
         } else if self.is_webgl {
             self.check_webgl_name(name);
         } else if length > ES_NAME_LENGTH && self.is_es() {

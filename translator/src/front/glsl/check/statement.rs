@@ -1,17 +1,8 @@
 //! Statements (GLSL 4.60, chapter 6).
 
-use shadebake_types::Stage;
-
-use super::Checker;
-use super::emit::Value;
-use super::scope::Symbol;
-use crate::base::bounds;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, Node};
-use crate::front::glsl::feature::{ALWAYS, PACK420};
-use crate::front::glsl::gate::Gate;
-use crate::ir::{Arm, Block, Builtin, ExprId, FuncId, Loop, StmtKind, Type};
+use super::prelude::*;
+use crate::front::glsl::ast;
+use crate::ir::{Arm, Block, Builtin, ExprId, FuncId, Function, Loop, StmtKind, Type};
 
 const IN_FRAGMENT: Gate = ALWAYS.only_in(&[Stage::Fragment]);
 
@@ -29,11 +20,12 @@ pub struct Flow {
 }
 
 impl Checker<'_> {
-    pub(super) fn statements(&mut self, statements: &[ast::Stmt]) {
-        let mut at = 0;
-        while at < statements.len() && !self.report.is_full() {
-            self.statement(&statements[at]);
-            at += 1;
+    pub(super) fn statements(&mut self, mut statements: &[ast::Stmt]) {
+        while let [stmt, rest @ ..] = statements
+            && !self.report.is_full()
+        {
+            self.statement(stmt);
+            statements = rest;
         }
     }
 
@@ -75,9 +67,7 @@ impl Checker<'_> {
                 self.builtin_node(*builtin, Type::Void, &[], span);
             }
             Extensions(extensions) => self.context.extensions = **extensions,
-            Broken(names) => {
-                self.scopes.suspect(names);
-            }
+            Broken(names) => self.scopes.suspect(names),
             Empty => {}
         }
     }
@@ -104,7 +94,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn drop_unreachable(&mut self, block: &mut Block) {
-        let (statements, mut end) = (&block[..], 1);
+        let statements = &block[..];
+        let mut end = 1;
         while end < statements.len() && !statements[end - 1].is_jump() {
             end += 1;
         }
@@ -138,7 +129,8 @@ impl Checker<'_> {
 
     /// A condition with effects starts a new `if` inside the `else` of the arms before it.
     fn selection(&mut self, arms: &[(Node, ast::Stmt)], otherwise: Option<&ast::Stmt>, span: Span) {
-        let (mut outer, mut open): (Vec<(Block, Vec<Arm>)>, Vec<Arm>) = (Vec::new(), Vec::new());
+        let mut outer: Vec<(Block, Vec<Arm>)> = Vec::new();
+        let mut open = Vec::new();
         let branches = self.flow.branches;
         for (node, body) in arms {
             let (effects, condition) = self.apart(|checker| checker.condition(*node));
@@ -161,7 +153,8 @@ impl Checker<'_> {
         loop {
             self.emit(StmtKind::If(open, rest), span);
             let Some((before, arms)) = outer.pop() else { return };
-            (rest, open) = (std::mem::replace(&mut self.block, before), arms);
+            rest = std::mem::replace(&mut self.block, before);
+            open = arms;
         }
     }
 
@@ -173,7 +166,8 @@ impl Checker<'_> {
     }
 
     fn repeat(&mut self, repeat: &ast::Loop, span: Span) {
-        let (outer, mut lowered) = (self.scopes.open(), Loop { tests_last: repeat.tests_last, ..Loop::default() });
+        let outer = self.scopes.open();
+        let mut lowered = Loop { tests_last: repeat.tests_last, ..Loop::default() };
         if let Some(start) = &repeat.start {
             lowered.start = self.unscoped(start);
         }
@@ -212,7 +206,7 @@ impl Checker<'_> {
 
     fn leave(&mut self, node: Option<Node>, span: Span) {
         let Some(function) = self.flow.function else { return };
-        let (result, name) = (self.module[function].result, self.module[function].name);
+        let Function { result, name, .. } = self.module[function];
         let value = match (node, result) {
             (None, Type::Void | Type::Error) => None,
             (None, _) => {
@@ -226,9 +220,10 @@ impl Checker<'_> {
     }
 
     fn returned(&mut self, node: Node, function: FuncId) -> Option<ExprId> {
-        let (value, result) = (self.value(node)?, self.module[function].result);
+        let value = self.value(node)?;
+        let Function { result, name, .. } = self.module[function];
         if result == Type::Void {
-            let message = format!("{} is `void`, so it cannot return a value", self.quoted(self.module[function].name));
+            let message = format!("{} is `void`, so it cannot return a value", self.quoted(name));
             return self.fail(Code::TypeMismatch, value.span, message);
         }
         let converted = self.coerce(value, result)?;

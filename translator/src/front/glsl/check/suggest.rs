@@ -1,10 +1,7 @@
 //! Reports unknown names, with the known one that was likely meant.
 
-use super::Checker;
-use super::scope::Symbol;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Ident, StmtKind};
+use super::prelude::*;
+use crate::front::glsl::ast::StmtKind;
 use crate::front::glsl::library::{self, constants, variables};
 use crate::front::glsl::{keyword, type_name};
 use crate::ir::Type;
@@ -100,7 +97,7 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// The insertions, deletions, replacements and swaps that lead from one name to the other, letter case aside.
 fn distance(from: &str, to: &str) -> usize {
-    let (from, to) = (from.to_ascii_lowercase().into_bytes(), to.to_ascii_lowercase().into_bytes());
+    let [from, to] = [from, to].map(|name| name.to_ascii_lowercase().into_bytes());
     let mut rows: Vec<Vec<usize>> = vec![(0..=to.len()).collect()];
     for i in 1..=from.len() {
         let mut row = vec![i];

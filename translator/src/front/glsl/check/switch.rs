@@ -2,23 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::Checker;
-use super::emit::Value;
-use super::scope::Symbol;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, Node};
-use crate::ir::{Block, Case, ExprId, Stmt, StmtKind, Storage, Type, VarId};
+use super::prelude::*;
+use crate::front::glsl::ast;
+use crate::ir::{Block, Case, ExprId, Stmt, StmtKind, Storage, VarId};
 
 impl Checker<'_> {
     pub(super) fn switch(&mut self, selector: Node, body: &[ast::Stmt], span: Span) {
         let selector = self.value(selector).and_then(|value| self.as_selector(value));
-        let (before, outer) = (std::mem::take(&mut self.block), self.scopes.open());
+        let before = std::mem::take(&mut self.block);
+        let outer = self.scopes.open();
         self.flow.switches += 1;
-        let (mut cases, mut seen) = (Vec::<Case>::new(), BTreeMap::new());
+        let mut cases = Vec::<Case>::new();
+        let mut seen = BTreeMap::new();
         // The variables of the cases so far, and whether their own case names them.
         let mut earlier: Vec<(VarId, bool)> = Vec::new();
-        let (mut open_label, mut scanned) = (None, 0);
+        let mut open_label = None;
+        let mut scanned = 0;
         for stmt in body {
             let ast::StmtKind::Case(node) = stmt.kind else {
                 if cases.is_empty() && !matches!(stmt.kind, ast::StmtKind::Extensions(_) | ast::StmtKind::Broken(_)) {
@@ -78,7 +77,7 @@ impl Checker<'_> {
     }
 
     fn as_selector(&mut self, value: Value) -> Option<Value> {
-        if matches!(value.ty, Type::Scalar(scalar) if scalar.is_integer()) {
+        if value.ty.is_integer_scalar() {
             return Some(value);
         }
         let message = format!("`switch` needs a scalar integer, found {}", self.quoted_type(value.ty));
@@ -86,7 +85,8 @@ impl Checker<'_> {
     }
 
     fn label(&mut self, node: Node, selector: Option<Value>) -> Option<ExprId> {
-        let (label, selector) = (self.value(node)?, selector?);
+        let label = self.value(node)?;
+        let selector = selector?;
         if !label.is_constant() {
             return self.fail(Code::NotConstant, label.span, "a label must be a constant expression");
         }

@@ -11,7 +11,7 @@ pub struct Traits {
 }
 
 pub const OPAQUE: u16 = 1;
-
+pub const COOPERATIVE: u16 = 1 << 1;
 pub const BOOL: u16 = 1 << 2;
 pub const INTEGER: u16 = 1 << 3;
 /// Components of 64 bits.
@@ -22,7 +22,6 @@ pub const UNSIZED: u16 = 1 << 7;
 /// An array that a specialization constant sizes.
 pub const SPECIALIZED: u16 = 1 << 8;
 pub const REFERENCE: u16 = 1 << 9;
-pub const COOPERATIVE: u16 = 1 << 1;
 
 impl Traits {
     /// Whether any of `flags` holds.
@@ -57,7 +56,6 @@ impl Checker<'_> {
             }
             Type::Reference(_) => REFERENCE | WIDE,
             Type::Cooperative(_) => COOPERATIVE,
-
             _ if ty.is_opaque() => OPAQUE,
             _ => 0,
         };

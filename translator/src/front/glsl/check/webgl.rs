@@ -1,17 +1,14 @@
 //! The rules of WebGL that concern how a shader is written (WebGL 1.0, chapter 6; WebGL 2.0, chapter 5).
 
-use super::Checker;
-use super::traits::ARRAY;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::Ident;
+use super::prelude::*;
 use crate::ir::Type;
 
 const STRUCT_DEPTH: u32 = 4;
 
 impl Checker<'_> {
     pub(super) fn check_webgl_name(&mut self, name: Ident) {
-        let (text, longest) = (&self.module[name.name], if self.context.language.version == 100 { 256 } else { 1024 });
+        let text = &self.module[name.name];
+        let longest = if self.context.language.version == 100 { 256 } else { 1024 };
         let (code, message) = match ["webgl_", "_webgl_"].into_iter().find(|prefix| text.starts_with(prefix)) {
             Some(prefix) => (Code::ReservedName, format!("WebGL reserves the names that start with `{prefix}`")),
             None if text.contains("__") => (Code::ReservedName, "WebGL reserves the names that hold `__`".into()),
@@ -39,11 +36,8 @@ impl Checker<'_> {
     /// Checks an operand of `?:` or `,`.
     pub(super) fn check_webgl_operand(&mut self, operator: &str, ty: Type, span: Span) {
         if self.is_webgl && self.context.language.version == 300 && (ty == Type::Void || self.traits(ty).has(ARRAY)) {
-            self.error(
-                Code::InvalidOperand,
-                span,
-                format!("WebGL 2 does not apply `{operator}` to {}", self.quoted_type(ty)),
-            );
+            let message = format!("WebGL 2 does not apply `{operator}` to {}", self.quoted_type(ty));
+            self.error(Code::InvalidOperand, span, message);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Parsed, Parser};
 use crate::base::diagnostic::Code;
 use crate::front::glsl::ast::{
-    BaseType, Declarator, Function, Ident, Interface, Size, StmtKind, TypeSpec, Variables, Written,
+    BaseType, Declarator, Function, Interface, Size, StmtKind, TypeSpec, Variables, Written,
 };
 use crate::front::glsl::keyword::Word;
 use crate::front::glsl::qualifier::Qualifier;
@@ -28,7 +28,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn at_declaration(&mut self) -> bool {
-        let (mut ahead, mut brackets) = (1, 0);
+        let mut ahead = 1;
+        let mut brackets = 0;
         let is_type = match self.word() {
             Some(Word::Qualifier(Qualifier::NonUniform)) => return self.peek(1).kind != TokenKind::LeftParen,
             Some(Word::Cooperative) => {
@@ -54,7 +55,8 @@ impl Parser<'_> {
 
     /// How far ahead the `<...>` after the next token ends.
     fn past_parameters(&self) -> usize {
-        let (mut ahead, mut parens) = (1, 0);
+        let mut ahead = 1;
+        let mut parens = 0;
         loop {
             match self.peek(ahead).kind {
                 TokenKind::LeftParen => parens += 1,
@@ -89,17 +91,21 @@ impl Parser<'_> {
         } else if matches!(self.peek(1).kind, TokenKind::LeftParen) && self.is(TokenKind::Word) {
             return self.function(qualifiers, ty);
         }
-        let declarators =
-            if next_one_starts || self.eat(TokenKind::Semicolon) { Vec::new() } else { self.declarators(true)? };
+        let declarators = if next_one_starts || self.eat(TokenKind::Semicolon) {
+            Vec::new()
+        } else {
+            self.declarators(Self::variable)?
+        };
         Some(StmtKind::Variables(Box::new(Variables { qualifiers, ty, declarators })))
     }
 
     /// `bool go = ...` as the condition of a loop.
     pub(super) fn condition_variable(&mut self) -> Parsed<StmtKind> {
-        let (qualifiers, ty, name) = (self.qualifiers()?, self.type_spec()?, self.identifier()?);
+        let head = self.head()?;
+        let name = self.identifier()?;
         self.expect(TokenKind::Equal)?;
         let declarators = vec![Declarator { name, sizes: Vec::new(), init: Some(self.initializer()?) }];
-        Some(StmtKind::Variables(Box::new(Variables { qualifiers, ty, declarators })))
+        Some(StmtKind::Variables(Box::new(Variables { declarators, ..head })))
     }
 
     fn default_precision(&mut self) -> Parsed<StmtKind> {
@@ -114,12 +120,7 @@ impl Parser<'_> {
     }
 
     fn qualify(&mut self, qualifiers: Vec<Written>) -> Parsed<StmtKind> {
-        let mut names = Vec::new();
-        let mut more = !self.is(TokenKind::Semicolon);
-        while more {
-            names.push(self.identifier()?);
-            more = self.eat(TokenKind::Comma);
-        }
+        let names = if self.is(TokenKind::Semicolon) { Vec::new() } else { self.separated(Self::identifier)? };
         self.expect(TokenKind::Semicolon)?;
         Some(StmtKind::Qualify(qualifiers, names))
     }
@@ -145,18 +146,16 @@ impl Parser<'_> {
     fn layout(&mut self) -> Parsed<Written> {
         let start = self.advance().span;
         self.expect(TokenKind::LeftParen)?;
-        let mut ids = Vec::new();
-        loop {
-            if !self.is(TokenKind::Word) {
-                return self.unexpected("a layout qualifier");
-            }
-            let name = self.take_name();
-            ids.push((name, if self.eat(TokenKind::Equal) { Some(self.conditional()?) } else { None }));
-            if !self.eat(TokenKind::Comma) {
-                self.expect(TokenKind::RightParen)?;
-                return Some(Written::Layout(ids, self.since(start)));
-            }
-        }
+        let ids = self.separated(|parser| {
+            let name = if parser.is(TokenKind::Word) {
+                parser.take_name()
+            } else {
+                parser.unexpected("a layout qualifier")?
+            };
+            Some((name, if parser.eat(TokenKind::Equal) { Some(parser.conditional()?) } else { None }))
+        })?;
+        self.expect(TokenKind::RightParen)?;
+        Some(Written::Layout(ids, self.since(start)))
     }
 
     fn type_spec(&mut self) -> Parsed<TypeSpec> {
@@ -190,20 +189,37 @@ impl Parser<'_> {
         Some(sizes)
     }
 
-    fn declarator(&mut self, may_initialize: bool) -> Parsed<Declarator> {
-        let (name, sizes) = (self.identifier()?, self.sizes()?);
-        let init = if may_initialize && self.eat(TokenKind::Equal) { Some(self.initializer()?) } else { None };
-        Some(Declarator { name, sizes, init })
+    fn declarator(&mut self) -> Parsed<Declarator> {
+        Some(Declarator { name: self.identifier()?, sizes: self.sizes()?, init: None })
+    }
+
+    /// A declarator that may have an initializer.
+    fn variable(&mut self) -> Parsed<Declarator> {
+        let mut declarator = self.declarator()?;
+        if self.eat(TokenKind::Equal) {
+            declarator.init = Some(self.initializer()?);
+        }
+        Some(declarator)
     }
 
     /// One or more declarators, and the `;`.
-    fn declarators(&mut self, may_initialize: bool) -> Parsed<Vec<Declarator>> {
-        let mut declarators = vec![self.declarator(may_initialize)?];
-        while self.eat(TokenKind::Comma) {
-            declarators.push(self.declarator(may_initialize)?);
-        }
+    fn declarators(&mut self, parse: fn(&mut Self) -> Parsed<Declarator>) -> Parsed<Vec<Declarator>> {
+        let declarators = self.separated(parse)?;
         self.expect(TokenKind::Semicolon)?;
         Some(declarators)
+    }
+
+    /// The qualifiers and the type that start a declaration.
+    fn head(&mut self) -> Parsed<Variables> {
+        Some(Variables { qualifiers: self.qualifiers()?, ty: self.type_spec()?, declarators: Vec::new() })
+    }
+
+    fn parameter(&mut self) -> Parsed<Variables> {
+        let mut parameter = self.head()?;
+        if self.is(TokenKind::Word) {
+            parameter.declarators.push(self.declarator()?);
+        }
+        Some(parameter)
     }
 
     /// The braces of a struct or block.
@@ -213,32 +229,26 @@ impl Parser<'_> {
         let mut members = Vec::new();
         while members.is_empty() || !self.eat(TokenKind::RightBrace) {
             self.statement_start = self.at;
-            let (qualifiers, ty) = (self.qualifiers()?, self.type_spec()?);
-            members.push(Variables { qualifiers, ty, declarators: self.declarators(false)? });
+            let head = self.head()?;
+            members.push(Variables { declarators: self.declarators(Self::declarator)?, ..head });
         }
         self.depth -= 1;
         Some(members)
     }
 
     fn interface(&mut self, qualifiers: Vec<Written>) -> Parsed<StmtKind> {
-        let (name, members) = (self.take_name(), self.members()?);
+        let name = self.take_name();
+        let members = self.members()?;
         let has_instance = matches!(self.word(), Some(Word::Identifier | Word::Reserved));
-        let instance = if has_instance { Some(self.declarator(false)?) } else { None };
+        let instance = if has_instance { Some(self.declarator()?) } else { None };
         self.expect(TokenKind::Semicolon)?;
         Some(StmtKind::Interface(Box::new(Interface { qualifiers, name, members, instance })))
     }
 
     fn function(&mut self, qualifiers: Vec<Written>, result: TypeSpec) -> Parsed<StmtKind> {
-        let name: Ident = self.identifier()?;
+        let name = self.identifier()?;
         self.advance();
-        let mut parameters = Vec::new();
-        let mut more = !self.is(TokenKind::RightParen);
-        while more {
-            let (qualifiers, ty) = (self.qualifiers()?, self.type_spec()?);
-            let declarators = if self.is(TokenKind::Word) { vec![self.declarator(false)?] } else { Vec::new() };
-            parameters.push(Variables { qualifiers, ty, declarators });
-            more = self.eat(TokenKind::Comma);
-        }
+        let parameters = if self.is(TokenKind::RightParen) { Vec::new() } else { self.separated(Self::parameter)? };
         self.expect(TokenKind::RightParen)?;
         self.attributes()?;
         let body = match self.token.kind {

@@ -13,14 +13,11 @@ impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Node> {
         let start = self.token.span;
         let first = self.assignment()?;
-        if !self.is(TokenKind::Comma) {
+        if !self.eat(TokenKind::Comma) {
             return Some(first);
         }
-        let mut operands = vec![first];
-        while self.eat(TokenKind::Comma) {
-            operands.push(self.assignment()?);
-        }
-        let list = self.list(&operands);
+        let rest = self.separated(Self::assignment)?;
+        let list = self.list(&[&[first], &rest[..]].concat());
         Some(self.node(ExprKind::Sequence(list), start))
     }
 
@@ -85,7 +82,7 @@ impl Parser<'_> {
     fn binary(&mut self, lowest: u8) -> Parsed<Node> {
         let start = self.token.span;
         let mut left = self.unary()?;
-        while let Some(op) = binary_op(self.token.kind)
+        while let Some(op) = self.token.kind.binary_op()
             && op.precedence() >= lowest
         {
             self.advance();
@@ -115,7 +112,8 @@ impl Parser<'_> {
     }
 
     fn postfix(&mut self) -> Parsed<Node> {
-        let (start, depth) = (self.token.span, self.depth);
+        let start = self.token.span;
+        let depth = self.depth;
         let mut callable = self.is(TokenKind::Word);
         let mut node = self.primary()?;
         loop {
@@ -155,15 +153,10 @@ impl Parser<'_> {
     fn arguments(&mut self) -> Parsed<List> {
         self.advance();
         self.descend()?;
-        let mut arguments = Vec::new();
         if matches!(self.word(), Some(Word::Type(Type::Void))) && self.peek(1).kind == TokenKind::RightParen {
             self.advance();
         }
-        let mut more = !self.is(TokenKind::RightParen);
-        while more {
-            arguments.push(self.assignment()?);
-            more = self.eat(TokenKind::Comma);
-        }
+        let arguments = if self.is(TokenKind::RightParen) { Vec::new() } else { self.separated(Self::assignment)? };
         if !self.eat(TokenKind::RightParen) {
             return self.unexpected("`,` or `)`");
         }
@@ -175,10 +168,7 @@ impl Parser<'_> {
         self.advance();
         self.expect(TokenKind::Less)?;
         self.descend()?;
-        let mut parameters = Vec::new();
-        while parameters.is_empty() || self.eat(TokenKind::Comma) {
-            parameters.push(self.binary(BinaryOp::Greater.precedence() + 1)?);
-        }
+        let parameters = self.separated(|parser| parser.binary(BinaryOp::Greater.precedence() + 1))?;
         self.depth -= 1;
         self.expect(TokenKind::Greater)?;
         Some(self.list(&parameters))
@@ -195,7 +185,8 @@ impl Parser<'_> {
             (TokenKind::Number, _) => ExprKind::Number(self.token.text),
             (TokenKind::String, _) => ExprKind::String(self.token.text),
             (_, Some(Word::Cooperative)) => {
-                let (start, parameters) = (self.token.span, self.type_parameters()?);
+                let start = self.token.span;
+                let parameters = self.type_parameters()?;
                 return Some(self.node(ExprKind::Cooperative(parameters), start));
             }
             (_, Some(Word::Qualifier(Qualifier::NonUniform))) => {
@@ -205,7 +196,8 @@ impl Parser<'_> {
                 return Some(self.node(ExprKind::NonUniform(operand), start));
             }
             (TokenKind::LeftParen, _) => {
-                let (start, first) = (self.advance().span, self.token.text);
+                let start = self.advance().span;
+                let first = self.token.text;
                 self.descend()?;
                 let inner = self.expression()?;
                 self.expect(TokenKind::RightParen)?;
@@ -231,36 +223,6 @@ impl Parser<'_> {
     }
 
     fn list(&mut self, nodes: &[Node]) -> List {
-        let (start, mut at) = (self.ast.lists.len(), 0);
-        while at < nodes.len() {
-            self.ast.lists.push(nodes[at]);
-            at += 1;
-        }
-        List { start, len: at as u32 }
+        List { start: self.ast.lists.extend(nodes), len: nodes.len() as u32 }
     }
-}
-
-fn binary_op(kind: TokenKind) -> Option<BinaryOp> {
-    Some(match kind {
-        TokenKind::Plus => BinaryOp::Add,
-        TokenKind::Minus => BinaryOp::Subtract,
-        TokenKind::Star => BinaryOp::Multiply,
-        TokenKind::Slash => BinaryOp::Divide,
-        TokenKind::Percent => BinaryOp::Remainder,
-        TokenKind::Ampersand => BinaryOp::BitAnd,
-        TokenKind::Bar => BinaryOp::BitOr,
-        TokenKind::Caret => BinaryOp::BitXor,
-        TokenKind::ShiftLeft => BinaryOp::ShiftLeft,
-        TokenKind::ShiftRight => BinaryOp::ShiftRight,
-        TokenKind::Less => BinaryOp::Less,
-        TokenKind::LessEqual => BinaryOp::LessEqual,
-        TokenKind::Greater => BinaryOp::Greater,
-        TokenKind::GreaterEqual => BinaryOp::GreaterEqual,
-        TokenKind::EqualEqual => BinaryOp::Equal,
-        TokenKind::BangEqual => BinaryOp::NotEqual,
-        TokenKind::AndAnd => BinaryOp::And,
-        TokenKind::OrOr => BinaryOp::Or,
-        TokenKind::XorXor => BinaryOp::Xor,
-        _ => return None,
-    })
 }

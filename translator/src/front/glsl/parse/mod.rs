@@ -45,7 +45,7 @@ pub fn parse(text: &Preprocessed, context: Context, report: &mut Report) -> Ast 
     let mut parser = Parser {
         tokens: &text.tokens,
         names: &text.names,
-        extensions: &text.extensions,
+        extensions: &text.directives.extensions,
         context,
         words: [None].repeat(text.names.len() as usize).into(),
         at: 0,
@@ -72,7 +72,8 @@ impl Parser<'_> {
         while let [(index, extensions), rest @ ..] = self.extensions
             && *index as usize <= self.at
         {
-            (self.context.extensions, self.extensions) = (*extensions, rest);
+            self.context.extensions = *extensions;
+            self.extensions = rest;
             self.words.fill(None);
             statements.push(Stmt { kind: StmtKind::Extensions(Box::new(*extensions)), span: self.token.span });
         }
@@ -116,6 +117,18 @@ impl Parser<'_> {
 
     fn expect(&mut self, kind: TokenKind) -> Parsed<()> {
         if self.eat(kind) { Some(()) } else { self.unexpected(&format!("`{}`", kind.spelling())) }
+    }
+
+    /// One or more of what `parse` reads, with commas between them.
+    #[inline(always)]
+    fn separated<T>(&mut self, mut parse: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut all = Vec::new();
+        loop {
+            all.push(parse(self)?);
+            if !self.eat(TokenKind::Comma) {
+                return Some(all);
+            }
+        }
     }
 
     /// From `start` to the end of the last token taken.

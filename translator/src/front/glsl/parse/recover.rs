@@ -9,17 +9,13 @@ use crate::front::glsl::token::{Token, TokenKind};
 impl Parser<'_> {
     /// Parses one statement or item. After an error, it skips the rest of it.
     pub(super) fn recovering(&mut self, parse: fn(&mut Self) -> Parsed<StmtKind>) -> Stmt {
-        let (start, depth, outer, first) = (self.at, self.depth, self.statement_start, self.token.span);
+        let Self { at: start, depth, statement_start: outer, token: first, .. } = *self;
         self.statement_start = start;
-        let kind = match parse(self) {
-            Some(kind) => kind,
-            None => {
-                self.depth = depth;
-                self.skip_statement(start)
-            }
-        };
-        (self.depth, self.statement_start) = (depth, outer);
-        Stmt { kind, span: self.since(first) }
+        let kind = parse(self);
+        self.depth = depth;
+        let kind = kind.unwrap_or_else(|| self.skip_statement(start));
+        self.statement_start = outer;
+        Stmt { kind, span: self.since(first.span) }
     }
 
     /// Stops parsing, where what follows could only draw follow-on errors.
@@ -36,7 +32,10 @@ impl Parser<'_> {
         let failed_at = self.at;
         self.seek(start);
         let in_header = matches!(self.word(), Some(Word::For));
-        let (mut braces, mut parens, mut is_body, mut names) = (0, 0, false, Vec::new());
+        let mut braces = 0;
+        let mut parens = 0;
+        let mut is_body = false;
+        let mut names = Vec::new();
         loop {
             let is_past = self.at >= failed_at;
             match self.token.kind {

@@ -30,6 +30,12 @@ impl Branch {
     }
 }
 
+/// What stands before a directive.
+enum Text {
+    Live,
+    Skipped,
+}
+
 /// An `#if` that has not met its `#endif`.
 #[derive(Clone, Copy)]
 pub struct Conditional {
@@ -44,7 +50,7 @@ pub struct Conditional {
 impl Preprocessor<'_, '_> {
     /// Follows a conditional directive, and passes over the text that it leaves out.
     pub(super) fn branch(&mut self, branch: Branch, span: Span, lexer: &mut Lexer<'_>) {
-        let mut is_live = self.follow(branch, span, true, lexer);
+        let mut is_live = self.follow(branch, span, Text::Live, lexer);
         while !is_live && !self.stopped {
             lexer.skip_to_directive();
             if lexer.peek() == 0 {
@@ -55,7 +61,7 @@ impl Preprocessor<'_, '_> {
             if let Some(word) = lexer.next_in_line(&mut self.names)
                 && let Some(branch) = Branch::from_name(self.names.text(word.token.text))
             {
-                is_live = self.follow(branch, hash.to(word.token.span), false, lexer);
+                is_live = self.follow(branch, hash.to(word.token.span), Text::Skipped, lexer);
             }
         }
     }
@@ -67,12 +73,13 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Gives whether the text after the directive is live.
-    fn follow(&mut self, branch: Branch, span: Span, was_live: bool, lexer: &mut Lexer<'_>) -> bool {
+    fn follow(&mut self, branch: Branch, span: Span, before: Text, lexer: &mut Lexer<'_>) -> bool {
         let name = match branch {
             Branch::Elif => "elif",
             Branch::Else => "else",
             Branch::Endif => "endif",
             Branch::If | Branch::Ifdef | Branch::Ifndef => {
+                let was_live = matches!(before, Text::Live);
                 let value = if was_live { self.condition(branch, span, lexer) } else { None };
                 let is_settled = !matches!(value, Some(false));
                 self.conditionals.push(Conditional { span, else_span: None, is_buried: !was_live, is_settled });
@@ -114,7 +121,8 @@ impl Preprocessor<'_, '_> {
             self.end_directive(directive, lexer);
             return Some((self.definition(name.text) != 0) == wanted);
         }
-        let expanded = self.expand_line(lexer, true)?;
+        let defined = self.names.intern("defined");
+        let expanded = self.expand_line(lexer, Some(defined))?;
         let mut line = Line { rest: &expanded, last: span };
         let value = self.expression(&mut line)?;
         match line.take() {

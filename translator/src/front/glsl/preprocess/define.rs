@@ -190,7 +190,8 @@ impl Preprocessor<'_, '_> {
         if takes_arguments {
             next = lexer.next_in_line(&mut self.names);
         }
-        let (mut is_plain, mut has_operators) = (true, false);
+        let mut is_plain = true;
+        let mut has_operators = false;
         while let Some(mut lexeme) = next
             && !self.stopped
         {

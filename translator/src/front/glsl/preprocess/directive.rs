@@ -7,7 +7,6 @@ use super::conditional::Branch;
 use super::lexer::{self, Lexeme, Lexer};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::glsl::Language;
 use crate::front::glsl::extension::{Extension, ExtensionSet, Extensions};
 use crate::front::glsl::token::{Token, TokenKind};
 use crate::options::Dialect;
@@ -85,7 +84,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn extension_state(&self) -> Extensions {
-        self.extensions.last().map_or_else(|| Extensions::initial(self.language), |&(_, state)| state)
+        self.directives.extensions.last().map_or_else(|| Extensions::initial(self.language), |&(_, state)| state)
     }
 
     fn late_version(&mut self, span: Span) {
@@ -112,8 +111,8 @@ impl Preprocessor<'_, '_> {
         let words: Vec<String> = line.iter().take(6).map(|lexeme| lexeme.spelling(&self.names)).collect();
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["once"] => self.once.extend(self.open_files.last().map(|(source, _)| source.name().to_owned())),
-            ["STDGL", "invariant", "(", "all", ")"] => self.invariant_all = Some(span),
-            ["use_vulkan_memory_model"] => self.vulkan_memory_model = true,
+            ["STDGL", "invariant", "(", "all", ")"] => self.directives.invariant_all = Some(span),
+            ["use_vulkan_memory_model"] => self.directives.vulkan_memory_model = true,
             ["shader_stage", "(", name, ")"] => self.shader_stage(name, line[2].token.span),
             ["shader_stage", ..] => {
                 self.spoil(Code::UnknownStage, span, "expected a stage in parentheses after `shader_stage`")
@@ -149,7 +148,7 @@ impl Preprocessor<'_, '_> {
             "closest" | "closesthit" => Some(Stage::ClosestHit),
             _ => Stage::from_name(name).or_else(|| Stage::from_file_name(&format!("a.{name}"))),
         };
-        match (stage, self.stage) {
+        match (stage, self.directives.stage) {
             (None, _) => {
                 let names: Vec<&str> = Stage::ALL.iter().map(|stage| stage.name()).collect();
                 self.spoil(Code::UnknownStage, span, format!("`{name}` is not a stage"))
@@ -159,7 +158,7 @@ impl Preprocessor<'_, '_> {
                 self.spoil(Code::UnknownStage, span, format!("the shader cannot be both `{earlier}` and `{stage}`"))
                     .label(place, "the first stage");
             }
-            (Some(stage), _) => self.stage = Some((stage, span)),
+            (Some(stage), _) => self.directives.stage = Some((stage, span)),
         }
     }
 
@@ -205,7 +204,7 @@ impl Preprocessor<'_, '_> {
         let Extensions { enabled, warned } = self.extension_state();
         let enabled = if enables { enabled.with(set) } else { enabled.without(set) };
         let warned = if warns { warned.with(set) } else { warned.without(set) };
-        self.extensions.push((self.tokens.len(), Extensions { enabled, warned }));
+        self.directives.extensions.push((self.tokens.len(), Extensions { enabled, warned }));
         Some(())
     }
 
@@ -215,10 +214,9 @@ impl Preprocessor<'_, '_> {
 
     fn lack_extension(&mut self, name: Token, behavior: &str) {
         let text = self.names.text(name.text);
-        let is_in = |version: u16, es: bool| Extension::find(text, Language { version, es, ..self.language }).is_some();
         let message = if Extension::named(text).is_some() && !self.allows_extension(text) {
             format!("the extension `{text}` is not among those that the option `extensions` allows")
-        } else if is_in(460, false) || is_in(320, true) {
+        } else if Extension::named(text).is_some() {
             format!("the extension `{text}` is not available in {}", self.language.source())
         } else {
             format!("the extension `{text}` is not supported")
@@ -230,7 +228,7 @@ impl Preprocessor<'_, '_> {
         self.report.warning(Code::UnknownExtension, name.span, message);
         self.spend(16 * DIRECTIVE_COST, name.span);
         if behavior != "disable" {
-            self.unsupported.push((name.text, name.span));
+            self.directives.unsupported.push((name.text, name.span));
         }
     }
 

@@ -71,16 +71,16 @@ impl Preprocessor<'_, '_> {
         self.stacks.done.truncate(0);
     }
 
-    /// The rest of a directive's line with its macros replaced, or `None` after an error.
-    pub(super) fn expand_line(&mut self, lexer: &mut Lexer<'_>, is_condition: bool) -> Option<Vec<Lexeme>> {
-        let (floor, start, errors) = (self.stacks.pending.len(), self.stacks.done.len(), self.report.errors);
-        let line = self.rest_of_line(lexer);
-        let mut at = line.len();
-        while at > 0 {
-            at -= 1;
-            self.stacks.pending.push(line[at]);
+    /// The rest of a directive's line with its macros replaced, or `None` after an error. A condition gives the
+    /// word `defined`.
+    pub(super) fn expand_line(&mut self, lexer: &mut Lexer<'_>, defined: Option<Name>) -> Option<Vec<Lexeme>> {
+        let floor = self.stacks.pending.len();
+        let start = self.stacks.done.len();
+        let errors = self.report.errors;
+        for lexeme in self.rest_of_line(lexer).into_iter().rev() {
+            self.stacks.pending.push(lexeme);
         }
-        self.stacks.defined = if is_condition { Some(self.names.intern("defined")) } else { None };
+        self.stacks.defined = defined;
         self.scan(&mut Input { floor, file: None });
         self.stacks.defined = None;
         let expanded = self.stacks.done.slice(start, self.stacks.done.len() - start).to_vec();
@@ -182,7 +182,8 @@ impl Preprocessor<'_, '_> {
             self.stacks.done.push(name);
             return;
         }
-        let (written, arguments) = (self.stacks.written.len(), self.stacks.arguments.len());
+        let written = self.stacks.written.len();
+        let arguments = self.stacks.arguments.len();
         self.stacks.depth += 1;
         let span = match definition.takes_arguments {
             true => self.read_arguments(name.token, &definition, input),
@@ -222,7 +223,9 @@ impl Preprocessor<'_, '_> {
             self.stop(Code::Limit, name.span, format!("macro calls are nested more than {} deep", bounds::NESTING));
             return None;
         }
-        let (first, mut count, mut open) = (self.stacks.written.len(), 0, 0);
+        let first = self.stacks.written.len();
+        let mut count = 0;
+        let mut open = 0;
         let mut start = first;
         let close = loop {
             let Some(lexeme) = self.take(input) else {
@@ -237,7 +240,8 @@ impl Preprocessor<'_, '_> {
                 TokenKind::Comma | TokenKind::RightParen if open == 0 => {
                     let end = self.stacks.written.len();
                     self.stacks.arguments.push(Argument { start, end, expanded: None });
-                    (start, count) = (end, count + 1);
+                    start = end;
+                    count += 1;
                     if matches!(lexeme.token.kind, TokenKind::RightParen) {
                         break lexeme.token.span;
                     }
@@ -249,14 +253,16 @@ impl Preprocessor<'_, '_> {
             }
             self.stacks.written.push(lexeme);
         };
-        let (span, wanted) = (name.span.to(close), definition.body - definition.start);
+        let span = name.span.to(close);
+        let wanted = definition.body - definition.start;
         self.spend(CALL_COST, span);
         // `f()` has one empty argument, or none.
         let is_empty = count == 1 && start == first;
         if count == wanted || (is_empty && wanted == 0) {
             return Some(span);
         }
-        let (name, given) = (self.names.text(name.text), if is_empty { 0 } else { count });
+        let name = self.names.text(name.text);
+        let given = if is_empty { 0 } else { count };
         let plural = if wanted == 1 { "" } else { "s" };
         let message = format!("the macro `{name}` takes {wanted} argument{plural}, but is given {given}");
         self.spoil(Code::InvalidMacro, span, message).label(definition.span, "defined here");
@@ -292,9 +298,12 @@ impl Preprocessor<'_, '_> {
     /// Puts the body on `done`, with the arguments from index `arguments` on in place of the parameters.
     fn substitute(&mut self, definition: &Macro, arguments: u32, span: Span) {
         // `operand` is where the left side of a `##` would start. That side may be an empty argument.
-        let (mut at, mut operand, mut pastes) = (definition.body, 0, false);
+        let mut at = definition.body;
+        let mut operand = 0;
+        let mut pastes = false;
         while at < definition.end && !self.stopped {
-            let (piece, start) = (self.macros.pieces[at], self.stacks.done.len());
+            let piece = self.macros.pieces[at];
+            let start = self.stacks.done.len();
             let mut lexeme = piece.lexeme;
             lexeme.token.span = span;
             at += 1;
@@ -310,7 +319,7 @@ impl Preprocessor<'_, '_> {
             } else {
                 let is_pasted = pastes
                     || at < definition.end && matches!(self.macros.pieces[at].lexeme.token.kind, TokenKind::HashHash);
-                self.insert_argument(arguments + piece.parameter - 1, !is_pasted, span);
+                self.insert_argument(arguments + piece.parameter - 1, is_pasted, span);
                 if self.stacks.done.len() > start {
                     self.stacks.done[start].spaced = lexeme.spaced;
                 }
@@ -324,14 +333,11 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    fn insert_argument(&mut self, index: u32, expand: bool, span: Span) {
-        let Argument { mut start, mut end, expanded } = self.stacks.arguments[index];
-        if !expand {
+    fn insert_argument(&mut self, index: u32, is_pasted: bool, span: Span) {
+        let Argument { start, mut end, expanded } = self.stacks.arguments[index];
+        if is_pasted {
             self.spend((end - start) as usize, span);
-            while start < end {
-                self.stacks.done.push(self.stacks.written[start]);
-                start += 1;
-            }
+            self.stacks.done.extend(self.stacks.written.slice(start, end - start));
         } else if let Some((mut at, end)) = expanded {
             self.spend((end - at) as usize, span);
             while at < end && !self.stopped {
@@ -339,7 +345,8 @@ impl Preprocessor<'_, '_> {
                 at += 1;
             }
         } else {
-            let (floor, first) = (self.stacks.pending.len(), self.stacks.done.len());
+            let floor = self.stacks.pending.len();
+            let first = self.stacks.done.len();
             while end > start {
                 end -= 1;
                 self.stacks.pending.push(self.stacks.written[end]);
@@ -361,13 +368,13 @@ impl Preprocessor<'_, '_> {
 
     /// Makes one token of those at `left` and `left + 1` in `done`.
     fn paste(&mut self, left: u32, span: Span, definition: Span) {
-        let (first, second) = (self.stacks.done[left], self.stacks.done[left + 1]);
+        let &[first, second] = self.stacks.done.slice(left, 2) else { return };
         let mut text = first.spelling(&self.names);
         second.spell(&self.names, &mut text);
         self.spend(4 * CALL_COST + text.len(), span);
         let token = Lexer::new(&text, &[], 0).next(&mut self.names).token;
         if token.span.start != 0 || token.span.end as usize != text.len() {
-            let (first, second) = (first.spelling(&self.names), second.spelling(&self.names));
+            let [first, second] = [first, second].map(|side| side.spelling(&self.names));
             let message = format!("pasting `{first}` and `{second}` does not give one token");
             self.spoil(Code::InvalidMacro, span, message).label(definition, "in this macro");
             return;

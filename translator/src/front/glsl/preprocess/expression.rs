@@ -17,29 +17,39 @@ pub struct Line<'l> {
 impl Line<'_> {
     pub fn take(&mut self) -> Option<Lexeme> {
         let [first, rest @ ..] = self.rest else { return None };
-        (self.rest, self.last) = (rest, first.token.span);
+        self.rest = rest;
+        self.last = first.token.span;
         Some(*first)
     }
+}
+
+/// Where `&&` or `||` has no need of a value, only its syntax is checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Value,
+    Syntax,
 }
 
 impl Preprocessor<'_, '_> {
     /// Reads one expression. It gives `None` after an error.
     pub(super) fn expression(&mut self, line: &mut Line<'_>) -> Option<i64> {
-        self.binary(line, 1, true, 0)
+        self.binary(line, 1, Need::Value, 0)
     }
 
-    /// Where `counts` is false, `&&` or `||` has no need of the value, so only the syntax is checked.
-    fn binary(&mut self, line: &mut Line<'_>, lowest: u8, counts: bool, depth: u32) -> Option<i64> {
+    fn binary(&mut self, line: &mut Line<'_>, lowest: u8, need: Need, depth: u32) -> Option<i64> {
         use TokenKind::*;
-        let mut left = self.unary(line, counts, depth)?;
+        let mut left = self.unary(line, need, depth)?;
         while let [Lexeme { token: Token { kind, span, .. }, .. }, ..] = *line.rest
-            && precedence(kind) >= lowest
+            && let Some(op) = kind.binary_op()
+            && kind != XorXor
+            && op.precedence() >= lowest
         {
             line.take();
             let is_decided = (kind == AndAnd && left == 0) || (kind == OrOr && left != 0);
-            let right = self.binary(line, precedence(kind) + 1, counts && !is_decided, depth + 1)?;
+            let right =
+                self.binary(line, op.precedence() + 1, if is_decided { Need::Syntax } else { need }, depth + 1)?;
             left = match kind {
-                Slash | Percent if right == 0 && counts => {
+                Slash | Percent if right == 0 && need == Need::Value => {
                     self.spoil(Code::InvalidDirective, span, "division by zero");
                     return None;
                 }
@@ -66,7 +76,7 @@ impl Preprocessor<'_, '_> {
         Some(left)
     }
 
-    fn unary(&mut self, line: &mut Line<'_>, counts: bool, depth: u32) -> Option<i64> {
+    fn unary(&mut self, line: &mut Line<'_>, need: Need, depth: u32) -> Option<i64> {
         if depth > bounds::NESTING {
             self.stop(Code::Limit, line.last, format!("the expression is nested more than {} deep", bounds::NESTING));
             return None;
@@ -74,13 +84,13 @@ impl Preprocessor<'_, '_> {
         let Some(lexeme) = line.take() else { return self.expected("an integer expression", None, line.last) };
         match lexeme.token.kind {
             TokenKind::Number => self.integer(lexeme.token),
-            TokenKind::Word => self.undefined_word(lexeme.token, counts),
-            TokenKind::Plus => self.unary(line, counts, depth + 1),
-            TokenKind::Minus => Some(self.unary(line, counts, depth + 1)?.wrapping_neg()),
-            TokenKind::Tilde => Some(!self.unary(line, counts, depth + 1)?),
-            TokenKind::Bang => Some((self.unary(line, counts, depth + 1)? == 0) as i64),
+            TokenKind::Word => self.undefined_word(lexeme.token, need),
+            TokenKind::Plus => self.unary(line, need, depth + 1),
+            TokenKind::Minus => Some(self.unary(line, need, depth + 1)?.wrapping_neg()),
+            TokenKind::Tilde => Some(!self.unary(line, need, depth + 1)?),
+            TokenKind::Bang => Some((self.unary(line, need, depth + 1)? == 0) as i64),
             TokenKind::LeftParen => {
-                let value = self.binary(line, 1, counts, depth + 1)?;
+                let value = self.binary(line, 1, need, depth + 1)?;
                 match line.take() {
                     Some(close) if close.token.kind == TokenKind::RightParen => Some(value),
                     found => self.expected("`)`", found, line.last),
@@ -106,32 +116,14 @@ impl Preprocessor<'_, '_> {
     }
 
     /// A word that is no macro is 0, but an error in GLSL ES.
-    fn undefined_word(&mut self, word: Token, counts: bool) -> Option<i64> {
+    fn undefined_word(&mut self, word: Token, need: Need) -> Option<i64> {
         let may_be_desktop = self.version.is_none() && self.settings.dialect.is_none();
-        if !counts || !self.language.es || may_be_desktop {
+        if need == Need::Syntax || !self.language.es || may_be_desktop {
             return Some(0);
         }
         let name = self.names.text(word.text).to_owned();
         self.spoil(Code::InvalidDirective, word.span, format!("the macro `{name}` is not defined"))
             .help(format!("GLSL ES does not take an undefined name for 0: test `defined({name})` first"));
         None
-    }
-}
-
-/// How tightly a binary operator binds; 0 for any other token.
-fn precedence(kind: TokenKind) -> u8 {
-    use TokenKind::*;
-    match kind {
-        OrOr => 1,
-        AndAnd => 2,
-        Bar => 3,
-        Caret => 4,
-        Ampersand => 5,
-        EqualEqual | BangEqual => 6,
-        Less | Greater | LessEqual | GreaterEqual => 7,
-        ShiftLeft | ShiftRight => 8,
-        Plus | Minus => 9,
-        Star | Slash | Percent => 10,
-        _ => 0,
     }
 }

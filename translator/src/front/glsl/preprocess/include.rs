@@ -17,8 +17,8 @@ const INCLUDE_COST: usize = 256;
 pub fn add_file(source: &Source, included_at: Option<Span>, files: &mut Files, report: &mut Report) -> Option<u32> {
     let bytes = source.text().as_bytes();
     if files.end() as usize + bytes.len() > bounds::SOURCE_BYTES {
-        let (name, limit) = (source.name(), bounds::SOURCE_BYTES >> 20);
-        let message = format!("`{name}` takes the program past the limit of {limit} MiB of source");
+        let limit = bounds::SOURCE_BYTES >> 20;
+        let message = format!("`{}` takes the program past the limit of {limit} MiB of source", source.name());
         report.error(Code::Limit, included_at.unwrap_or(Span::NONE), message);
         return None;
     }
@@ -35,7 +35,8 @@ pub fn add_file(source: &Source, included_at: Option<Span>, files: &mut Files, r
 impl Preprocessor<'_, '_> {
     pub(super) fn include(&mut self, directive: Span, lexer: &mut Lexer<'_>) {
         if self.find_and_read(directive, lexer).is_none() {
-            (self.unfit, self.stopped) = (true, true);
+            self.unfit = true;
+            self.stopped = true;
         }
     }
 
@@ -75,7 +76,8 @@ impl Preprocessor<'_, '_> {
         let lines = mem::replace(&mut self.lines, Lines::new(source.clone(), start));
         let conditionals = mem::take(&mut self.conditionals);
         self.read_file(&mut Lexer::new(&text, &splices, start));
-        (self.lines, self.conditionals) = (lines, conditionals);
+        self.lines = lines;
+        self.conditionals = conditionals;
         self.open_files.pop();
         Some(())
     }

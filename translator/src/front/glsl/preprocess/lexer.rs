@@ -59,7 +59,9 @@ pub struct Splice {
 
 /// Joins each line that ends in a backslash to the next.
 pub fn join_lines(text: &str) -> (Cow<'_, str>, Vec<Splice>) {
-    let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+    let mut joined = String::new();
+    let mut splices = Vec::new();
+    let mut copied = 0;
     for (at, _) in text.match_indices('\\') {
         let removed = match text.as_bytes()[at + 1..] {
             [b'\r', b'\n', ..] => 3,
@@ -74,7 +76,8 @@ pub fn join_lines(text: &str) -> (Cow<'_, str>, Vec<Splice>) {
 }
 
 static IN_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte < 128 {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
         byte += 1;
@@ -122,8 +125,9 @@ impl<'t> Lexer<'t> {
     /// The next token, or `End`.
     pub fn next(&mut self, names: &mut Names) -> Lexeme {
         self.skip_blanks();
-        let (bytes, len, start) = (self.bytes, self.len, self.at);
-        let (mut end, mut text) = (start + 1, Name::NONE);
+        let Self { bytes, len, at: start, spaced, starts_line, .. } = *self;
+        let mut end = start + 1;
+        let mut text = Name::NONE;
         let kind = if start == len {
             end = start;
             TokenKind::End
@@ -171,7 +175,6 @@ impl<'t> Lexer<'t> {
             }
         };
         let span = self.span(start, end);
-        let (spaced, starts_line) = (self.spaced, self.starts_line);
         self.at = end;
         self.spaced = false;
         self.starts_line = false;
@@ -201,7 +204,7 @@ impl<'t> Lexer<'t> {
 
     /// Passes over what is left of the last token's line.
     pub fn skip_line(&mut self) {
-        let (bytes, len) = (self.bytes, self.len);
+        let Self { bytes, len, .. } = *self;
         while !self.at_line_end() {
             let mut at = if bytes[self.at] == b'"' { self.string_end(self.at).0 } else { self.at + 1 };
             while at < len && !matches!(bytes[at], b'\n' | b'\r' | b'/' | b'"') {
@@ -243,7 +246,7 @@ impl<'t> Lexer<'t> {
 
     #[inline(always)]
     fn skip_blanks(&mut self) {
-        let (bytes, len) = (self.bytes, self.len);
+        let Self { bytes, len, .. } = *self;
         let mut at = self.at;
         while at < len {
             match bytes[at] {
@@ -266,7 +269,7 @@ impl<'t> Lexer<'t> {
     }
 
     fn comment_end(&mut self, start: usize) -> usize {
-        let (bytes, len) = (self.bytes, self.len);
+        let Self { bytes, len, .. } = *self;
         let mut at = start + 2;
         if bytes[start + 1] == b'/' {
             while at < len && !matches!(bytes[at], b'\n' | b'\r') {
@@ -286,8 +289,9 @@ impl<'t> Lexer<'t> {
 
     /// A point or a sign belongs to a number only where a float has one, so `1.0.xx` and `0xe+1` are three tokens.
     fn number_end(&self, start: usize) -> usize {
-        let (bytes, len) = (self.bytes, self.len);
-        let (mut at, mut has_point) = (start, false);
+        let Self { bytes, len, .. } = *self;
+        let mut at = start;
+        let mut has_point = false;
         while at < len {
             match bytes[at] {
                 b'0'..=b'9' => {}

@@ -23,7 +23,8 @@ impl Lines {
     }
 
     pub fn number_at(&mut self, position: u32) -> i64 {
-        let (bytes, offset) = (self.source.text().as_bytes(), (position - self.start) as usize);
+        let bytes = self.source.text().as_bytes();
+        let offset = (position - self.start) as usize;
         let (mut at, end, step) =
             if offset < self.known.0 { (offset, self.known.0, -1) } else { (self.known.0, offset, 1) };
         while at < end {
@@ -44,7 +45,7 @@ impl Lines {
 
 impl Preprocessor<'_, '_> {
     pub(super) fn line(&mut self, span: Span, lexer: &mut Lexer<'_>) -> Option<()> {
-        let expanded = self.expand_line(lexer, false)?;
+        let expanded = self.expand_line(lexer, None)?;
         let mut line = Line { rest: &expanded, last: span };
         let number = self.line_operand(&mut line)?;
         match line.rest {

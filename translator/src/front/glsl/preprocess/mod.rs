@@ -37,18 +37,24 @@ pub struct Preprocessed {
     pub tokens: Box<[Token]>,
     pub names: Names,
     pub language: Language,
+    pub directives: Directives,
+    /// The `#version` line, or else the start of the file.
+    pub span: Span,
+}
+
+/// What the `#extension` and `#pragma` lines say.
+#[derive(Default)]
+pub struct Directives {
     /// The state after each `#extension` line, with the index of the token that follows the line.
     pub extensions: Vec<(u32, Extensions)>,
     /// The extensions that the shader enables and we lack, with their names in the `#extension` lines.
     pub unsupported: Vec<(Name, Span)>,
-    /// What `#pragma shader_stage` says.
-    pub stage: Option<Stage>,
+    /// What `#pragma shader_stage` says, and where.
+    pub stage: Option<(Stage, Span)>,
     /// Where `#pragma STDGL invariant(all)` stands.
     pub invariant_all: Option<Span>,
     /// Whether `#pragma use_vulkan_memory_model` stands anywhere.
     pub vulkan_memory_model: bool,
-    /// The `#version` line, or else the start of the file.
-    pub span: Span,
 }
 
 /// Gives `None` after an error that leaves the tokens unfit to parse, such as a missing include.
@@ -83,11 +89,7 @@ pub fn preprocess(
         lines: Lines::new(source.clone(), start),
         open_files: vec![(source.clone(), Span::NONE)],
         once: BTreeSet::new(),
-        extensions: Vec::new(),
-        unsupported: Vec::new(),
-        stage: None,
-        invariant_all: None,
-        vulkan_memory_model: false,
+        directives: Directives::default(),
         braces: (0, 0),
         spent: 0,
         unfit: false,
@@ -95,32 +97,13 @@ pub fn preprocess(
     };
     preprocessor.define_options();
     let end = preprocessor.read_file(&mut lexer);
-    let Preprocessor {
-        mut tokens,
-        names,
-        extensions,
-        unsupported,
-        stage,
-        invariant_all,
-        vulkan_memory_model,
-        unfit,
-        ..
-    } = preprocessor;
+    let Preprocessor { mut tokens, names, directives, unfit, .. } = preprocessor;
     if unfit {
         return None;
     }
     tokens.push(Token { kind: TokenKind::End, text: Name::NONE, span: end });
-    Some(Preprocessed {
-        tokens: tokens.into_boxed_slice(),
-        names,
-        language,
-        extensions,
-        unsupported,
-        stage: stage.map(|(stage, _)| stage),
-        invariant_all,
-        vulkan_memory_model,
-        span: version.unwrap_or(Span { start, end: start }),
-    })
+    let span = version.unwrap_or(Span { start, end: start });
+    Some(Preprocessed { tokens: tokens.into_boxed_slice(), names, language, directives, span })
 }
 
 struct Preprocessor<'a, 'i> {
@@ -142,11 +125,7 @@ struct Preprocessor<'a, 'i> {
     open_files: Vec<(Source, Span)>,
     /// The files that said `#pragma once`.
     once: BTreeSet<String>,
-    extensions: Vec<(u32, Extensions)>,
-    unsupported: Vec<(Name, Span)>,
-    stage: Option<(Stage, Span)>,
-    invariant_all: Option<Span>,
-    vulkan_memory_model: bool,
+    directives: Directives,
     /// A number of output tokens, and how many braces are open after them.
     braces: (u32, i32),
     /// How much of [`bounds::TOKENS`] is used.
@@ -226,7 +205,8 @@ impl Preprocessor<'_, '_> {
     /// Reports an error after which the tokens are still what the author meant.
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Finding {
         if self.report.errors + 1 >= bounds::ERRORS {
-            (self.unfit, self.stopped) = (true, true);
+            self.unfit = true;
+            self.stopped = true;
         }
         self.report.error(code, span, message)
     }

@@ -16,7 +16,8 @@ pub enum Predefined {
 
 impl Preprocessor<'_, '_> {
     pub(super) fn predefined(&self, name: Name) -> Option<Predefined> {
-        let (text, language) = (self.names.text(name), self.language);
+        let text = self.names.text(name);
+        let language = self.language;
         if !matches!(text.as_bytes(), [b'G', b'L', b'_', ..] | [b'_', b'_', ..] | [b'V', b'U', ..]) {
             return None;
         }
@@ -37,7 +38,7 @@ impl Preprocessor<'_, '_> {
 
     /// The macro by which glslc tells a desktop shader its stage.
     fn stage_macro(&self) -> Option<&'static str> {
-        let stated = self.settings.stage.or(self.stage.map(|(stage, _)| stage));
+        let stated = self.settings.stage.or(self.directives.stage.map(|(stage, _)| stage));
         Some(match stated.or_else(|| Stage::from_file_name(self.open_files[0].0.name()))? {
             Stage::Vertex => "GL_VERTEX_SHADER",
             Stage::TessControl => "GL_TESSELLATION_CONTROL_SHADER",

@@ -34,7 +34,8 @@ pub fn read(
     let result = match directive {
         Some(word) if word.token.kind == TokenKind::Word && names.text(word.token.text) == "version" => {
             *lexer = ahead;
-            let (mut line, mut span) = (Vec::new(), first.span.to(word.token.span));
+            let mut line = Vec::new();
+            let mut span = first.span.to(word.token.span);
             while line.len() < 3
                 && let Some(lexeme) = lexer.next_in_line(names)
             {
@@ -54,8 +55,7 @@ fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) 
     };
     let digits = if number.token.kind == TokenKind::Number { names.text(number.token.text) } else { "" };
     let version = if digits.len() == 3 { digits.parse().unwrap_or(0) } else { 0 };
-    let es = ES.contains(&version);
-    if !es && !DESKTOP.contains(&version) {
+    if !ES.contains(&version) && !DESKTOP.contains(&version) {
         return Err((number.token.span, format!("`{}` is not a version of GLSL", number.spelling(names)), VERSIONS));
     }
     let profile = line.get(1).map(|profile| profile.spelling(names));
@@ -78,17 +78,15 @@ fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) 
         return Err((extra.token.span, message, "`#version` stands on a line of its own"));
     }
     let compatibility = profile.as_deref() == Some("compatibility");
-    let language = language(version, es, compatibility, dialect);
+    let mut language = language(version, dialect);
+    language.compatibility |= compatibility;
     if dialect == Some(Dialect::Vulkan) && !language.vulkan {
         let help = "Vulkan needs version 140 or `310 es` at least; `#version 450` is the usual one";
         return Err((span, format!("Vulkan does not take {}", language.source()), help));
     }
     if dialect == Some(Dialect::Webgl) && !matches!(version, 100 | 300) {
-        return Err((
-            span,
-            format!("WebGL does not take {}", language.source()),
-            "its versions are `100` and `300 es`",
-        ));
+        let help = "its versions are `100` and `300 es`";
+        return Err((span, format!("WebGL does not take {}", language.source()), help));
     }
     if dialect == Some(Dialect::Vulkan) && compatibility {
         return Err((line[1].token.span, "Vulkan has no compatibility profile".into(), "remove the profile"));
@@ -102,13 +100,14 @@ fn unstated(first: Span, text: &str, dialect: Option<Dialect>) -> Result<Languag
         Some(Dialect::Vulkan) => {
             Err((first, "a shader for Vulkan must start with a `#version` line".into(), "add `#version 450`"))
         }
-        None if uses_fixed_function(text) => Ok(language(110, false, false, dialect)),
-        _ => Ok(language(100, true, false, dialect)),
+        None if uses_fixed_function(text) => Ok(language(110, dialect)),
+        _ => Ok(language(100, dialect)),
     }
 }
 
 fn uses_fixed_function(text: &str) -> bool {
-    let (mut lexer, mut names) = (Lexer::new(text, &[], 0), Names::default());
+    let mut lexer = Lexer::new(text, &[], 0);
+    let mut names = Names::default();
     let mut found = false;
     loop {
         let known = names.len();
@@ -124,11 +123,12 @@ fn uses_fixed_function(text: &str) -> bool {
     }
 }
 
-fn language(version: u16, es: bool, compatibility_profile: bool, dialect: Option<Dialect>) -> Language {
+fn language(version: u16, dialect: Option<Dialect>) -> Language {
+    let es = ES.contains(&version);
     Language {
         version,
         es,
-        compatibility: compatibility_profile || (!es && version < 140),
+        compatibility: !es && version < 140,
         vulkan: matches!(dialect, None | Some(Dialect::Vulkan)) && version >= if es { 310 } else { 140 },
         opengl: dialect != Some(Dialect::Vulkan),
     }

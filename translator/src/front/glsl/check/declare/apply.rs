@@ -1,16 +1,9 @@
 //! Which qualifier may stand on what, and what it sets (GLSL 4.60, 4.4).
 
-use shadebake_types::Stage;
-
 use super::qualifiers::{Said, Stated};
-use crate::base::diagnostic::Code;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::feature::ENHANCED_LAYOUTS;
-use crate::front::glsl::gate::since;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, MAX_XFB_BUFFERS, MAX_XFB_COMPONENTS};
-use crate::front::glsl::qualifier::Qualifier;
-use crate::ir::{ImageKind, Packing, Qualifiers, Storage, Type};
+use crate::ir::{ImageKind, Memory, Packing, Qualifiers, Storage, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -32,12 +25,12 @@ pub struct Subject {
 impl Checker<'_> {
     /// `inherited`, and on top of it what the qualifiers other than storage and precision say.
     pub(super) fn apply(&mut self, said: &Said, subject: Subject, mut inherited: Qualifiers) -> Qualifiers {
-        let (rest, mut at) = (&said.rest[..], 0);
-        while at < rest.len() {
-            if !self.apply_one(rest[at], subject, &mut inherited) && subject.ty != Type::Error {
-                self.misplaced(rest[at], &self.describe_subject(subject));
+        let mut rest = &said.rest[..];
+        while let [stated, later @ ..] = rest {
+            if !self.apply_one(*stated, subject, &mut inherited) && subject.ty != Type::Error {
+                self.misplaced(*stated, &self.describe_subject(subject));
             }
-            at += 1;
+            rest = later;
         }
         inherited
     }
@@ -69,7 +62,7 @@ impl Checker<'_> {
     }
 
     /// Whether an input or output passes between two stages.
-    pub(in crate::front::glsl::check) fn is_varying(&self, storage: Storage) -> bool {
+    pub fn is_varying(&self, storage: Storage) -> bool {
         match storage {
             Storage::Input => !matches!(self.context.stage, Stage::Vertex),
             Storage::Output => !matches!(self.context.stage, Stage::Fragment),
@@ -80,15 +73,13 @@ impl Checker<'_> {
     /// Says whether the qualifier suits the subject.
     fn apply_one(&mut self, stated: Stated, subject: Subject, into: &mut Qualifiers) -> bool {
         use Qualifier as Q;
-        let (Subject { role, storage, ty }, value) = (subject, Some(stated.value));
-        let (is_variable, is_block) = (matches!(role, Role::Variable), matches!(role, Role::Block));
+        let Subject { role, storage, ty } = subject;
+        let value = Some(stated.value);
+        let is_variable = matches!(role, Role::Variable);
+        let is_block = matches!(role, Role::Block);
         let is_output = matches!(storage, Storage::Output);
         let is_io = is_output || matches!(storage, Storage::Input);
-        let in_buffer = !is_variable
-            && matches!(
-                storage,
-                Storage::Uniform | Storage::Buffer | Storage::PushConstant | Storage::ShaderRecord | Storage::Shared
-            );
+        let in_buffer = !is_variable && (storage.is_buffer() || matches!(storage, Storage::Shared));
         let is_bound =
             matches!(storage, Storage::Uniform | Storage::Buffer) && (is_block || (is_variable && ty.is_opaque()));
         let image = if let Type::Image(image) = ty { Some(image.kind) } else { None };
@@ -125,14 +116,10 @@ impl Checker<'_> {
             }
             Q::InputAttachment if is_bound && image == Some(ImageKind::Subpass) => into.input_attachment = value,
             Q::ConstantId if storage == Storage::SpecConstant => into.constant_id = value,
-            Q::XfbBuffer if is_output => {
-                into.xfb_buffer = value.filter(|_| self.within(stated, 0, MAX_XFB_BUFFERS - 1))
-            }
+            Q::XfbBuffer if is_output => into.xfb_buffer = self.within(stated, 0, MAX_XFB_BUFFERS - 1),
             Q::XfbOffset if is_output => into.xfb_offset = value,
-            Q::XfbStride if is_output => {
-                into.xfb_stride = value.filter(|_| self.within(stated, 0, MAX_XFB_COMPONENTS * 4))
-            }
-            Q::Stream if is_output => into.stream = value.filter(|_| self.within(stated, 0, MAX_VERTEX_STREAMS - 1)),
+            Q::XfbStride if is_output => into.xfb_stride = self.within(stated, 0, MAX_XFB_COMPONENTS * 4),
+            Q::Stream if is_output => into.stream = self.within(stated, 0, MAX_VERTEX_STREAMS - 1),
             Q::Packing(packing) if in_buffer && is_block => into.packing = packing.or(Some(Packing::Std140)),
             Q::RowMajor(row_major) if in_buffer => into.row_major = row_major,
             Q::PushConstant if storage == Storage::PushConstant && is_block => {}
@@ -144,14 +131,9 @@ impl Checker<'_> {
             Q::PerVertex if storage == Storage::Input && self.context.stage == Stage::Fragment => {
                 into.per_vertex = true
             }
-            Q::NonUniform
-                if is_variable
-                    && matches!(
-                        storage,
-                        Storage::Local | Storage::Private | Storage::Input | Storage::Parameter(_)
-                    ) => {}
+            Q::NonUniform if is_variable && (storage.is_own() || storage == Storage::Input) => {}
             Q::NonUniform if storage == Storage::Input => self.nonuniform.is_everywhere = true,
-            Q::Scope(scope) if has_scope => (into.memory.coherent, into.memory.scope) = (true, Some(scope)),
+            Q::Scope(scope) if has_scope => into.memory = Memory { coherent: true, scope: Some(scope), ..into.memory },
             Q::NonPrivate if has_scope => into.memory.nonprivate = true,
             Q::Format(format) if image == Some(ImageKind::Storage) || (is_bound && image == Some(ImageKind::Plane)) => {
                 into.format = Some(format)
@@ -170,7 +152,8 @@ impl Checker<'_> {
             Q::Restrict if has_memory => into.memory.restrict = true,
             Q::ReadOnly if has_memory => into.memory.readonly = true,
             Q::WriteOnly if has_memory => {
-                (into.memory.writeonly, self.has_writeonly) = (true, self.has_writeonly || in_buffer)
+                into.memory.writeonly = true;
+                self.has_writeonly |= in_buffer;
             }
             _ => return false,
         }

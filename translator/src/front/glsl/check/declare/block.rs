@@ -2,26 +2,17 @@
 
 use super::apply::{Role, Subject};
 use super::qualifiers::Said;
-use crate::base::diagnostic::Code;
-use crate::base::names::Name;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Ident, Interface, Variables};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::implicit::Sizing;
-use crate::front::glsl::check::scope::Symbol;
-use crate::front::glsl::check::traits::{COOPERATIVE, OPAQUE};
-use crate::front::glsl::extension::Extension;
-use crate::front::glsl::feature::{IO_BLOCKS, UNIFORM_BLOCKS};
-use crate::front::glsl::gate::with;
-use crate::front::glsl::qualifier::Qualifier;
+use crate::front::glsl::ast::{Interface, Variables};
+use crate::front::glsl::check::prelude::*;
 use crate::ir::layout::Rules;
 use crate::ir::{
     ArrayType, Length, Member, Packing, Precision, Qualifiers, Storage, StructId, StructType, Type, Variable,
 };
 
 impl Checker<'_> {
-    pub(in crate::front::glsl::check) fn interface(&mut self, block: &Interface) {
-        let (said, name) = (self.read_qualifiers(&block.qualifiers), block.name);
+    pub fn interface(&mut self, block: &Interface) {
+        let said = self.read_qualifiers(&block.qualifiers);
+        let name = block.name;
         let Some(storage) = self.block_storage(&said, name.span) else {
             let members = block.members.iter().flat_map(|members| &members.declarators);
             let names: Vec<Name> = members.chain(&block.instance).map(|declarator| declarator.name.name).collect();
@@ -47,9 +38,7 @@ impl Checker<'_> {
         }
         self.size_members(storage, &mut members);
         self.check_member_locations(&qualifiers, &members);
-        let id = referent.unwrap_or_else(|| {
-            self.add_struct(StructType { name: name.name, members: Vec::new(), is_block: true, span: name.span })
-        });
+        let id = referent.unwrap_or_else(|| self.empty_block(name));
         self.fill_struct(id, members);
         if self.check_size(Type::Struct(id), name.span)
             && let Some(packing) = qualifiers.packing
@@ -62,6 +51,11 @@ impl Checker<'_> {
             return;
         }
         self.instance(block, id, storage, Qualifiers { row_major: false, align: None, ..qualifiers });
+    }
+
+    /// The type of a block whose members are yet to come.
+    pub(super) fn empty_block(&mut self, Ident { name, span }: Ident) -> StructId {
+        self.add_struct(StructType { name, members: Vec::new(), is_block: true, span })
     }
 
     fn block_storage(&mut self, said: &Said, span: Span) -> Option<Storage> {
@@ -78,7 +72,7 @@ impl Checker<'_> {
         match storage {
             Storage::Uniform if said.find(Qualifier::PushConstant).is_some() => return Some(Storage::PushConstant),
             Storage::Buffer if said.find(Qualifier::ShaderRecord).is_some() => return Some(Storage::ShaderRecord),
-            Storage::Shared => _ = self.require(&with(&[Extension::SharedBlock]), span, "a `shared` block"),
+            Storage::Shared => _ = self.require(&with(&[X::SharedBlock]), span, "a `shared` block"),
             Storage::Uniform => _ = self.require(&UNIFORM_BLOCKS, span, "a uniform block"),
             Storage::Input | Storage::Output if !self.is_varying(storage) => {
                 let what = if storage == Storage::Input { "vertex inputs" } else { "fragment outputs" };
@@ -98,15 +92,12 @@ impl Checker<'_> {
             Storage::PushConstant | Storage::ShaderRecord | Storage::Shared => (Default::default(), Packing::Std430),
             _ => return (Qualifiers::NONE, false),
         };
-        let mut stated = said
-            .rest
-            .iter()
-            .filter_map(|stated| if let Qualifier::Packing(own) = stated.qualifier { Some(own) } else { None });
-        let is_explicit = stated.next_back().unwrap_or(default.packing).is_some() || self.is_vulkan();
-        (
-            Qualifiers { packing: default.packing.or(Some(usual)), row_major: default.row_major, ..Qualifiers::NONE },
-            is_explicit,
-        )
+        let stated = said.rest.iter().fold(default.packing, |earlier, stated| match stated.qualifier {
+            Qualifier::Packing(own) => own,
+            _ => earlier,
+        });
+        let packing = default.packing.or(Some(usual));
+        (Qualifiers { packing, row_major: default.row_major, ..Qualifiers::NONE }, stated.is_some() || self.is_vulkan())
     }
 
     pub(super) fn check_packing(&mut self, said: &Said, storage: Storage) {
@@ -115,7 +106,7 @@ impl Checker<'_> {
         }
         if storage == Storage::Uniform
             && let Some(stated) = said.find(Qualifier::Packing(Some(Packing::Std430)))
-            && !self.context.has(Extension::ScalarLayout)
+            && !self.context.has(X::ScalarLayout)
         {
             let help = self.is_vulkan().then(|| "add `#extension GL_EXT_scalar_block_layout : require`".into());
             self.error(Code::InvalidLayout, stated.name.span, "a uniform block cannot be `std430`").help = help;
@@ -132,34 +123,27 @@ impl Checker<'_> {
     ) {
         let said = self.read_qualifiers(&declaration.qualifiers);
         self.refuse_const(&said, "a member of a block");
-        if let Some(stated) = said.storage {
-            use Qualifier as Q;
-            use Storage as S;
-            if !matches!(
-                (stated.qualifier, storage),
-                (Q::In, S::Input)
-                    | (Q::Out, S::Output)
-                    | (Q::Uniform, S::Uniform | S::PushConstant)
-                    | (Q::Buffer, S::Buffer | S::ShaderRecord)
-            ) {
-                self.misplaced(stated, "a member of this block");
-            }
+        let repeated = match storage {
+            Storage::Input => Some(Qualifier::In),
+            Storage::Output => Some(Qualifier::Out),
+            Storage::Uniform | Storage::PushConstant => Some(Qualifier::Uniform),
+            Storage::Buffer | Storage::ShaderRecord => Some(Qualifier::Buffer),
+            _ => None,
+        };
+        if let Some(stated) = said.storage.filter(|stated| Some(stated.qualifier) != repeated) {
+            self.misplaced(stated, "a member of this block");
         }
         self.refuse_definition(&declaration.ty, "a block");
         let base = self.type_of(&declaration.ty);
         let precision = self.precision_for(said.precision, base, declaration.ty.span);
-        let inherited = inherited(block);
-        let qualifiers =
-            self.apply(&said, Subject { role: Role::Member, storage, ty: self.module.innermost(base) }, inherited);
+        let subject = Subject { role: Role::Member, storage, ty: self.module.innermost(base) };
+        let qualifiers = self.apply(&said, subject, inherited(block));
         for (at, declarator) in declaration.declarators.iter().enumerate() {
-            let (Ident { name, span }, mut ty) = (declarator.name, self.with_sizes(base, &declarator.sizes));
+            let Ident { name, span } = declarator.name;
+            let mut ty = self.with_sizes(base, &declarator.sizes);
             let is_last = ends && at + 1 == declaration.declarators.len();
             let may_be_open = match storage {
-                _ if !matches!(ty, Type::Array(_))
-                    || self.module.element(ty).is_some_and(|inner| self.lacks_size(inner)) =>
-                {
-                    false
-                }
+                _ if !matches!(ty, Type::Array(id) if !self.lacks_size(self.module[id].element)) => false,
                 Storage::Buffer | Storage::ShaderRecord => is_last || !self.is_es(),
                 _ => !self.is_es() || self.is_builtin_name(name),
             };
@@ -195,11 +179,8 @@ impl Checker<'_> {
         if block.location.is_none()
             && let Some(odd) = members.iter().find(|member| has_location(member) != has_location(&members[0]))
         {
-            self.error(
-                Code::InvalidLayout,
-                odd.span,
-                "in a block without a location, all members have one or none has",
-            );
+            let message = "in a block without a location, all members have one or none has";
+            self.error(Code::InvalidLayout, odd.span, message);
         }
     }
 
@@ -218,7 +199,8 @@ impl Checker<'_> {
         }
         let mut before: Option<(u32, Member)> = None;
         for (layout, member) in placed {
-            let (offset, name) = (member.qualifiers.offset.unwrap_or(layout.offset), self.quoted(member.name));
+            let offset = member.qualifiers.offset.unwrap_or(layout.offset);
+            let name = self.quoted(member.name);
             if offset % layout.extent.align != 0 {
                 let message = format!("the offset of {name} must be a multiple of {}", layout.extent.align);
                 self.error(Code::InvalidLayout, member.span, message);
@@ -227,7 +209,7 @@ impl Checker<'_> {
                 self.error(Code::InvalidLayout, member.span, message)
                     .label(other.span, format!("this ends at byte {end}"));
             }
-            before = Some((layout.offset.saturating_add(layout.extent.size), member));
+            before = Some((layout.end(), member));
         }
     }
 
@@ -261,13 +243,8 @@ impl Checker<'_> {
         if block.instance.is_some() {
             return self.bind(name, Symbol::Variable(var));
         }
-        for at in 0..self.module[id].members.len() {
-            let Member { name, span, .. } = self.module[id].members[at];
-            if self
-                .scopes
-                .find_own(name)
-                .is_none_or(|entry| !matches!(entry.symbol, Symbol::Member(own, _) if own == var))
-            {
+        for (at, Member { name, span, .. }) in self.module[id].members.clone().into_iter().enumerate() {
+            if !matches!(self.scopes.own_symbol(name), Some(Symbol::Member(own, _)) if own == var) {
                 self.bind(Ident { name, span }, Symbol::Member(var, at as u32));
             }
         }
@@ -276,7 +253,6 @@ impl Checker<'_> {
 
 /// The qualifiers of a block that its members take over.
 fn inherited(block: &Qualifiers) -> Qualifiers {
-    let (location, set, binding, packing) = (None, None, None, None);
-    let (xfb_buffer, xfb_offset, xfb_stride, stream) = (None, None, None, None);
-    Qualifiers { location, set, binding, packing, xfb_buffer, xfb_offset, xfb_stride, stream, ..*block }
+    let unplaced = Qualifiers { location: None, set: None, binding: None, packing: None, ..*block };
+    Qualifiers { xfb_buffer: None, xfb_offset: None, xfb_stride: None, stream: None, ..unplaced }
 }

@@ -1,32 +1,21 @@
 //! Built-in variables and constants: each joins the module on its first use or redeclaration (GLSL 4.60, chapter 7).
 
-use shadebake_types::Stage;
+use std::mem::replace;
 
 use super::apply::{Role, Subject};
 use super::qualifiers::Said;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Declarator, Ident};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
-use crate::front::glsl::check::implicit::Sizing;
-use crate::front::glsl::check::suggest::Wanted;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::feature::{ALWAYS, DESKTOP, NOWHERE};
-use crate::front::glsl::gate::{Gate, since, with};
+use crate::front::glsl::ast::Declarator;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::variables::{Count, Element, Row, View};
 use crate::front::glsl::library::{constants, variables};
-use crate::front::glsl::qualifier::Qualifier;
 use crate::ir::{
-    Bits, Builtin, BuiltinVar, ExprKind, Length, Member, Precision, Qualifiers, Scalar, Storage, StructType, Type,
-    VarId, Variable,
+    Bits, Builtin, BuiltinVar, ExprKind, Length, Member, Modes, Precision, Qualifiers, Scalar, Storage, StructType,
+    Type, VarId, Variable,
 };
 
 impl Checker<'_> {
-    pub(in crate::front::glsl::check) fn builtin_value(&mut self, name: Ident) -> Option<Value> {
-        let (text, hash) = (&self.module[name.name], self.module.names.hash(name.name));
-        if let Some((gate, scalar, components)) = constants::find(text, hash, &self.context) {
+    pub fn builtin_value(&mut self, name: Ident) -> Option<Value> {
+        if let Some((gate, scalar, components)) = self.find_constant(name) {
             if let Some(var) = self.known_builtin(name) {
                 return self.use_variable(var, name.span);
             }
@@ -55,14 +44,10 @@ impl Checker<'_> {
 
     /// `layout(constant_id = 1) gl_MaxImageUnits;`
     pub(super) fn specialize_builtin(&mut self, name: Ident, id: u32) -> Option<()> {
-        let (text, hash) = (&self.module[name.name], self.module.names.hash(name.name));
-        let found = constants::find(text, hash, &self.context).filter(|_| self.known_builtin(name).is_none());
+        let found = self.find_constant(name).filter(|_| self.known_builtin(name).is_none());
         let Some((_, scalar, &[default])) = found.filter(|_| self.scopes.is_global()) else {
-            return self.fail(
-                Code::InvalidLayout,
-                name.span,
-                format!("{} cannot be given a `constant_id` here", self.quoted(name.name)),
-            );
+            self.blame(Code::InvalidLayout, name, "cannot be given a `constant_id` here");
+            return None;
         };
         let default = self.constant(Type::Scalar(scalar), &[default as u32 as Bits], name.span);
         let var = self.specialization_constant(name.name, default, name.span);
@@ -84,14 +69,18 @@ impl Checker<'_> {
     }
 
     pub(super) fn known_builtin(&self, name: Ident) -> Option<VarId> {
-        let (builtins, mut at) = (&self.builtins[..], 0);
-        while at < builtins.len() {
-            if builtins[at].0.0 == name.name.0 {
-                return Some(builtins[at].1);
+        let mut builtins = &self.builtins[..];
+        while let [(known, var), rest @ ..] = builtins {
+            if known.0 == name.name.0 {
+                return Some(*var);
             }
-            at += 1;
+            builtins = rest;
         }
         None
+    }
+
+    fn find_constant(&self, name: Ident) -> Option<(Gate, Scalar, &'static [i32])> {
+        constants::find(&self.module[name.name], self.module.names.hash(name.name), &self.context)
     }
 
     pub(super) fn find_row(&self, name: Ident) -> Option<&'static Row> {
@@ -117,27 +106,19 @@ impl Checker<'_> {
                 && own.storage == row.storage
                 && row.builtin != BuiltinVar::FixedFunction
         };
-        let var = match self.builtins.iter().map(|&(_, var)| var).find(is_same) {
-            Some(var) => var,
-            None => {
-                let (ty, precision) = self.builtin_type(row, name.span);
-                let patch = matches!(
-                    row.builtin,
-                    BuiltinVar::TessLevelOuter | BuiltinVar::TessLevelInner | BuiltinVar::BoundingBox
-                );
-                let per_primitive = matches!(row.count, Count::Primitives);
-                let qualifiers =
-                    Qualifiers { builtin: Some(row.builtin), index, patch, per_primitive, ..Qualifiers::NONE };
-                let var = self.add_global(Variable {
-                    qualifiers,
-                    ..Variable::new(name.name, ty, precision, row.storage, name.span)
-                });
-                if self.module.is_per_vertex(var) {
-                    self.size_by_vertices(var);
-                }
-                var
+        let var = self.builtins.iter().map(|&(_, var)| var).find(is_same).unwrap_or_else(|| {
+            use BuiltinVar::{BoundingBox, TessLevelInner, TessLevelOuter};
+            let (ty, precision) = self.builtin_type(row, name.span);
+            let patch = matches!(row.builtin, TessLevelOuter | TessLevelInner | BoundingBox);
+            let per_primitive = matches!(row.count, Count::Primitives);
+            let qualifiers = Qualifiers { builtin: Some(row.builtin), index, patch, per_primitive, ..Qualifiers::NONE };
+            let variable = Variable::new(name.name, ty, precision, row.storage, name.span);
+            let var = self.add_global(Variable { qualifiers, ..variable });
+            if self.module.is_per_vertex(var) {
+                self.size_by_vertices(var);
             }
-        };
+            var
+        });
         self.builtins.push((name.name, var));
         Some(var)
     }
@@ -168,7 +149,7 @@ impl Checker<'_> {
     }
 
     /// The struct of a built-in uniform, by the struct's name.
-    pub(in crate::front::glsl::check) fn builtin_struct_type(&mut self, name: Ident) -> Option<Type> {
+    pub fn builtin_struct_type(&mut self, name: Ident) -> Option<Type> {
         let text = &self.module[name.name];
         let row = variables::all().find(|row| matches!(row.element, Element::Struct(own, _) if own == text))?;
         let row = Row { count: Count::One, ..*row };
@@ -176,42 +157,30 @@ impl Checker<'_> {
     }
 
     fn builtin_struct(&mut self, name: &str, members: &[(&str, Type)], precision: Precision) -> Type {
-        let (name, span) = (self.module.names.intern(name), Span::NONE);
+        let name = self.module.names.intern(name);
+        let span = Span::NONE;
         if let Some(at) = self.module.structs.iter().position(|known| known.name == name) {
             return Type::Struct(crate::ir::StructId(at as u32));
         }
-        let member = |&(name, ty)| Member {
-            name: self.module.names.intern(name),
-            ty,
-            precision,
-            qualifiers: Qualifiers::NONE,
-            span,
-        };
+        let qualifiers = Qualifiers::NONE;
+        let member = |&(name, ty)| Member { name: self.module.names.intern(name), ty, precision, qualifiers, span };
         let members = members.iter().map(member).collect();
         Type::Struct(self.add_struct(StructType { name, members, is_block: false, span }))
     }
 
     fn work_group_size(&mut self, name: Ident) -> Option<Value> {
-        let (ty, span) = (Type::Vector(Scalar::U32, 3), name.span);
+        let span = name.span;
         let Some(size) = self.module.modes.local_size else {
-            return self.fail(
-                Code::Undeclared,
-                span,
-                "`gl_WorkGroupSize` needs a `layout(local_size_x = ...) in;` before it",
-            );
+            let message = "`gl_WorkGroupSize` needs a `layout(local_size_x = ...) in;` before it";
+            return self.fail(Code::Undeclared, span, message);
         };
         let sides = [0, 1, 2].map(|axis| match self.module.modes.local_size_constants[axis] {
             Some(var) => self.variable_value(var, span),
             None => self.constant(Type::UINT, &[size[axis].into()], span),
         });
         let kind = ExprKind::Construct(self.operand_list(&sides));
-        let value = self.node_with(
-            kind,
-            ty,
-            if self.has_precisions() { Precision::High } else { Precision::None },
-            &sides,
-            span,
-        );
+        let precision = if self.has_precisions() { Precision::High } else { Precision::None };
+        let value = self.node_with(kind, Type::Vector(Scalar::U32, 3), precision, &sides, span);
         if value.is_constant() {
             return Some(value);
         }
@@ -253,21 +222,15 @@ impl Checker<'_> {
         else {
             return false;
         };
-        if !self.require(
-            &self.redeclaration_gate(row),
-            name.span,
-            &format!("declaring {} again", self.quoted(name.name)),
-        ) {
+        let feature = format!("declaring {} again", self.quoted(name.name));
+        if !self.require(&self.redeclaration_gate(row), name.span, &feature) {
             return true;
         }
         // `gl_LastFragData` is declared without a storage qualifier, to change its precision.
         let is_last_data = row.builtin == BuiltinVar::LastFragData;
-        if storage != if is_last_data { Storage::Private } else { row.storage }
-            || said.is_inout()
-            || declarator.init.is_some()
-        {
-            let message = format!("{} must keep its storage, and takes no initializer", self.quoted(name.name));
-            self.error(Code::InvalidDeclaration, name.span, message);
+        let wanted = if is_last_data { Storage::Private } else { row.storage };
+        if storage != wanted || said.is_inout() || declarator.init.is_some() {
+            self.blame(Code::InvalidDeclaration, name, "must keep its storage, and takes no initializer");
             return true;
         }
         let Some(var) = self.builtin_variable(name) else { return true };
@@ -276,13 +239,13 @@ impl Checker<'_> {
             self.module[var].precision = said.precision.map_or(self.module[var].precision, |(stated, _)| stated);
         }
         self.module[var].ty = self.redeclared_type(self.module[var].ty, ty, name);
-        let (before, mut others) = (self.module.modes, Said::default());
-        let (mut origin, mut centre, mut depth) = (false, false, None);
+        let mut others = Said::default();
+        let mut new = Modes::default();
         for &stated in &said.rest {
             match (stated.qualifier, row.builtin) {
-                (Qualifier::OriginUpperLeft, BuiltinVar::FragCoord) => origin = true,
-                (Qualifier::PixelCenterInteger, BuiltinVar::FragCoord) => centre = true,
-                (Qualifier::Depth(layout), BuiltinVar::FragDepth) => depth = Some(layout),
+                (Qualifier::OriginUpperLeft, BuiltinVar::FragCoord) => new.origin_upper_left = true,
+                (Qualifier::PixelCenterInteger, BuiltinVar::FragCoord) => new.pixel_center_integer = true,
+                (Qualifier::Depth(layout), BuiltinVar::FragDepth) => new.depth = Some(layout),
                 (Qualifier::Location | Qualifier::Component | Qualifier::Index, _) => {
                     self.misplaced(stated, "a built-in variable")
                 }
@@ -296,18 +259,18 @@ impl Checker<'_> {
         let modes = &mut self.module.modes;
         let changes = match row.builtin {
             BuiltinVar::FragCoord => {
-                (modes.origin_upper_left, modes.pixel_center_integer) = (origin, centre);
-                (before.origin_upper_left, before.pixel_center_integer) != (origin, centre)
+                (replace(&mut modes.origin_upper_left, new.origin_upper_left) != new.origin_upper_left)
+                    | (replace(&mut modes.pixel_center_integer, new.pixel_center_integer) != new.pixel_center_integer)
             }
-            BuiltinVar::FragDepth => std::mem::replace(&mut modes.depth, depth) != depth,
+            BuiltinVar::FragDepth => replace(&mut modes.depth, new.depth) != new.depth,
             _ => return true,
         };
-        let fault = match std::mem::replace(&mut self.facts[var.0].is_redeclared, true) {
+        let fault = match replace(&mut self.notes[var.0].is_redeclared, true) {
             true if changes => "was declared with another layout",
             false if self.module[var].referenced => "must be declared before its first use",
             _ => return true,
         };
-        self.error(Code::InvalidDeclaration, name.span, format!("{} {fault}", self.quoted(name.name)));
+        self.blame(Code::InvalidDeclaration, name, fault);
         true
     }
 
@@ -325,11 +288,7 @@ impl Checker<'_> {
             _ if own == stated => return own,
             _ => {}
         }
-        self.error(
-            Code::TypeMismatch,
-            name.span,
-            format!("{} has the type {}", self.quoted(name.name), self.quoted_type(own)),
-        );
+        self.blame(Code::TypeMismatch, name, &format!("has the type {}", self.quoted_type(own)));
         own
     }
 }

@@ -1,13 +1,9 @@
 //! The vertex stream and the transform feedback of each output (GLSL 4.60, 4.4.2).
 
 use super::qualifiers::Said;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::traits::{UNSIZED, WIDE};
-use crate::front::glsl::qualifier::Qualifier;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::layout::Rules;
-use crate::ir::{Member, Packing, Qualifiers, Storage, Type};
+use crate::ir::{Member, Packing, Qualifiers, Storage, Type, Variable};
 
 impl Checker<'_> {
     /// The qualifiers of an output, with the buffer and the stream that it takes from the defaults.
@@ -32,7 +28,8 @@ impl Checker<'_> {
     }
 
     fn check_capture(&mut self, ty: Type, qualifiers: &Qualifiers, span: Span) {
-        let (Some(offset), align) = (qualifiers.xfb_offset, self.capture_align(ty)) else { return };
+        let Some(offset) = qualifiers.xfb_offset else { return };
+        let align = self.capture_align(ty);
         if self.traits(ty).has(UNSIZED) {
             self.error(Code::InvalidLayout, span, "an array without a size cannot be captured");
         } else if offset % align != 0 {
@@ -43,8 +40,8 @@ impl Checker<'_> {
     /// Gives the members of an output block their offsets, where the block has one, and the block's buffer.
     pub(super) fn capture_members(&mut self, said: &Said, block: &mut Qualifiers, members: &mut [Member], span: Span) {
         let mut next = block.xfb_offset.take();
-        let (buffer, stream) =
-            (block.xfb_buffer.unwrap_or(self.defaults.xfb_buffer), block.stream.or(self.defaults.stream));
+        let buffer = block.xfb_buffer.unwrap_or(self.defaults.xfb_buffer);
+        let stream = block.stream.or(self.defaults.stream);
         let align = members.iter().map(|member| self.capture_align(member.ty)).max().unwrap_or(1);
         if next.is_some_and(|offset| offset % align != 0) {
             let message = format!("this `xfb_offset` must be a multiple of {align}");
@@ -54,11 +51,8 @@ impl Checker<'_> {
             if qualifiers.xfb_buffer.is_some_and(|own| own != buffer)
                 || qualifiers.stream.is_some_and(|own| own != stream.unwrap_or(0))
             {
-                self.error(
-                    Code::InvalidLayout,
-                    *span,
-                    "a member must have the `xfb_buffer` and the `stream` of its block",
-                );
+                let message = "a member must have the `xfb_buffer` and the `stream` of its block";
+                self.error(Code::InvalidLayout, *span, message);
             }
             let automatic = next.map(|offset| offset.saturating_add(offset.wrapping_neg() % self.capture_align(*ty)));
             qualifiers.xfb_offset = qualifiers.xfb_offset.or(automatic);
@@ -68,7 +62,7 @@ impl Checker<'_> {
             if let Some(stride) = qualifiers.xfb_stride.take() {
                 self.set_stride(buffer, stride, *span);
             }
-            (qualifiers.xfb_buffer, qualifiers.stream) = (None, None);
+            *qualifiers = Qualifiers { xfb_buffer: None, stream: None, ..*qualifiers };
             block.xfb_buffer = qualifiers.xfb_offset.map(|_| buffer).or(block.xfb_buffer);
         }
         *block = self.captured(said, Type::Void, *block, span);
@@ -85,12 +79,12 @@ impl Checker<'_> {
     }
 
     /// Gives each output the stride of its buffer, wherever that was stated.
-    pub(in crate::front::glsl::check) fn spread_strides(&mut self) {
-        for at in 0..if self.defaults.xfb_strides.is_empty() { 0 } else { self.module.globals.len() } {
-            let var = self.module.globals[at];
-            if let (Storage::Output, Some(buffer)) = (self.module[var].storage, self.module[var].qualifiers.xfb_buffer)
+    pub fn spread_strides(&mut self) {
+        for var in &self.module.globals {
+            if let Variable { storage: Storage::Output, qualifiers, .. } = &mut self.module.variables[var.0]
+                && let Some(buffer) = qualifiers.xfb_buffer
             {
-                self.module[var].qualifiers.xfb_stride = self.defaults.xfb_strides.get(&buffer).map(|stated| stated.0);
+                qualifiers.xfb_stride = self.defaults.xfb_strides.get(&buffer).map(|stated| stated.0);
             }
         }
     }

@@ -1,22 +1,17 @@
 //! Prototypes and definitions of functions (GLSL 4.60, 6.1).
 
 use super::apply::{Role, Subject};
-use crate::base::diagnostic::{Code, Finding};
-use crate::base::names::Name;
-use crate::front::glsl::ast::{self, Ident, Variables};
+use crate::base::diagnostic::Finding;
+use crate::front::glsl::ast::{self, Variables};
+use crate::front::glsl::check::Callable;
 use crate::front::glsl::check::overloads::Overloads;
-use crate::front::glsl::check::scope::Symbol;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::statement::Flow;
-use crate::front::glsl::check::traits::{ARRAY, OPAQUE};
-use crate::front::glsl::check::{Callable, Checker};
-use crate::front::glsl::feature::V120;
-use crate::front::glsl::gate::since;
 use crate::front::glsl::library::{self, Callee, Mode, Parameter, Signature};
-use crate::front::glsl::qualifier::Qualifier;
 use crate::ir::{Direction, FuncId, Function, Qualifiers, Storage, Type, VarId, Variable};
 
 impl Checker<'_> {
-    pub(in crate::front::glsl::check) fn function(&mut self, function: &ast::Function) {
+    pub fn function(&mut self, function: &ast::Function) {
         let name = function.name;
         if !self.scopes.is_global() && self.context.language.version != 110 {
             self.error(Code::InvalidDeclaration, name.span, "a function cannot be declared inside another");
@@ -28,7 +23,7 @@ impl Checker<'_> {
         if is_main && (!types.is_empty() || !matches!(header.result, Type::Void | Type::Error)) {
             self.error(Code::InvalidDeclaration, name.span, "`main` takes no parameters and returns `void`");
         }
-        if !matches!(self.scopes.find_own(name.name).map(|entry| entry.symbol), Some(Symbol::Function)) {
+        if !matches!(self.scopes.own_symbol(name.name), Some(Symbol::Function)) {
             self.bind(name, Symbol::Function);
         }
         let id = self.register(header, &types, function.body.is_some());
@@ -41,7 +36,8 @@ impl Checker<'_> {
     }
 
     fn header(&mut self, function: &ast::Function) -> Function {
-        let (said, Ident { name, span }) = (self.read_qualifiers(&function.qualifiers), function.name);
+        let said = self.read_qualifiers(&function.qualifiers);
+        let Ident { name, span } = function.name;
         self.refuse_storage(&said, "the result of a function");
         for &stated in &said.rest {
             match stated.qualifier {
@@ -50,10 +46,11 @@ impl Checker<'_> {
                 _ => self.misplaced(stated, "the result of a function"),
             }
         }
-        if self.context.is_since(300, u16::MAX) {
+        if self.context.is_since(300, NEVER) {
             self.refuse_definition(&function.result, "the declaration of a function");
         }
-        let (mut result, place) = (self.type_of(&function.result), function.result.span);
+        let mut result = self.type_of(&function.result);
+        let place = function.result.span;
         if result != Type::Void {
             result = self.complete(result, place, "a result");
         }
@@ -101,7 +98,8 @@ impl Checker<'_> {
         if self.module.innermost(ty) == Type::RayQuery {
             direction = Direction::In;
         }
-        let (ty, storage) = (self.complete(ty, span, "a parameter"), Storage::Parameter(direction));
+        let ty = self.complete(ty, span, "a parameter");
+        let storage = Storage::Parameter(direction);
         if name == Name::NONE && is_defined && !self.is_vulkan() {
             self.error(Code::InvalidDeclaration, span, "a parameter of a definition needs a name");
         }
@@ -111,19 +109,16 @@ impl Checker<'_> {
                 self.require(&since(100, 120), span, "an array that a function writes");
             }
             if self.traits(ty).has(OPAQUE) {
-                self.error(
-                    Code::InvalidType,
-                    span,
-                    format!("a parameter of type {} must be `in`", self.quoted_type(ty)),
-                );
+                let message = format!("a parameter of type {} must be `in`", self.quoted_type(ty));
+                self.error(Code::InvalidType, span, message);
             }
         }
         let precision = self.precision_for(said.precision, base, declaration.ty.span);
         let subject = Subject { role: Role::Variable, storage, ty: self.module.innermost(ty) };
         let qualifiers = self.apply(&said, subject, Qualifiers::NONE);
         let var = self.add_variable(Variable { qualifiers, ..Variable::new(name, ty, precision, storage, span) });
-        self.facts[var.0].is_const = said.constant.is_some();
-        self.facts[var.0].is_nonuniform = said.find(Qualifier::NonUniform).is_some();
+        self.notes[var.0].is_const = said.constant.is_some();
+        self.notes[var.0].is_nonuniform = said.find(Qualifier::NonUniform).is_some();
         var
     }
 
@@ -142,7 +137,7 @@ impl Checker<'_> {
             _ => rows.iter().any(|row| self.context.allows(&row.gate)),
         };
         if clashes {
-            self.error(Code::Redefinition, name.span, format!("{} is a built-in function", self.quoted(name.name)));
+            self.blame(Code::Redefinition, name, "is a built-in function");
         }
     }
 
@@ -172,7 +167,8 @@ impl Checker<'_> {
         };
         let parameters =
             header.parameters.iter().map(|&var| Parameter { ty: self.module[var].ty, mode: mode(var) }).collect();
-        let (result, id) = (header.result, self.module.add_function(header));
+        let result = header.result;
+        let id = self.module.add_function(header);
         // Until its body is seen, a function may do anything.
         self.callables.push(Callable { has_prototype: !has_body, has_effects: true, ..Callable::default() });
         if earlier.is_none() {
@@ -183,10 +179,11 @@ impl Checker<'_> {
 
     /// Checks a second declaration of a function against the first.
     fn agrees(&mut self, id: FuncId, again: &Function, has_body: bool) -> bool {
-        let (first, callable) = (&self.module[id], &self.callables[id.0 as usize]);
+        let first = &self.module[id];
+        let callable = &self.callables[id.0 as usize];
         let manner = |var: VarId| {
             let Variable { storage, qualifiers, precision, .. } = self.module[var];
-            (storage, self.facts[var.0].is_const, qualifiers.memory, self.is_es().then_some(precision))
+            (storage, self.notes[var.0].is_const, qualifiers.memory, self.is_es().then_some(precision))
         };
         let fault = if has_body && callable.is_defined {
             "is defined twice"
@@ -199,16 +196,17 @@ impl Checker<'_> {
         } else {
             return true;
         };
-        let (message, declared) = (format!("{} {fault}", self.quoted(again.name)), first.span);
-        self.error(Code::Redefinition, again.span, message).label(declared, "first declared here");
+        let declared = first.span;
+        self.blame(Code::Redefinition, Ident { name: again.name, span: again.span }, fault)
+            .label(declared, "first declared here");
         false
     }
 
     fn define(&mut self, id: FuncId, body: &[ast::Stmt]) {
-        let (outer, errors) = (self.scopes.open(), self.report.errors);
+        let outer = self.scopes.open();
+        let errors = self.report.errors;
         let mut has_outputs = false;
-        for at in 0..self.module[id].parameters.len() {
-            let var = self.module[id].parameters[at];
+        for var in self.module[id].parameters.clone() {
             let Variable { name, span, storage, .. } = self.module[var];
             has_outputs |= !matches!(storage, Storage::Parameter(Direction::In));
             if name != Name::NONE {
@@ -231,9 +229,8 @@ impl Checker<'_> {
             && !matches!(result, Type::Void | Type::Error)
             && !self.report.findings.iter().any(may_hide_it)
         {
-            let message =
-                format!("{} must return a {}, but has no `return`", self.quoted(name), self.quoted_type(result));
-            self.error(Code::TypeMismatch, span, message);
+            let fault = format!("must return a {}, but has no `return`", self.quoted_type(result));
+            self.blame(Code::TypeMismatch, Ident { name, span }, &fault);
         }
     }
 }

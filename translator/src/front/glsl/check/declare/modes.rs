@@ -47,7 +47,8 @@ impl Checker<'_> {
         self.refuse_const(said, "a default layout");
         self.refuse_precision(said, "a default layout");
         // Within one declaration the last word holds. It must then agree with the earlier declarations.
-        let (mut modes, mut sides) = (Modes::default(), [None; 3]);
+        let mut modes = Modes::default();
+        let mut sides = [None; 3];
         for &stated in &said.rest {
             let fits = match storage.qualifier {
                 Qualifier::Uniform | Qualifier::Buffer => self.block_default(stated, storage.qualifier),
@@ -67,11 +68,8 @@ impl Checker<'_> {
             _ => {}
         }
         self.merge_modes(modes, span);
-        if said
-            .rest
-            .iter()
-            .any(|stated| matches!(stated.qualifier, Qualifier::LocalSize(_) | Qualifier::LocalSizeId(_)))
-        {
+        let is_side = |stated: &Stated| matches!(stated.qualifier, Qualifier::LocalSize(_) | Qualifier::LocalSizeId(_));
+        if said.rest.iter().any(is_side) {
             self.set_local_size(sides, span);
         }
     }
@@ -88,33 +86,31 @@ impl Checker<'_> {
     }
 
     fn input_mode(&mut self, stated: Stated, modes: &mut Modes, sides: &mut [Option<u32>; 3]) -> bool {
-        let value = Some(stated.value);
         match stated.qualifier {
             Qualifier::EarlyFragmentTests => self.module.modes.early_fragment_tests = true,
             Qualifier::PostDepthCoverage => {
-                (self.module.modes.early_fragment_tests, self.module.modes.post_depth_coverage) = (true, true);
+                self.module.modes.early_fragment_tests = true;
+                self.module.modes.post_depth_coverage = true;
             }
             Qualifier::PointMode => self.module.modes.point_mode = true,
             Qualifier::QuadDerivatives => self.module.modes.quad_derivatives = true,
             Qualifier::FullQuads => self.module.modes.full_quads = true,
             Qualifier::DerivativeGroup(group) => modes.derivative_group = Some(group),
-            Qualifier::Views => modes.views = value.filter(|_| self.within(stated, 1, 32)),
+            Qualifier::Views => modes.views = self.within(stated, 1, 32),
             Qualifier::Primitive(_) if self.context.stage == Stage::Mesh => return false,
             Qualifier::Interlock(interlock) => modes.interlock = Some(interlock),
             Qualifier::Primitive(Primitive::LineStrip | Primitive::TriangleStrip) => return false,
             Qualifier::Primitive(primitive) => modes.input_primitive = Some(primitive),
-            Qualifier::Invocations => {
-                modes.invocations = value.filter(|_| self.within(stated, 1, MAX_GEOMETRY_INVOCATIONS))
-            }
+            Qualifier::Invocations => modes.invocations = self.within(stated, 1, MAX_GEOMETRY_INVOCATIONS),
             Qualifier::Spacing(spacing) => modes.spacing = Some(spacing),
             Qualifier::Clockwise(clockwise) => modes.clockwise = Some(clockwise),
             Qualifier::LocalSize(axis) => {
-                sides[axis as usize] = value.filter(|_| self.within(stated, 1, MAX_WORK_GROUP_SIZE[axis as usize]));
+                sides[axis as usize] = self.within(stated, 1, MAX_WORK_GROUP_SIZE[axis as usize]);
             }
             Qualifier::LocalSizeId(axis) => {
                 let one = self.constant(Type::UINT, &[1], stated.name.span);
                 let var = self.specialization_constant(Name::NONE, one, one.span);
-                self.module[var].qualifiers.constant_id = value;
+                self.module[var].qualifiers.constant_id = Some(stated.value);
                 self.module.modes.local_size_constants[axis as usize] = Some(var);
             }
             _ => return false,
@@ -123,27 +119,20 @@ impl Checker<'_> {
     }
 
     fn output_mode(&mut self, stated: Stated, modes: &mut Modes) -> bool {
-        let value = Some(stated.value);
         match stated.qualifier {
             Qualifier::Primitive(primitive) if self.context.stage == Stage::Mesh => {
                 modes.output_primitive = Some(primitive)
             }
-            Qualifier::MaxPrimitives => {
-                modes.primitives = value.filter(|_| self.within(stated, 1, MAX_GEOMETRY_OUTPUT_VERTICES))
-            }
+            Qualifier::MaxPrimitives => modes.primitives = self.within(stated, 1, MAX_GEOMETRY_OUTPUT_VERTICES),
             Qualifier::Primitive(primitive @ (Primitive::Points | Primitive::LineStrip | Primitive::TriangleStrip)) => {
                 modes.output_primitive = Some(primitive);
             }
-            Qualifier::MaxVertices => {
-                modes.vertices = value.filter(|_| self.within(stated, 0, MAX_GEOMETRY_OUTPUT_VERTICES))
-            }
-            Qualifier::Vertices => modes.vertices = value.filter(|_| self.within(stated, 1, MAX_PATCH_VERTICES)),
+            Qualifier::MaxVertices => modes.vertices = self.within(stated, 0, MAX_GEOMETRY_OUTPUT_VERTICES),
+            Qualifier::Vertices => modes.vertices = self.within(stated, 1, MAX_PATCH_VERTICES),
             Qualifier::BlendSupport(equations) => self.module.modes.blend_support |= equations,
-            Qualifier::Stream => {
-                self.defaults.stream = value.filter(|_| self.within(stated, 0, MAX_VERTEX_STREAMS - 1))
-            }
-            Qualifier::XfbBuffer if self.within(stated, 0, MAX_XFB_BUFFERS - 1) => {
-                self.defaults.xfb_buffer = stated.value
+            Qualifier::Stream => self.defaults.stream = self.within(stated, 0, MAX_VERTEX_STREAMS - 1),
+            Qualifier::XfbBuffer if let Some(buffer) = self.within(stated, 0, MAX_XFB_BUFFERS - 1) => {
+                self.defaults.xfb_buffer = buffer
             }
             Qualifier::XfbBuffer => {}
             Qualifier::XfbStride => _ = self.within(stated, 0, MAX_XFB_COMPONENTS * 4),
@@ -157,7 +146,8 @@ impl Checker<'_> {
         fn merge<T: Copy + PartialEq>(known: &mut Option<T>, new: Option<T>) -> bool {
             new.is_some_and(|new| *known.get_or_insert(new) != new)
         }
-        let (before, modes) = (self.module.modes, &mut self.module.modes);
+        let before = self.module.modes;
+        let modes = &mut self.module.modes;
         let contradicts = merge(&mut modes.interlock, new.interlock)
             | merge(&mut modes.input_primitive, new.input_primitive)
             | merge(&mut modes.output_primitive, new.output_primitive)
@@ -181,19 +171,22 @@ impl Checker<'_> {
 
     /// For Vulkan, the sides may be spread over several declarations.
     fn set_local_size(&mut self, sides: [Option<u32>; 3], span: Span) {
-        let (spreads, mut size, mut contradicts) = (self.is_vulkan(), [1; 3], false);
+        let mut size = [1; 3];
+        let mut contradicts = false;
         for (axis, side) in sides.into_iter().enumerate() {
             let known = &mut self.defaults.local_size[axis];
-            if let Some(side) = side.or((!spreads).then_some(1)) {
+            if let Some(side) = side.or((!self.context.language.vulkan).then_some(1)) {
                 contradicts |= *known.get_or_insert(side) != side;
             }
             size[axis] = known.unwrap_or(1);
             if let Some(var) = self.module.modes.local_size_constants[axis] {
                 let default = self.module.add_constant(Type::UINT, &[size[axis].into()], span);
-                (self.module[var].init, self.module[var].value) = (Some(default), self.module.constant(default));
+                self.module[var].init = Some(default);
+                self.module[var].value = self.module.constant(default);
             }
         }
-        (self.module.modes.local_size, self.module.modes.local_size_span) = (Some(size), Some(span));
+        self.module.modes.local_size = Some(size);
+        self.module.modes.local_size_span = Some(span);
         if contradicts {
             self.error(Code::InvalidLayout, span, "this work-group size contradicts an earlier one");
         }

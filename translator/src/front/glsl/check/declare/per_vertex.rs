@@ -1,14 +1,7 @@
 //! The built-in block `gl_PerVertex`, its two kin in mesh shaders, and their redeclaration (GLSL 4.60, 7.1.7).
 
-use shadebake_types::Stage;
-
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Ident, Interface};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::gate::since;
+use crate::front::glsl::ast::Interface;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::variables::{self, Row};
 use crate::ir::{BuiltinVar, Member, Qualifiers, Redeclared, Storage, StructId, StructType, Type, VarId, Variable};
 
@@ -26,21 +19,13 @@ impl Checker<'_> {
     }
 
     fn builtin_member(&mut self, row: &Row, span: Span) -> Member {
-        let ((ty, precision), name) = (self.builtin_type(row, span), self.module.names.intern(row.name));
-        Member {
-            name,
-            ty,
-            precision,
-            qualifiers: Qualifiers {
-                builtin: Some(row.builtin),
-                per_primitive: !row.in_per_vertex,
-                ..Qualifiers::NONE
-            },
-            span,
-        }
+        let (ty, precision) = self.builtin_type(row, span);
+        let qualifiers =
+            Qualifiers { builtin: Some(row.builtin), per_primitive: !row.in_per_vertex, ..Qualifiers::NONE };
+        Member { name: self.module.names.intern(row.name), ty, precision, qualifiers, span }
     }
 
-    pub(in crate::front::glsl::check) fn is_per_vertex_block(&self, var: VarId) -> bool {
+    pub fn is_per_vertex_block(&self, var: VarId) -> bool {
         matches!(self.module[var].qualifiers.builtin, Some(BuiltinVar::PerVertex | BuiltinVar::PerPrimitive))
     }
 
@@ -64,7 +49,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(in crate::front::glsl::check) fn per_vertex_member(&mut self, var: VarId, name: Ident) -> Option<u32> {
+    pub fn per_vertex_member(&mut self, var: VarId, name: Ident) -> Option<u32> {
         let block = self.module[var].qualifiers.builtin?;
         let row = self.member_row(block, name)?;
         self.check_listed((self.module[var].storage, block), name)?;
@@ -75,8 +60,8 @@ impl Checker<'_> {
     pub(super) fn check_listed(&mut self, kind: Kind, name: Ident) -> Option<()> {
         let lacks = |block: &&Redeclared| block.kind == kind && !block.members.contains(&name.name);
         let Some(span) = self.module.redeclared.iter().find(lacks).map(|block| block.span) else { return Some(()) };
-        let message = format!("{} is not in the shader's own declaration of its block", self.quoted(name.name));
-        self.error(Code::Undeclared, name.span, message).label(span, "add it to this block");
+        self.blame(Code::Undeclared, name, "is not in the shader's own declaration of its block")
+            .label(span, "add it to this block");
         None
     }
 
@@ -98,19 +83,14 @@ impl Checker<'_> {
         own: &Qualifiers,
         members: &[Member],
     ) -> bool {
-        let (span, stage) = (block.name.span, self.context.stage);
-        let (kind, wanted) = match (&self.module[block.name.name], storage, stage) {
-            ("gl_MeshPerVertexEXT", Storage::Output, Stage::Mesh) => {
-                (BuiltinVar::PerVertex, Some("gl_MeshVerticesEXT"))
-            }
-            ("gl_MeshPerPrimitiveEXT", Storage::Output, Stage::Mesh) => {
-                (BuiltinVar::PerPrimitive, Some("gl_MeshPrimitivesEXT"))
-            }
+        use BuiltinVar::{PerPrimitive, PerVertex};
+        let span = block.name.span;
+        let (kind, wanted) = match (&self.module[block.name.name], storage, self.context.stage) {
+            ("gl_MeshPerVertexEXT", Storage::Output, Stage::Mesh) => (PerVertex, Some("gl_MeshVerticesEXT")),
+            ("gl_MeshPerPrimitiveEXT", Storage::Output, Stage::Mesh) => (PerPrimitive, Some("gl_MeshPrimitivesEXT")),
             (_, _, Stage::Mesh | Stage::Fragment) => return false,
-            ("gl_PerVertex", Storage::Input, _) => (BuiltinVar::PerVertex, Some("gl_in")),
-            ("gl_PerVertex", Storage::Output, _) => {
-                (BuiltinVar::PerVertex, (stage == Stage::TessControl).then_some("gl_out"))
-            }
+            ("gl_PerVertex", Storage::Input, _) => (PerVertex, Some("gl_in")),
+            ("gl_PerVertex", Storage::Output, stage) => (PerVertex, (stage == Stage::TessControl).then_some("gl_out")),
             _ => return false,
         };
         let is_named = |var: &VarId| {
@@ -133,14 +113,11 @@ impl Checker<'_> {
             "cannot have locations".into()
         } else {
             self.take_redeclaration(block, kind, own, members);
-            self.module.redeclared.push(Redeclared {
-                kind: (storage, kind),
-                members: members.iter().map(|member| member.name).collect(),
-                span,
-            });
+            let members = members.iter().map(|member| member.name).collect();
+            self.module.redeclared.push(Redeclared { kind: (storage, kind), members, span });
             return true;
         };
-        self.error(Code::InvalidDeclaration, span, format!("{} {fault}", self.quoted(block.name.name)));
+        self.blame(Code::InvalidDeclaration, block.name, &fault);
         true
     }
 

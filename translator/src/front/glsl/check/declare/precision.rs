@@ -1,11 +1,7 @@
 //! Precision qualifiers and their defaults (GLSL ES 3.20, 4.7).
 
-use shadebake_types::Stage;
-
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
 use crate::front::glsl::ast::TypeSpec;
-use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{Dim, ImageKind, ImageType, Precision, Scalar, Type};
 
 /// The type whose default precision holds for `ty`, if `ty` has a precision at all.
@@ -27,11 +23,11 @@ fn family(ty: Type) -> Option<Type> {
 impl Checker<'_> {
     /// Desktop OpenGL takes precision qualifiers, but gives them no meaning.
     #[inline(always)]
-    pub(in crate::front::glsl::check) fn has_precisions(&self) -> bool {
+    pub fn has_precisions(&self) -> bool {
         self.context.language.es || self.context.language.vulkan
     }
 
-    pub(in crate::front::glsl::check) fn default_precision(&mut self, precision: Precision, spec: &TypeSpec) {
+    pub fn default_precision(&mut self, precision: Precision, spec: &TypeSpec) {
         let ty = self.type_of(spec);
         match family(ty) {
             _ if ty == Type::Error => {}

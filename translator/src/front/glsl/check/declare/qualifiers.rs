@@ -2,13 +2,10 @@
 
 use std::mem::discriminant;
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{ExprKind, Ident, Node, Written};
-use crate::front::glsl::check::Checker;
+use crate::front::glsl::ast::{ExprKind, Written};
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::suggest::closest;
-use crate::front::glsl::feature::{ENHANCED_LAYOUTS, PACK420_ES31};
-use crate::front::glsl::qualifier::{self, Qualifier};
+use crate::front::glsl::qualifier;
 use crate::ir::Precision;
 
 #[derive(Clone, Copy)]
@@ -33,12 +30,12 @@ pub struct Said {
 
 impl Said {
     pub fn find(&self, qualifier: Qualifier) -> Option<Stated> {
-        let (rest, mut at) = (&self.rest[..], self.rest.len());
-        while at > 0 {
-            at -= 1;
-            if rest[at].qualifier == qualifier {
-                return Some(rest[at]);
+        let mut rest = &self.rest[..];
+        while let [earlier @ .., stated] = rest {
+            if stated.qualifier == qualifier {
+                return Some(*stated);
             }
+            rest = earlier;
         }
         None
     }
@@ -78,7 +75,8 @@ impl Checker<'_> {
         if written.is_empty() {
             return said;
         }
-        let (mut seen, mut last): ([Option<Ident>; 8], Option<(u8, Ident)>) = ([None; 8], None);
+        let mut seen: [Option<Ident>; 8] = [None; 8];
+        let mut last: Option<(u8, Ident)> = None;
         for one in written {
             match one {
                 Written::Layout(ids, span) => {
@@ -124,11 +122,10 @@ impl Checker<'_> {
     }
 
     fn repeated(&mut self, first: Ident, second: Ident) {
-        let message = match first.name == second.name {
-            true => format!("{} stands twice", self.quoted(first.name)),
-            false => format!("{} cannot go with {}", self.quoted(second.name), self.quoted(first.name)),
+        match first.name == second.name {
+            true => self.blame(Code::InvalidQualifier, second, "stands twice"),
+            false => self.blame(Code::InvalidQualifier, second, &format!("cannot go with {}", self.quoted(first.name))),
         };
-        self.error(Code::InvalidQualifier, second.span, message);
     }
 
     fn read_layout(&mut self, ids: &[(Ident, Option<Node>)], list: &mut Vec<Stated>) {
@@ -156,9 +153,8 @@ impl Checker<'_> {
         let found =
             qualifier::layout(text).or_else(|| qualifier::layout(&text.to_ascii_lowercase()).filter(|_| ignores_case));
         let Some(row) = found else {
-            let (message, help) =
-                (format!("there is no layout qualifier `{text}`"), closest(text, qualifier::layout_names()));
-            self.error(Code::InvalidLayout, name.span, message).help = help;
+            let help = closest(text, qualifier::layout_names());
+            self.error(Code::InvalidLayout, name.span, format!("there is no layout qualifier `{text}`")).help = help;
             return None;
         };
         // glslc has streams in every version.
@@ -169,11 +165,9 @@ impl Checker<'_> {
         let value = match (value, row.has_value) {
             (None, false) => 0,
             (Some(node), true) => self.layout_value(name, node)?,
-            (Some(_), false) => {
-                return self.fail(Code::InvalidLayout, name.span, format!("{} takes no value", self.quoted(name.name)));
-            }
-            (None, true) => {
-                return self.fail(Code::InvalidLayout, name.span, format!("{} needs a value", self.quoted(name.name)));
+            (_, wanted) => {
+                self.blame(Code::InvalidLayout, name, if wanted { "needs a value" } else { "takes no value" });
+                return None;
             }
         };
         Some(Stated { qualifier: row.qualifier, value, name })
@@ -183,11 +177,8 @@ impl Checker<'_> {
         let value = self.value(node)?;
         let number = self.constant_integer(value, "the value of a layout qualifier")?;
         if !(0..=i32::MAX.into()).contains(&number) {
-            return self.fail(
-                Code::InvalidLayout,
-                value.span,
-                format!("{} cannot be {number}", self.quoted(name.name)),
-            );
+            let message = format!("{} cannot be {number}", self.quoted(name.name));
+            return self.fail(Code::InvalidLayout, value.span, message);
         }
         if !matches!(self.ast[node].kind, ExprKind::Number(_)) && !self.is_vulkan() {
             self.require(&ENHANCED_LAYOUTS, value.span, "an expression in a layout");
@@ -198,7 +189,7 @@ impl Checker<'_> {
     /// Reports a qualifier that does not suit `what`.
     pub(super) fn misplaced(&mut self, stated: Stated, what: &str) {
         let code = if stated.qualifier.is_keyword() { Code::InvalidQualifier } else { Code::InvalidLayout };
-        self.error(code, stated.name.span, format!("{} cannot qualify {what}", self.quoted(stated.name.name)));
+        self.blame(code, stated.name, &format!("cannot qualify {what}"));
     }
 
     /// Reports a storage qualifier or `const` on `what`.
@@ -221,13 +212,12 @@ impl Checker<'_> {
         }
     }
 
-    /// Checks that the value of a layout qualifier lies in a range.
-    pub(super) fn within(&mut self, stated: Stated, low: u32, high: u32) -> bool {
-        let fits = low <= stated.value && stated.value <= high;
-        if !fits {
-            let message = format!("{} must be from {low} to {high}", self.quoted(stated.name.name));
-            self.error(Code::InvalidLayout, stated.name.span, message);
+    /// The value of a layout qualifier, if it lies in a range.
+    pub(super) fn within(&mut self, stated: Stated, low: u32, high: u32) -> Option<u32> {
+        if stated.value < low || high < stated.value {
+            self.blame(Code::InvalidLayout, stated.name, &format!("must be from {low} to {high}"));
+            return None;
         }
-        fits
+        Some(stated.value)
     }
 }

@@ -1,11 +1,7 @@
 //! Declarations of the types of buffer references (`GL_EXT_buffer_reference`).
 
 use super::qualifiers::Said;
-use crate::base::diagnostic::Code;
-use crate::front::glsl::ast::Ident;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::scope::Symbol;
-use crate::front::glsl::qualifier::Qualifier;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{Packing, Precision, Qualifiers, Storage, StructId, StructType, Type, VarId, Variable};
 
 /// What addresses are a multiple of, unless the shader says.
@@ -14,12 +10,12 @@ const DEFAULT_ALIGN: u32 = 16;
 impl Checker<'_> {
     /// Makes `name` a reference type, unless an earlier line did. Its block has no members until it is defined.
     pub(super) fn declare_reference(&mut self, name: Ident) -> (VarId, StructId) {
-        if let Some(Symbol::Type(Type::Reference(var))) = self.scopes.find_own(name.name).map(|entry| entry.symbol)
+        if let Some(Symbol::Type(Type::Reference(var))) = self.scopes.own_symbol(name.name)
             && let Some(id) = self.module.block(var)
         {
             return (var, id);
         }
-        let id = self.add_struct(StructType { name: name.name, members: Vec::new(), is_block: true, span: name.span });
+        let id = self.empty_block(name);
         let qualifiers = Qualifiers { packing: Some(Packing::Std430), align: Some(DEFAULT_ALIGN), ..Qualifiers::NONE };
         let pointee = Variable::new(name.name, Type::Struct(id), Precision::None, Storage::Buffer, name.span);
         let var = self.add_variable(Variable { qualifiers, ..pointee });
@@ -31,8 +27,8 @@ impl Checker<'_> {
     pub(super) fn define_reference(&mut self, name: Ident, said: &Said, block: &Qualifiers) -> StructId {
         let (var, id) = self.declare_reference(name);
         if !self.module[id].members.is_empty() {
-            let (message, first) = (format!("{} is defined twice", self.quoted(name.name)), self.module[id].span);
-            self.error(Code::Redefinition, name.span, message).label(first, "first declared here");
+            let first = self.module[id].span;
+            self.blame(Code::Redefinition, name, "is defined twice").label(first, "first declared here");
             return self.add_struct(StructType { members: Vec::new(), ..self.module[id].clone() });
         }
         let stated = said.find(Qualifier::ReferenceAlign);

@@ -1,21 +1,14 @@
 //! Resources outside blocks: uniforms, samplers, images, atomic counters and payloads (GLSL 4.60, 4.4.5 to 4.4.7).
 
-use shadebake_types::Stage;
-
 use super::qualifiers::Said;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::implicit::Sizing;
-use crate::front::glsl::check::traits::{OPAQUE, UNSIZED};
-use crate::front::glsl::extension::Extension;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::constants::MAX_ATOMIC_COUNTER_BINDINGS;
-use crate::front::glsl::qualifier::Qualifier;
 use crate::ir::{ImageKind, ImageType, Qualifiers, Storage, Type, VarId, Variable};
 
 impl Checker<'_> {
     pub(super) fn uniform(&mut self, said: &Said, mut variable: Variable) -> VarId {
-        let (span, element) = (variable.span, self.module.innermost(variable.ty));
+        let span = variable.span;
+        let element = self.module.innermost(variable.ty);
         match element {
             Type::Image(image) => self.check_image(image, &variable.qualifiers, span),
             Type::AtomicCounter => self.place_counter(said, &mut variable),
@@ -58,9 +51,9 @@ impl Checker<'_> {
     }
 
     fn check_image(&mut self, image: ImageType, qualifiers: &Qualifiers, span: Span) {
-        let (memory, es) = (qualifiers.memory, self.is_es());
+        let memory = qualifiers.memory;
         let is_free =
-            self.context.has(Extension::ImageLoadFormatted) || (memory.writeonly && (!es || self.is_vulkan()));
+            self.context.has(X::ImageLoadFormatted) || (memory.writeonly && (!self.is_es() || self.is_vulkan()));
         let (message, help) = match (image.kind, qualifiers.format) {
             (ImageKind::Subpass, _) if self.context.stage != Stage::Fragment => {
                 ("only a fragment shader has subpass inputs".into(), None)
@@ -75,7 +68,7 @@ impl Checker<'_> {
                 (format!("the format `{}` does not suit `{}`", format.name(), image.spelling()), None)
             }
             (ImageKind::Storage, Some(format))
-                if es && !format.is_atomic() && !memory.readonly && !memory.writeonly =>
+                if self.is_es() && !format.is_atomic() && !memory.readonly && !memory.writeonly =>
             {
                 (format!("in GLSL ES, an `{}` image must be `readonly` or `writeonly`", format.name()), None)
             }

@@ -2,19 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::base::diagnostic::Code;
-use crate::front::glsl::ast::{self, BaseType, Ident, Node, Size, TypeSpec, Variables};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Class;
-use crate::front::glsl::check::scope::{Entry, Symbol};
-use crate::front::glsl::check::suggest::Wanted;
-
-use crate::base::bounds;
-use crate::base::names::Name;
-use crate::base::source::Span;
-use crate::front::glsl::feature::{ARRAYS_OF_ARRAYS, V120};
+use crate::front::glsl::ast::{self, BaseType, Size, TypeSpec, Variables};
+use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::scope::Entry;
 use crate::front::glsl::keyword::{Keyword, Word};
-use crate::front::glsl::qualifier::Qualifier;
 use crate::front::glsl::type_name;
 use crate::ir::{ExprKind, Length, Member, Qualifiers, Scalar, StructType, Type};
 
@@ -43,8 +34,7 @@ impl Checker<'_> {
         match entry.map(|entry| (entry.symbol, entry.span)) {
             Some((Symbol::Type(ty), _)) => Some(ty),
             Some((_, declared)) => {
-                let message = format!("{} is not a type", self.quoted(name.name));
-                self.error(Code::InvalidType, name.span, message).label(declared, "declared here");
+                self.blame(Code::InvalidType, name, "is not a type").label(declared, "declared here");
                 None
             }
             None => match type_name::find(&self.module[name.name], self.module.names.hash(name.name)) {
@@ -56,7 +46,7 @@ impl Checker<'_> {
     }
 
     /// The type that `callee`, a type under any number of brackets, constructs.
-    pub(in crate::front::glsl::check) fn constructor_type(&mut self, mut callee: Node) -> Type {
+    pub fn constructor_type(&mut self, mut callee: Node) -> Type {
         let mut sizes = Vec::new();
         let base = loop {
             let ast::Expr { kind, span } = self.ast[callee];
@@ -99,7 +89,7 @@ impl Checker<'_> {
         Some(ty)
     }
 
-    pub(in crate::front::glsl::check) fn length(&mut self, node: Node) -> Option<Length> {
+    pub fn length(&mut self, node: Node) -> Option<Length> {
         let value = self.value(node)?;
         let (count, constant) = match value.ty {
             Type::Scalar(scalar @ (Scalar::I32 | Scalar::U32)) if value.class == Class::Specialized => {
@@ -119,7 +109,7 @@ impl Checker<'_> {
     }
 
     /// Whether `ty` is within our limits.
-    pub(in crate::front::glsl::check) fn check_size(&mut self, ty: Type, span: Span) -> bool {
+    pub fn check_size(&mut self, ty: Type, span: Span) -> bool {
         let message = if self.traits(ty).depth > bounds::TYPE_DEPTH {
             format!("this type nests more than {} structs and arrays", bounds::TYPE_DEPTH)
         } else if self.module.scalar_count(ty) > bounds::TYPE_SCALARS {
@@ -164,7 +154,8 @@ impl Checker<'_> {
             let base = self.type_of(&declaration.ty);
             let precision = self.precision_for(said.precision, base, declaration.ty.span);
             for declarator in &declaration.declarators {
-                let (Ident { name, span }, ty) = (declarator.name, self.with_sizes(base, &declarator.sizes));
+                let Ident { name, span } = declarator.name;
+                let ty = self.with_sizes(base, &declarator.sizes);
                 self.check_name(declarator.name);
                 if matches!(self.module.innermost(ty), Type::AtomicCounter | Type::RayQuery) {
                     self.error(Code::InvalidType, span, format!("a struct cannot hold a {}", self.quoted_type(ty)));

@@ -1,33 +1,19 @@
 //! Variables and constants, local and global (GLSL 4.60, 4.3).
 
-use shadebake_types::Stage;
-
 use super::apply::{Role, Subject};
 use super::qualifiers::{Said, Stated};
-use crate::base::bounds;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, Declarator, Ident, List, Node, Variables, Written};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Value};
-use crate::front::glsl::check::implicit::Sizing;
-use crate::front::glsl::check::scope::Symbol;
-use crate::front::glsl::check::suggest::Wanted;
-use crate::front::glsl::check::traits::{COOPERATIVE, OPAQUE, REFERENCE};
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::feature::{ALWAYS, GROUPED, PACK420, V120, V130};
-use crate::front::glsl::gate::{Gate, since};
-use crate::front::glsl::qualifier::Qualifier;
+use crate::front::glsl::ast::{self, Declarator, Variables, Written};
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{ArrayType, BuiltinVar, Length, Qualifiers, StmtKind, Storage, Type, VarId, Variable, fold};
 
 const IN_AND_OUT: Gate = V130.or(&[X::ExplicitAttribLocation, X::SeparateShaders, X::FragCoordConventions]);
 const RUNTIME_GLOBALS: Gate = since(NEVER, 110).or(&[X::EsGlobalInitializers]);
 
 impl Checker<'_> {
-    pub(in crate::front::glsl::check) fn variables(&mut self, declaration: &Variables) {
+    pub fn variables(&mut self, declaration: &Variables) {
         let said = self.read_qualifiers(&declaration.qualifiers);
-        let (mut base, span) = (self.type_of(&declaration.ty), declaration.ty.span);
+        let mut base = self.type_of(&declaration.ty);
+        let span = declaration.ty.span;
         let storage = self.storage(&said).unwrap_or_else(|| {
             base = Type::Error;
             if self.scopes.is_global() { Storage::Private } else { Storage::Local }
@@ -74,11 +60,8 @@ impl Checker<'_> {
             return None;
         }
         if let Some(span) = said.constant {
-            return self.fail(
-                Code::InvalidQualifier,
-                span,
-                format!("`const` cannot go with {}", self.quoted(stated.name.name)),
-            );
+            let message = format!("`const` cannot go with {}", self.quoted(stated.name.name));
+            return self.fail(Code::InvalidQualifier, span, message);
         }
         if matches!(stated.qualifier, Qualifier::Attribute | Qualifier::Varying) {
             self.check_old_varying(said, stated);
@@ -92,14 +75,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn global_storage(&mut self, stated: Stated) -> Option<Storage> {
-        let (stage, span) = (self.context.stage, stated.name.span);
+        let stage = self.context.stage;
+        let span = stated.name.span;
         let (storage, gate) = match stated.qualifier {
             Qualifier::In | Qualifier::Out if stage == Stage::Task || !stage.is_graphics() => {
-                return self.fail(
-                    Code::InvalidQualifier,
-                    span,
-                    format!("a {stage} shader has no inputs or outputs of its own"),
-                );
+                let message = format!("a {stage} shader has no inputs or outputs of its own");
+                return self.fail(Code::InvalidQualifier, span, message);
             }
             Qualifier::In if stage == Stage::Mesh => {
                 return self.fail(Code::InvalidQualifier, span, "a mesh shader has no inputs of its own");
@@ -142,9 +123,9 @@ impl Checker<'_> {
     }
 
     fn variable(&mut self, said: &Said, mut variable: Variable, declarator: &Declarator) {
-        let (name, storage) = (declarator.name, variable.storage);
+        let name = declarator.name;
         if !matches!(variable.ty, Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..)) {
-            variable.ty = self.storable(variable.ty, storage, name.span);
+            variable.ty = self.storable(variable.ty, variable.storage, name.span);
         }
         let value = match declarator.init {
             Some(node) => self.initial_value(&mut variable, node),
@@ -153,12 +134,12 @@ impl Checker<'_> {
         if let Some(var) = self.resized(name, &variable) {
             return self.initialize(var, value, name.span);
         }
-        let var = match storage {
+        let var = match variable.storage {
             Storage::Local => self.local(variable, value),
             Storage::Const | Storage::SpecConstant => self.named_constant(variable, value, declarator),
             _ => self.global(said, variable, value),
         };
-        self.facts[var.0].is_nonuniform = !said.rest.is_empty() && said.find(Qualifier::NonUniform).is_some();
+        self.notes[var.0].is_nonuniform = !said.rest.is_empty() && said.find(Qualifier::NonUniform).is_some();
         self.bind(name, Symbol::Variable(var));
     }
 
@@ -167,7 +148,8 @@ impl Checker<'_> {
         if ty == Type::Void {
             return self.complete(ty, span, "a variable");
         }
-        let (traits, is_own) = (self.traits(ty), matches!(storage, Storage::Local | Storage::Private | Storage::Const));
+        let traits = self.traits(ty);
+        let is_own = matches!(storage, Storage::Local | Storage::Private | Storage::Const);
         let place = match self.module.innermost(ty) {
             Type::RayQuery if is_own && storage != Storage::Const => return ty,
             Type::RayQuery => "cannot have a storage qualifier",
@@ -189,11 +171,8 @@ impl Checker<'_> {
                 self.require(&since(NEVER, 120), span, "an initializer on a uniform");
             }
             _ => {
-                return self.fail(
-                    Code::InvalidDeclaration,
-                    span,
-                    format!("{} cannot have an initializer", self.quoted(variable.name)),
-                );
+                let message = format!("{} cannot have an initializer", self.quoted(variable.name));
+                return self.fail(Code::InvalidDeclaration, span, message);
             }
         }
         let value = self.initializer(node, variable.ty);
@@ -207,10 +186,9 @@ impl Checker<'_> {
     /// The array without a size that this declares again, if there is one.
     fn resized(&mut self, name: Ident, again: &Variable) -> Option<VarId> {
         let Type::Array(array) = again.ty else { return None };
-        let Some(Symbol::Variable(var)) = self.scopes.find_own(name.name).map(|entry| entry.symbol) else {
-            return None;
-        };
-        let (ArrayType { element, length }, Variable { ty, storage, .. }) = (self.module[array], self.module[var]);
+        let Some(Symbol::Variable(var)) = self.scopes.own_symbol(name.name) else { return None };
+        let ArrayType { element, length } = self.module[array];
+        let Variable { ty, storage, .. } = self.module[var];
         if self.is_es() || !self.is_implicit(ty) || self.module.element(ty) != Some(element) || storage != again.storage
         {
             return None;
@@ -240,14 +218,15 @@ impl Checker<'_> {
         var
     }
 
-    fn named_constant(&mut self, mut variable: Variable, value: Option<Value>, declarator: &Declarator) -> VarId {
-        let (Variable { name, span, .. }, is_global) = (variable, self.scopes.is_global());
+    fn named_constant(&mut self, variable: Variable, value: Option<Value>, declarator: &Declarator) -> VarId {
+        let Variable { name, span, .. } = variable;
+        let is_global = self.scopes.is_global();
         if variable.storage == Storage::SpecConstant && !matches!(variable.ty, Type::Scalar(_) | Type::Error) {
             self.error(Code::InvalidType, span, "only a scalar can have a `constant_id`");
         }
         match value {
             Some(value @ Value { class: Class::Constant, .. }) => {
-                (variable.init, variable.value) = (Some(value.id), self.module.constant(value.id));
+                let variable = Variable { init: Some(value.id), value: self.module.constant(value.id), ..variable };
                 if is_global {
                     return self.add_global(variable);
                 }
@@ -264,12 +243,12 @@ impl Checker<'_> {
             Some(value) if is_global && self.traits(variable.ty).has(COOPERATIVE | REFERENCE) => {
                 let var = self.add_global(Variable { storage: Storage::Private, ..variable });
                 self.initialize(var, Some(value), span);
-                self.facts[var.0].is_const = true;
+                self.notes[var.0].is_const = true;
                 return var;
             }
             Some(value) if !is_global && self.context.allows(&PACK420) => {
                 let var = self.local(Variable { storage: Storage::Local, ..variable }, Some(value));
-                self.facts[var.0].is_const = true;
+                self.notes[var.0].is_const = true;
                 return var;
             }
             Some(value) => self.not_constant(value, &variable),
@@ -307,7 +286,8 @@ impl Checker<'_> {
 
     /// Gives a value to a variable that is already declared.
     fn initialize(&mut self, var: VarId, value: Option<Value>, span: Span) {
-        let (Some(value), variable) = (value, self.module[var]) else { return };
+        let Some(value) = value else { return };
+        let variable = self.module[var];
         match variable.storage {
             Storage::Private | Storage::Uniform if value.is_static() => return self.module[var].init = Some(value.id),
             Storage::Shared => return self.module[var].init = Some(value.id),
@@ -315,13 +295,12 @@ impl Checker<'_> {
             Storage::Local => {}
             _ => return self.not_constant(value, &variable),
         }
-        let (place, stored) = (self.module.add_var_expr(var, span), self.reclaim_call(value));
-        self.emit(StmtKind::Store(place, stored), span);
+        self.store_whole(var, value, span);
         self.note_write(var);
     }
 
     /// `invariant a, b;`, or a layout without names.
-    pub(in crate::front::glsl::check) fn qualify(&mut self, written: &[Written], names: &[Ident], span: Span) {
+    pub fn qualify(&mut self, written: &[Written], names: &[Ident], span: Span) {
         let said = self.read_qualifiers(written);
         if names.is_empty() {
             return self.set_defaults(&said, span);
@@ -361,20 +340,20 @@ impl Checker<'_> {
             None if self.is_builtin_name(name.name) => (self.builtin_variable(name)?, None),
             _ => return self.undeclared(name, Wanted::Variable),
         };
-        let (Variable { storage, referenced, qualifiers, .. }, quoted) = (self.module[var], self.quoted(name.name));
+        let Variable { storage, referenced, qualifiers, .. } = self.module[var];
         for &stated in &said.rest {
-            let (span, is_invariant) = (stated.name.span, stated.qualifier == Qualifier::Invariant);
             let is_fixed = qualifiers.builtin == Some(BuiltinVar::FrontFacing);
             let fault = match stated.qualifier {
                 Qualifier::Invariant if !self.scopes.is_global() => "inside a function",
                 Qualifier::Invariant if !self.may_be_invariant(storage) || is_fixed => "since it is no output",
-                Qualifier::Precise if !self.scopes.is_global() && self.scopes.find_own(name.name).is_none() => {
+                Qualifier::Precise if !self.scopes.is_global() && self.scopes.own_symbol(name.name).is_none() => {
                     "in another scope"
                 }
                 Qualifier::Invariant | Qualifier::Precise if referenced && member.is_none() => "after it is used",
                 Qualifier::Invariant | Qualifier::Precise => {
-                    let mark = |own: &mut Qualifiers| {
-                        *(if is_invariant { &mut own.invariant } else { &mut own.precise }) = true
+                    let mark = |own: &mut Qualifiers| match stated.qualifier {
+                        Qualifier::Invariant => own.invariant = true,
+                        _ => own.precise = true,
                     };
                     match self.module.block(var) {
                         Some(id) if member.is_some() => mark(&mut self.module[id].members[member?].qualifiers),
@@ -385,8 +364,9 @@ impl Checker<'_> {
                 }
                 _ => "after its declaration",
             };
-            let message = format!("{quoted} cannot be made {} {fault}", self.quoted(stated.name.name));
-            self.error(Code::InvalidQualifier, span.to(name.span), message);
+            let message =
+                format!("{} cannot be made {} {fault}", self.quoted(name.name), self.quoted(stated.name.name));
+            self.error(Code::InvalidQualifier, stated.name.span.to(name.span), message);
         }
         Some(())
     }

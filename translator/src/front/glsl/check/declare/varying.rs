@@ -1,18 +1,7 @@
 //! The types and qualifiers of inputs and outputs (GLSL 4.60, 4.3.4, 4.3.6 and 4.4.1).
 
-use shadebake_types::Stage;
-
 use super::qualifiers::{Said, Stated};
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::implicit::Sizing;
-use crate::front::glsl::check::traits::{ARRAY, BOOL, INTEGER, STRUCT, WIDE};
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::feature::V130;
-use crate::front::glsl::gate::since;
-use crate::front::glsl::qualifier::Qualifier;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{Interpolation, Qualifiers, Storage, Type, VarId, Variable};
 
 impl Checker<'_> {
@@ -42,7 +31,7 @@ impl Checker<'_> {
 
     /// Settles the outermost size of an input or output, and gives its type for one vertex.
     pub(super) fn size_varying(&mut self, var: VarId) -> Type {
-        let (ty, span) = (self.module[var].ty, self.module[var].span);
+        let Variable { ty, span, .. } = self.module[var];
         if !self.module.is_per_vertex(var) {
             self.module[var].ty = self.sized_later(ty, Sizing::FREE, span);
             return self.module[var].ty;
@@ -59,10 +48,8 @@ impl Checker<'_> {
     /// `attribute` and `varying` go with none of the newer qualifiers.
     pub(super) fn check_old_varying(&mut self, said: &Said, storage: Stated) {
         let interpolation = said.rest.iter().find(|stated| matches!(stated.qualifier, Qualifier::Interpolation(_)));
-        let layout = said
-            .layout
-            .filter(|_| !self.context.has(X::FragCoordConventions) && !self.context.has(X::EsSeparateShaders));
-        if let Some(span) = interpolation.map(|stated| stated.name.span).or(layout) {
+        let takes_layouts = self.context.has(X::FragCoordConventions) || self.context.has(X::EsSeparateShaders);
+        if let Some(span) = interpolation.map(|stated| stated.name.span).or(said.layout.filter(|_| !takes_layouts)) {
             let message = format!("this qualifier cannot go with {}", self.quoted(storage.name.name));
             self.error(Code::InvalidQualifier, span, message).help("use `in` or `out`");
         }

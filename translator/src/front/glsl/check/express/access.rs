@@ -1,19 +1,10 @@
 //! Fields, swizzles, indices and `length()` (GLSL 4.60, 5.5 to 5.7).
 
-use shadebake_types::Stage;
-
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Ident, List, Node};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Value};
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::suggest::closest;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::feature::{DESKTOP, GPU_SHADER5, PACK420, PACK420_ES31, STORAGE_BUFFERS, V120};
-use crate::front::glsl::gate::since;
 use crate::ir::{
-    BinaryOp, Builtin, ExprKind, ImageKind, Length, Optional, Precision, Scalar, Storage, StructId, Swizzle, Type,
+    BinaryOp, Builtin, ExprKind, ImageKind, Length, Member, Optional, Precision, Scalar, Storage, StructId, Swizzle,
+    Type,
 };
 
 impl Checker<'_> {
@@ -66,16 +57,13 @@ impl Checker<'_> {
         {
             return self.per_vertex_member(var, field);
         }
-        let (members, mut at) = (&self.module[id].members[..], 0);
+        let members = &self.module[id].members[..];
         let likely = self.member_positions[field.name.0 as usize] as usize;
         if likely < members.len() && members[likely].name.0 == field.name.0 {
             return Some(likely as u32);
         }
-        while at < members.len() {
-            if members[at].name.0 == field.name.0 {
-                return Some(at as u32);
-            }
-            at += 1;
+        if let Some(at) = members.iter().position(|member| member.name.0 == field.name.0) {
+            return Some(at as u32);
         }
         let help = closest(&self.module[field.name], members.iter().map(|member| &self.module[member.name]));
         let message = format!("{} has no member {}", self.quoted_type(base.ty), self.quoted(field.name));
@@ -86,8 +74,7 @@ impl Checker<'_> {
 
     pub(super) fn member(&mut self, base: Value, member: u32, span: Span) -> Option<Value> {
         let Type::Struct(id) = base.ty else { return None };
-        let declared = &self.module[id].members[member as usize];
-        let (ty, precision) = (declared.ty, declared.precision);
+        let Member { ty, precision, .. } = self.module[id].members[member as usize];
         if matches!(ty, Type::Error) {
             return None;
         }
@@ -96,10 +83,11 @@ impl Checker<'_> {
 
     fn components(&mut self, field: Ident, size: u8, ty: Type) -> Option<Swizzle> {
         let letters = self.module[field.name].as_bytes();
-        let (mut swizzle, mut sets, mut at) = (Swizzle { components: [0; 4], len: 0 }, 0, 0);
+        let mut swizzle = Swizzle { components: [0; 4], len: 0 };
+        let mut sets = 0;
         let fault = loop {
+            let at = swizzle.len as usize;
             if at == letters.len() {
-                swizzle.len = at as u8;
                 match sets {
                     1 | 2 | 4 => return Some(swizzle),
                     _ => break "the letters must all come from one of `xyzw`, `rgba` and `stpq`".to_string(),
@@ -122,7 +110,9 @@ impl Checker<'_> {
             if at == 4 {
                 break "a swizzle has at most four components".to_string();
             }
-            (swizzle.components[at], sets, at) = (component, sets | set, at + 1);
+            swizzle.components[at] = component;
+            swizzle.len += 1;
+            sets |= set;
         };
         let message = format!("{} has no field {}", self.quoted_type(ty), self.quoted(field.name));
         self.error(Code::InvalidField, field.span, message).help(fault);
@@ -136,14 +126,16 @@ impl Checker<'_> {
             base = Value { id: inner, ty: self.module[inner].ty, depth: base.depth.saturating_sub(1), ..base };
         }
         let Type::Vector(scalar, _) = base.ty else { return base };
-        let (kind, precision) = (ExprKind::Swizzle(base.id, swizzle), self.precision_of(base));
-        self.part(kind, Type::vector(scalar, swizzle.len), precision, &[base], span)
+        let ty = Type::vector(scalar, swizzle.len);
+        self.part(ExprKind::Swizzle(base.id, swizzle), ty, self.precision_of(base), &[base], span)
     }
 
     pub(super) fn index(&mut self, base: Node, index: Node, span: Span) -> Option<Value> {
         let base = self.base(base);
-        let (mark, uses) = (self.mark(), self.nonuniform.uses);
-        let (mut index, base) = (self.value(index)?, base?);
+        let mark = self.mark();
+        let uses = self.nonuniform.uses;
+        let mut index = self.value(index)?;
+        let base = base?;
         if matches!(base.ty, Type::Reference(_)) {
             let base = self.read(base)?;
             let base = self.settle(base, mark);
@@ -160,7 +152,7 @@ impl Checker<'_> {
             Type::Cooperative(_) => None,
             ty => return self.fail(Code::InvalidIndex, span, format!("cannot index a {}", self.quoted_type(ty))),
         };
-        if !matches!(index.ty, Type::Scalar(scalar) if scalar.is_integer()) {
+        if !index.ty.is_integer_scalar() {
             let message = format!("an index must be an integer, found {}", self.quoted_type(index.ty));
             self.error(Code::TypeMismatch, index.span, message).help = self.cast_help(index, Type::INT);
             return None;
@@ -190,27 +182,25 @@ impl Checker<'_> {
             index = self.node(ExprKind::Index(table.id, index.id), Type::INT, &[table, index], span);
             base = Value { id: inner, ty: self.module[inner].ty, ..base };
         }
-        let (ty, precision) = (self.module.element(base.ty)?, self.precision_of(base));
-        Some(self.part(ExprKind::Index(base.id, index.id), ty, precision, &[base, index], span))
+        let ty = self.module.element(base.ty)?;
+        Some(self.part(ExprKind::Index(base.id, index.id), ty, self.precision_of(base), &[base, index], span))
     }
 
     /// Some arrays stand for separate resources, which older hardware chooses while it compiles.
     fn check_dynamic_index(&mut self, array: Value, span: Span) {
-        let storage = self.module.root(array.id).map(|var| self.module[var].storage);
-        let (gate, what) = match (self.module.innermost(array.ty), storage) {
+        let root = self.module.root(array.id).map(|var| &self.module[var]);
+        let (gate, what) = match (self.module.innermost(array.ty), root.map(|root| root.storage)) {
             (Type::Image(image), _) if image.kind == ImageKind::Storage => (DESKTOP, "images"),
             // Before 1.30 a loop's index may be used, and drivers unroll the loop.
             (Type::Image(_), _) if self.context.is_since(300, 130) => (GPU_SHADER5, "samplers"),
-            (_, Some(Storage::Uniform)) if self.is_block(array.ty) => (GPU_SHADER5, "uniform blocks"),
-            (_, Some(Storage::Buffer)) if self.is_block(array.ty) => {
+            (_, Some(Storage::Uniform)) if self.module.is_block(array.ty) => (GPU_SHADER5, "uniform blocks"),
+            (_, Some(Storage::Buffer)) if self.module.is_block(array.ty) => {
                 (since(NEVER, 400).or(&[X::GpuShader5]), "buffer blocks")
             }
             (_, Some(Storage::Output))
                 if self.context.stage == Stage::Fragment && self.context.is_since(300, NEVER) =>
             {
-                let is_builtin =
-                    self.module.root(array.id).is_some_and(|var| self.module[var].qualifiers.builtin.is_some());
-                if is_builtin {
+                if root.is_some_and(|root| root.qualifiers.builtin.is_some()) {
                     return;
                 }
                 (DESKTOP, "fragment outputs")
@@ -259,22 +249,13 @@ impl Checker<'_> {
                     return self.fail(Code::InvalidCall, span, "this array has no length");
                 }
                 Length::Runtime => {
-                    return Some(self.node_with(
-                        ExprKind::ArrayLength(base.id),
-                        Type::INT,
-                        Precision::None,
-                        &[base],
-                        span,
-                    ));
+                    let kind = ExprKind::ArrayLength(base.id);
+                    return Some(self.node_with(kind, Type::INT, Precision::None, &[base], span));
                 }
             },
             Type::Cooperative(_) => {
-                return Some(self.builtin_node(
-                    Builtin::Optional(Optional::CooperativeLength),
-                    Type::INT,
-                    &[base],
-                    span,
-                ));
+                let length = Builtin::Optional(Optional::CooperativeLength);
+                return Some(self.builtin_node(length, Type::INT, &[base], span));
             }
             _ => return self.fail(Code::InvalidCall, span, format!("{} has no `length()`", self.quoted_type(ty))),
         };

@@ -1,23 +1,23 @@
 //! Assignments, `++` and `--`, and what may be written or read (GLSL 4.60, 5.8).
 
-use shadebake_types::Stage;
-
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::Node;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Value};
-use crate::front::glsl::check::traits::OPAQUE;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{BinaryOp, BuiltinVar, ExprId, ExprKind, Memory, Scalar, StmtKind, Storage, StructId, Type, VarId};
 
+/// What an assignment is lowered for.
+#[derive(Clone, Copy)]
+pub enum Need {
+    Value,
+    /// The value that comes back means nothing.
+    Effect,
+}
+
 impl Checker<'_> {
-    /// Where the result is not `used`, the value that comes back means nothing.
     pub(super) fn assign(
         &mut self,
         op: Option<BinaryOp>,
         left: Node,
         right: Node,
-        used: bool,
+        need: Need,
         span: Span,
     ) -> Option<Value> {
         let place = self.expression(left);
@@ -27,17 +27,18 @@ impl Checker<'_> {
         if matches!(place.ty, Type::Array(_) | Type::Struct(_)) {
             self.check_aggregate(place.ty, place.span, "assigning arrays");
         }
-        let (place, mut value) = (self.settle_place(place, mark), value?);
+        let place = self.settle_place(place, mark);
+        let mut value = value?;
         if let Some(op) = op {
             self.tolerate_read(place);
             let old = self.read(Value { depth: 1, ..place })?;
             value = self.binary(op, Value { depth: place.depth, ..old }, value, span)?;
         }
         let value = self.coerce(value, place.ty)?;
-        Some(self.store(place, root, value, used, span))
+        Some(self.store(place, root, value, need, span))
     }
 
-    pub(super) fn step(&mut self, op: BinaryOp, postfix: bool, operand: Node, used: bool, span: Span) -> Option<Value> {
+    pub(super) fn step(&mut self, op: BinaryOp, postfix: bool, operand: Node, need: Need, span: Span) -> Option<Value> {
         let place = self.expression(operand)?;
         let Some(scalar) = place.ty.scalar().filter(|&scalar| scalar != Scalar::Bool) else {
             let message = format!("cannot apply `{}` to {}", op.spelling().repeat(2), self.quoted_type(place.ty));
@@ -45,19 +46,17 @@ impl Checker<'_> {
         };
         let (place, root) = self.writable(place)?;
         self.check_readable(place)?;
-        let old = if postfix && used { Some(self.save(place)) } else { None };
+        let old = if postfix && matches!(need, Need::Value) { Some(self.save(place)) } else { None };
         let one = self.constant(Type::Scalar(scalar), &[scalar.one()], span);
         let value = self.binary(op, place, one, span)?;
-        let new = self.store(place, root, value, used && !postfix, span);
+        let new = self.store(place, root, value, if postfix { Need::Effect } else { need }, span);
         Some(Value { span, ..old.unwrap_or(new) })
     }
 
     /// Stores `value`, and gives the result of the assignment.
-    pub(super) fn store(&mut self, place: Value, root: VarId, mut value: Value, used: bool, span: Span) -> Value {
-        let is_fixed = self.has_constant_indices(place.id);
-        let rereads =
-            is_fixed && matches!(self.module[root].storage, Storage::Local | Storage::Parameter(_) | Storage::Private);
-        let keeps = used && !rereads;
+    pub(super) fn store(&mut self, place: Value, root: VarId, mut value: Value, need: Need, span: Span) -> Value {
+        let is_fixed = matches!(self.module.exprs[self.fixed_base(place.id).0].kind, ExprKind::Var(_));
+        let keeps = matches!(need, Need::Value) && !(is_fixed && self.module[root].storage.is_own());
         if keeps {
             value = self.save(value);
         }
@@ -67,20 +66,10 @@ impl Checker<'_> {
         Value { class: Class::Runtime, span, ..if keeps { value } else { place } }
     }
 
-    fn has_constant_indices(&self, mut link: ExprId) -> bool {
-        loop {
-            link = match self.module.exprs[link.0].kind {
-                ExprKind::Var(_) => return true,
-                ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) => base,
-                ExprKind::Index(base, index) if self.module.constant(index).is_some() => base,
-                _ => return false,
-            }
-        }
-    }
-
     /// Checks that the shader may write `place`, and gives it with its variable.
     pub(super) fn writable(&mut self, mut place: Value) -> Option<(Value, VarId)> {
-        let (span, root) = (place.span, self.module.root(place.id));
+        let span = place.span;
+        let root = self.module.root(place.id);
         let is_named = |var: &VarId| matches!(self.module[*var].storage, Storage::Const | Storage::SpecConstant);
         let Some(var) = (if matches!(place.class, Class::Place) { root } else { root.filter(is_named) }) else {
             return self.fail(Code::InvalidAccess, span, "this is a value, not a variable, so it cannot be written");
@@ -89,7 +78,7 @@ impl Checker<'_> {
             place = self.whole(place)?;
         }
         let reason = match self.module[var].storage {
-            _ if self.facts[var.0].is_const => "it is `const`",
+            _ if self.notes[var.0].is_const => "it is `const`",
             Storage::Const | Storage::SpecConstant => "it is `const`",
             Storage::Input => "it is an input of the shader",
             Storage::Uniform | Storage::PushConstant => "it is a uniform",
@@ -118,11 +107,8 @@ impl Checker<'_> {
         if let ExprKind::Swizzle(_, swizzle) = self.module.exprs[place.id.0].kind {
             let components = swizzle.as_slice();
             if (1..components.len()).any(|at| components[..at].contains(&components[at])) {
-                return self.fail(
-                    Code::InvalidAccess,
-                    place.span,
-                    "cannot write to a swizzle that names a component twice",
-                );
+                let message = "cannot write to a swizzle that names a component twice";
+                return self.fail(Code::InvalidAccess, place.span, message);
             }
         }
         if matches!(self.context.stage, Stage::TessControl)

@@ -206,7 +206,7 @@ impl Checker<'_> {
         }
         let is_allowed = match self.module[place.id].kind {
             ExprKind::Swizzle(..) => self.require(&since(NEVER, 440), place.span, "interpolating a swizzle"),
-            ExprKind::Field(base, _) if !self.is_block(self.module[base].ty) => {
+            ExprKind::Field(base, _) if !self.module.is_block(self.module[base].ty) => {
                 self.require(&DESKTOP, place.span, "interpolating a member of a struct")
             }
             _ => true,

@@ -1,14 +1,11 @@
 //! Calls, and how arguments go in and out (GLSL 4.60, 6.1.1).
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, Ident, List, Node};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Mark, Value};
-use crate::front::glsl::check::scope::Symbol;
-use crate::front::glsl::check::suggest::Wanted;
+use super::assign::Need;
+use crate::front::glsl::ast;
+use crate::front::glsl::check::emit::Mark;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::{self, Callee, Mode, Parameter, Row, Signature};
-use crate::ir::{ExprKind, FuncId, Length, Precision, Stmt, StmtKind, Storage, Type, VarId};
+use crate::ir::{ExprKind, FuncId, Function, Length, Precision, Stmt, StmtKind, Storage, Type, VarId};
 
 /// An `out` or `inout` argument, which the callee writes through a variable of the caller.
 #[derive(Clone, Copy)]
@@ -49,8 +46,7 @@ impl Checker<'_> {
             Some((Symbol::Type(ty), _)) => return self.construct(ty, arguments, span),
             Some((Symbol::Function, _)) => Some(self.overload_sets[name.name.0 as usize] as usize - 1),
             Some((_, declared)) => {
-                let message = format!("{} is not a function here", self.quoted(name.name));
-                self.error(Code::InvalidCall, name.span, message).label(declared, "declared here");
+                self.blame(Code::InvalidCall, name, "is not a function here").label(declared, "declared here");
                 return None;
             }
             None if rows.is_empty()
@@ -81,8 +77,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Value> {
         let count = list.len as usize;
-        let (mut values, mut marks, mut types) =
-            (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut values = Vec::with_capacity(count);
+        let mut marks = Vec::with_capacity(count);
+        let mut types = Vec::with_capacity(count);
         let mut at = 0;
         while at < list.len {
             if let Some(value) = self.argument(self.ast.lists[list.start + at]) {
@@ -121,10 +118,14 @@ impl Checker<'_> {
 
     /// Turns each of `values` into what the callee is given.
     fn pass(&mut self, signature: &Signature, values: &mut [Value], marks: &mut [Mark]) -> Option<Vec<Output>> {
-        let (parameters, mut outputs, mut at) = (&signature.parameters[..], Vec::new(), values.len());
+        let parameters = &signature.parameters[..];
+        let mut outputs = Vec::new();
+        let mut at = values.len();
         while at > 0 {
             at -= 1;
-            let (Parameter { ty, mode }, value, before) = (parameters[at], values[at], self.block.len());
+            let Parameter { ty, mode } = parameters[at];
+            let value = values[at];
+            let before = self.block.len();
             values[at] = match mode {
                 Mode::In | Mode::Constant => {
                     if self.has_writeonly && matches!(value.class, Class::Place) {
@@ -194,7 +195,7 @@ impl Checker<'_> {
         for Output { place, root, copy, .. } in outputs.into_iter().rev() {
             if let Some(copy) = copy {
                 let value = self.convert(copy, place.ty);
-                self.store(place, root, value, false, span);
+                self.store(place, root, value, Need::Effect, span);
             }
         }
         Some(result)
@@ -217,8 +218,7 @@ impl Checker<'_> {
             Some(caller) => self.callables[caller.0 as usize].calls.push((function, span)),
             None => self.defaults.initializer_calls.push((function, span)),
         }
-        let callee = &self.module[function];
-        let (ty, precision, is_pure) = (callee.result, callee.precision, callee.pure);
+        let Function { result: ty, precision, pure: is_pure, .. } = self.module[function];
         if matches!(ty, Type::Error) {
             return None;
         }
@@ -252,7 +252,8 @@ impl Checker<'_> {
                 .help("pass its parts, and construct it inside the function");
             return;
         }
-        let (own, kept) = (self.memory_of(argument.id), self.module[parameter].qualifiers.memory);
+        let own = self.memory_of(argument.id);
+        let kept = self.module[parameter].qualifiers.memory;
         let lost = [
             (own.coherent && !kept.coherent, "coherent"),
             (own.volatile && !kept.volatile, "volatile"),
@@ -261,12 +262,8 @@ impl Checker<'_> {
         ];
         if let Some((_, word)) = lost.into_iter().find(|&(is_lost, _)| is_lost) {
             let declared = self.module[parameter].span;
-            let finding = self.error(
-                Code::InvalidCall,
-                argument.span,
-                format!("this image is `{word}`, but the parameter is not"),
-            );
-            finding.label(declared, "the parameter");
+            let message = format!("this image is `{word}`, but the parameter is not");
+            self.error(Code::InvalidCall, argument.span, message).label(declared, "the parameter");
         }
     }
 }

@@ -1,14 +1,9 @@
 //! Constructors and initializers (GLSL 4.60, 5.4 and 4.1.11).
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, List, Node};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Mark, Value};
-use crate::front::glsl::check::traits::{COOPERATIVE, OPAQUE, REFERENCE, SPECIALIZED, UNSIZED};
-use crate::front::glsl::extension::Extension;
-use crate::front::glsl::feature::{PACK420, V120, VULKAN};
-use crate::front::glsl::gate::{since, with};
+use super::reference::{ADDRESS, HALVES};
+use crate::front::glsl::ast;
+use crate::front::glsl::check::emit::Mark;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{ArrayType, Builtin, ExprKind, ImageKind, ImageType, Length, Optional, Scalar, Swizzle, Type};
 
 impl Checker<'_> {
@@ -18,8 +13,10 @@ impl Checker<'_> {
         list: List,
         lower: &mut dyn FnMut(&mut Self, Node, u32) -> Option<Value>,
     ) -> Option<Vec<Value>> {
-        let (mut values, mut marks) = (Vec::with_capacity(list.len as usize), Vec::<(usize, Mark)>::new());
-        let (mut mark, mut at) = (self.mark(), 0);
+        let mut values = Vec::with_capacity(list.len as usize);
+        let mut marks = Vec::<(usize, Mark)>::new();
+        let mut mark = self.mark();
+        let mut at = 0;
         while at < list.len {
             if let Some(value) = lower(self, self.ast.lists[list.start + at], at) {
                 if self.block.len() != mark.statements {
@@ -51,12 +48,7 @@ impl Checker<'_> {
                 self.cast_reference(ty, &values, span)?
             }
             Type::Cooperative(id) => self.construct_cooperative(id, &values, span)?,
-            Type::AccelerationStructure
-                if matches!(
-                    values[..],
-                    [Value { ty: Type::Scalar(Scalar::U64) | Type::Vector(Scalar::U32, 2), .. }]
-                ) =>
-            {
+            Type::AccelerationStructure if matches!(values[..], [Value { ty: ADDRESS | HALVES, .. }]) => {
                 self.builtin_node(Builtin::Optional(Optional::AccelerationStructure), ty, &values, span)
             }
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
@@ -70,11 +62,8 @@ impl Checker<'_> {
             }
             Type::Image(image) if image.kind == ImageKind::Combined => self.combine(image, &values, span)?,
             _ => {
-                return self.fail(
-                    Code::InvalidConstructor,
-                    span,
-                    format!("cannot construct a {}", self.quoted_type(ty)),
-                );
+                let message = format!("cannot construct a {}", self.quoted_type(ty));
+                return self.fail(Code::InvalidConstructor, span, message);
             }
         };
         Some(Value { span, ..value.read_only() })
@@ -86,7 +75,9 @@ impl Checker<'_> {
     }
 
     fn numeric(&mut self, ty: Type, scalar: Scalar, values: &[Value], span: Span) -> Option<Value> {
-        let (wanted, mut given, mut at) = (ty.components() as usize, 0, 0);
+        let wanted = ty.components() as usize;
+        let mut given = 0;
+        let mut at = 0;
         let is_matrix = matches!(ty, Type::Matrix(..));
         while at < values.len() {
             let Value { ty: own, span: place, .. } = values[at];
@@ -97,7 +88,8 @@ impl Checker<'_> {
                 _ if given >= wanted => format!("too many arguments: {} has {wanted} components", self.quoted_type(ty)),
                 Type::Matrix(..) if is_matrix && values.len() > 1 => "a matrix must be the only argument".to_string(),
                 _ => {
-                    (given, at) = (given + own.components() as usize, at + 1);
+                    given += own.components() as usize;
+                    at += 1;
                     continue;
                 }
             };
@@ -131,10 +123,13 @@ impl Checker<'_> {
             Type::Matrix(_, columns, rows) => (columns as usize, rows),
             _ => (1, ty.components()),
         };
-        let (mut columns, mut parts, mut filled) = (Vec::new(), Vec::with_capacity(4), 0);
+        let mut columns = Vec::new();
+        let mut parts = Vec::with_capacity(4);
+        let mut filled = 0;
         let split = self.columns_of(values)?;
-        for &value in split.as_deref().unwrap_or(values) {
-            let (own, mut taken, mut value) = (value.ty.components(), 0, value);
+        for mut value in split.as_deref().unwrap_or(values).iter().copied() {
+            let own = value.ty.components();
+            let mut taken = 0;
             if own > size - filled && columns.len() + 1 < count {
                 value = self.reusable(value);
             }
@@ -142,7 +137,8 @@ impl Checker<'_> {
                 let run = if own - taken < size - filled { own - taken } else { size - filled };
                 let part = if run == own { value } else { self.swizzle(value, Swizzle::run(taken, run), value.span) };
                 parts.push(self.convert_scalar(part, scalar));
-                (taken, filled) = (taken + run, filled + run);
+                taken += run;
+                filled += run;
                 if filled == size {
                     let column =
                         if parts.len() == 1 { parts[0] } else { self.join(Type::Vector(scalar, size), &parts, span) };
@@ -163,7 +159,8 @@ impl Checker<'_> {
         let [before @ .., last] = values else { return Some(None) };
         // Any matrix has four components or more, so none may follow it.
         let Type::Matrix(_, columns, _) = last.ty else { return Some(None) };
-        let (matrix, mut split) = (self.reusable(*last), before.to_vec());
+        let matrix = self.reusable(*last);
+        let mut split = before.to_vec();
         for column in 0..columns {
             let index = self.constant(Type::INT, &[column.into()], matrix.span);
             split.push(self.element(matrix, index, matrix.span)?);
@@ -182,17 +179,14 @@ impl Checker<'_> {
     /// Makes an array, struct, vector or matrix from exactly its elements, members, components or columns.
     fn aggregate(&mut self, declared: Type, mut values: Vec<Value>, span: Span) -> Option<Value> {
         if self.traits(declared).has(OPAQUE | SPECIALIZED) {
-            return self.fail(
-                Code::InvalidConstructor,
-                span,
-                format!("cannot construct a {}", self.quoted_type(declared)),
-            );
+            let message = format!("cannot construct a {}", self.quoted_type(declared));
+            return self.fail(Code::InvalidConstructor, span, message);
         }
         let (ty, wanted, parts) = match declared {
             Type::Array(id) => {
                 let ArrayType { element, length } = self.module[id];
-                let (element, count) =
-                    (self.completed(element, values[0].ty), length.count().unwrap_or(values.len() as u32));
+                let element = self.completed(element, values[0].ty);
+                let count = length.count().unwrap_or(values.len() as u32);
                 (self.module.array(element, Length::Fixed(count)), count as usize, "elements")
             }
             Type::Struct(id) => (declared, self.module[id].members.len(), "members"),
@@ -212,13 +206,13 @@ impl Checker<'_> {
     /// `declared`, with the array sizes that it leaves out taken from `actual`.
     fn completed(&mut self, declared: Type, actual: Type) -> Type {
         let (Type::Array(own), Type::Array(other)) = (declared, actual) else { return declared };
-        let (own, other) = (self.module[own], self.module[other]);
+        let [own, other] = [own, other].map(|array| self.module[array]);
         let element = self.completed(own.element, other.element);
         self.module.array(element, if own.length == Length::Runtime { other.length } else { own.length })
     }
 
     /// Lowers the initializer of a variable of type `ty`. The value's type has the sizes that `ty` leaves out.
-    pub(in crate::front::glsl::check) fn initializer(&mut self, node: Node, ty: Type) -> Option<Value> {
+    pub fn initializer(&mut self, node: Node, ty: Type) -> Option<Value> {
         let ast::Expr { kind, span } = self.ast.exprs[node.0];
         let ast::ExprKind::Braces(list) = kind else {
             let value = self.value(node)?;
@@ -234,11 +228,8 @@ impl Checker<'_> {
             Type::Error => return None,
             Type::Vector(..) | Type::Matrix(..) | Type::Array(_) | Type::Struct(_) => {}
             _ => {
-                return self.fail(
-                    Code::InvalidConstructor,
-                    span,
-                    format!("a list cannot initialize a {}", self.quoted_type(ty)),
-                );
+                let message = format!("a list cannot initialize a {}", self.quoted_type(ty));
+                return self.fail(Code::InvalidConstructor, span, message);
             }
         }
         let values = self.in_order(list, &mut |checker, node, at| match checker.part_type(ty, at as usize) {
@@ -252,15 +243,12 @@ impl Checker<'_> {
 
     /// `{}`
     fn null(&mut self, ty: Type, span: Span) -> Option<Value> {
-        if ty == Type::Error || !self.require(&with(&[Extension::NullInitializer]), span, "an empty initializer list") {
+        if ty == Type::Error || !self.require(&with(&[X::NullInitializer]), span, "an empty initializer list") {
             return None;
         }
         if !self.is_copyable(ty) {
-            return self.fail(
-                Code::InvalidConstructor,
-                span,
-                format!("`{{}}` cannot initialize a {}", self.quoted_type(ty)),
-            );
+            let message = format!("`{{}}` cannot initialize a {}", self.quoted_type(ty));
+            return self.fail(Code::InvalidConstructor, span, message);
         }
         // A large constant would cost more than the instruction that makes it.
         const MOST_SCALARS: u64 = 256;
@@ -283,7 +271,7 @@ impl Checker<'_> {
                 format!("`{}` is made from a {} and a `sampler`", image.spelling(), self.quoted_type(texture));
             return self.fail(Code::InvalidConstructor, span, message);
         }
-        let (kind, precision) = (ExprKind::Construct(self.operand_list(values)), self.precision_of(values[0]));
-        Some(self.node_with(kind, Type::Image(image), precision, values, span))
+        let kind = ExprKind::Construct(self.operand_list(values));
+        Some(self.node_with(kind, Type::Image(image), self.precision_of(values[0]), values, span))
     }
 }

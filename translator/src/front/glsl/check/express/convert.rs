@@ -1,12 +1,6 @@
 //! Implicit conversions (GLSL 4.60, 4.1.10, and `GL_EXT_shader_explicit_arithmetic_types`).
 
-use crate::base::diagnostic::Code;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::feature::SIZED_TYPES;
-use crate::front::glsl::gate::{Gate, since};
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{ExprKind, Scalar, Type};
 
 const TO_FLOAT: Gate = since(NEVER, 120).or(&[X::EsImplicitConversions]);
@@ -25,7 +19,7 @@ impl Checker<'_> {
         widens && (self.context.allows(gate) || self.context.allows(&SIZED_TYPES))
     }
 
-    pub(in crate::front::glsl::check) fn is_convertible(&self, from: Type, to: Type) -> bool {
+    pub fn is_convertible(&self, from: Type, to: Type) -> bool {
         match (from.scalar(), to.scalar()) {
             (Some(own), Some(wanted)) => from.with_scalar(wanted) == to && self.is_scalar_convertible(own, wanted),
             _ => from == to,
@@ -42,7 +36,7 @@ impl Checker<'_> {
     }
 
     /// `value` with other components, whether or not GLSL does that by itself.
-    pub(in crate::front::glsl::check) fn convert(&mut self, value: Value, ty: Type) -> Value {
+    pub fn convert(&mut self, value: Value, ty: Type) -> Value {
         if value.ty == ty { value } else { self.node(ExprKind::Convert(value.id), ty, &[value], value.span) }
     }
 
@@ -55,7 +49,7 @@ impl Checker<'_> {
     }
 
     /// `value` as a `ty`, or an error if that takes more than an implicit conversion.
-    pub(in crate::front::glsl::check) fn coerce(&mut self, value: Value, ty: Type) -> Option<Value> {
+    pub fn coerce(&mut self, value: Value, ty: Type) -> Option<Value> {
         if value.ty == ty {
             return Some(value);
         }

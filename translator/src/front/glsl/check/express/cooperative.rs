@@ -1,33 +1,26 @@
 //! The type `coopmat`, its constructors and its operators (`GL_KHR_cooperative_matrix`).
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, List};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Value};
+use crate::front::glsl::ast;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{BinaryOp, CooperativeId, CooperativeType, ExprKind, Scalar, Type};
 
 impl Checker<'_> {
-    pub(in crate::front::glsl::check) fn cooperative_type(&mut self, parameters: List, span: Span) -> Option<Type> {
+    pub fn cooperative_type(&mut self, parameters: List, span: Span) -> Option<Type> {
         let &[component, scope, rows, columns, usage] = &self.ast[parameters] else {
-            return self.fail(
-                Code::InvalidType,
-                span,
-                "`coopmat` takes a component type, a scope, rows, columns and a use",
-            );
+            let message = "`coopmat` takes a component type, a scope, rows, columns and a use";
+            return self.fail(Code::InvalidType, span, message);
         };
         let scalar = match self.ast[component].kind {
             ast::ExprKind::Type(Type::Scalar(scalar)) if scalar != Scalar::Bool => scalar,
             _ => return self.fail(Code::InvalidType, self.ast[component].span, "expected the type of a number"),
         };
-        let (scope, rows, columns) = (self.length(scope)?, self.length(rows)?, self.length(columns)?);
+        let scope = self.length(scope)?;
+        let rows = self.length(rows)?;
+        let columns = self.length(columns)?;
         let stated = self.value(usage)?;
         let usage @ 0..=2 = self.constant_integer(stated, "the use of a matrix")? else {
-            return self.fail(
-                Code::InvalidType,
-                stated.span,
-                "expected `gl_MatrixUseA`, `gl_MatrixUseB` or `gl_MatrixUseAccumulator`",
-            );
+            let message = "expected `gl_MatrixUseA`, `gl_MatrixUseB` or `gl_MatrixUseAccumulator`";
+            return self.fail(Code::InvalidType, stated.span, message);
         };
         Some(self.module.cooperative(CooperativeType { scalar, scope, rows, columns, usage: usage as u8 }))
     }
@@ -38,7 +31,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn construct_cooperative(&mut self, id: CooperativeId, values: &[Value], span: Span) -> Option<Value> {
-        let (ty, matrix) = (Type::Cooperative(id), self.module[id]);
+        let ty = Type::Cooperative(id);
+        let matrix = self.module[id];
         match *values {
             [only] if only.ty == ty => Some(only),
             [only @ Value { ty: Type::Scalar(_), .. }] => {
@@ -50,11 +44,10 @@ impl Checker<'_> {
             {
                 Some(self.cooperative_node(ExprKind::Convert(only.id), ty, &[only], span))
             }
-            _ => self.fail(
-                Code::InvalidConstructor,
-                span,
-                "a `coopmat` is made from one scalar, or from one of the same shape and use",
-            ),
+            _ => {
+                let message = "a `coopmat` is made from one scalar, or from one of the same shape and use";
+                self.fail(Code::InvalidConstructor, span, message)
+            }
         }
     }
 

@@ -2,17 +2,13 @@
 //!
 //! Where such an operand has effects, `a && f()` becomes `bool t = a; if (t) t = f();`.
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::Node;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{Arm, BinaryOp, Block, ExprKind, Precision, StmtKind, Type, UnaryOp, VarId};
 
 impl Checker<'_> {
     pub(super) fn logical(&mut self, op: BinaryOp, left: Option<Value>, right: Node, span: Span) -> Option<Value> {
         let (effects, right) = self.apart(|checker| checker.value(right));
-        let (left, right) = (left?, right?);
+        let (left, right) = left.zip(right)?;
         let pure = self.binary(op, left, right, span)?;
         if effects.is_empty() {
             return Some(pure);
@@ -34,30 +30,28 @@ impl Checker<'_> {
         let condition = self.condition(condition);
         let (first_effects, accept) = self.apart(|checker| checker.value(accept));
         let (second_effects, reject) = self.apart(|checker| checker.value(reject));
-        let (condition, accept, reject) = (condition?, accept?, reject?);
+        let condition = condition?;
+        let (accept, reject) = accept.zip(reject)?;
         let ty = self.common_type(accept, reject, span)?;
         self.check_webgl_operand("?:", ty, span);
         if ty == Type::Void {
             self.emit(StmtKind::If(vec![Arm { condition: condition.id, body: first_effects }], second_effects), span);
             return Some(Value { span, ..accept });
         }
-        let (accept, reject) = (self.convert(accept, ty), self.convert(reject, ty));
-        if matches!(ty, Type::Reference(_))
-            && condition.is_constant()
-            && first_effects.is_empty()
-            && second_effects.is_empty()
-        {
+        let [accept, reject] = [accept, reject].map(|result| self.convert(result, ty));
+        let is_pure = first_effects.is_empty() && second_effects.is_empty();
+        if matches!(ty, Type::Reference(_)) && condition.is_constant() && is_pure {
             return Some(if self.module.constant_integer(condition.id)? != 0 { accept } else { reject }.read_only());
         }
         let kind = ExprKind::Select(condition.id, accept.id, reject.id);
         let pure = self.node(kind, ty, &[condition, accept, reject], span);
-        if first_effects.is_empty() && second_effects.is_empty() {
+        if is_pure {
             return Some(pure);
         }
         let var = self.temporary(ty, self.precision_of(pure), span);
         self.emit(StmtKind::Declare(var, None), span);
-        let (body, otherwise) =
-            (self.ending_in_store(first_effects, var, accept), self.ending_in_store(second_effects, var, reject));
+        let body = self.ending_in_store(first_effects, var, accept);
+        let otherwise = self.ending_in_store(second_effects, var, reject);
         self.emit(StmtKind::If(vec![Arm { condition: condition.id, body }], otherwise), span);
         Some(self.variable_value(var, span).read_only())
     }
@@ -67,7 +61,7 @@ impl Checker<'_> {
             accept.ty.scalar().zip(reject.ty.scalar()).and_then(|(first, second)| self.common_scalar(first, second));
         let ty = converted.map_or(accept.ty, |scalar| accept.ty.with_scalar(scalar));
         if !self.is_convertible(reject.ty, ty) {
-            let (first, second) = (self.quoted_type(accept.ty), self.quoted_type(reject.ty));
+            let [first, second] = [accept, reject].map(|result| self.quoted_type(result.ty));
             let message = format!("the two results of `?:` have different types: {first} and {second}");
             self.error(Code::TypeMismatch, span, message).help = self.cast_help(reject, ty);
             return None;
@@ -80,11 +74,8 @@ impl Checker<'_> {
     }
 
     fn ending_in_store(&mut self, effects: Block, var: VarId, value: Value) -> Block {
-        let store = |checker: &mut Self| {
-            checker.block = effects;
-            let (place, stored) = (checker.module.add_var_expr(var, value.span), checker.reclaim_call(value));
-            checker.emit(StmtKind::Store(place, stored), value.span);
-        };
-        self.apart(store).0
+        let outer = std::mem::replace(&mut self.block, effects);
+        self.store_whole(var, value, value.span);
+        std::mem::replace(&mut self.block, outer)
     }
 }

@@ -1,11 +1,7 @@
 //! Integer and floating-point literals (GLSL 4.60, 4.1.3 and 4.1.4).
 
-use crate::base::diagnostic::Code;
-use crate::base::names::Name;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
-use crate::front::glsl::feature::{self, V120};
+use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::feature;
 use crate::ir::{Bits, Scalar, Type};
 
 /// Ten to these powers is exact in a `float`.
@@ -57,7 +53,9 @@ fn short_decimal(text: &[u8]) -> Option<(Scalar, Bits)> {
     if text.len() > 8 {
         return None;
     }
-    let (mut digits, mut point, mut at) = (0, text.len(), 0);
+    let mut digits = 0;
+    let mut point = text.len();
+    let mut at = 0;
     while at < text.len() {
         match text[at] {
             digit @ b'0'..=b'9' => digits = digits * 10 + (digit - b'0') as u32,

@@ -18,15 +18,10 @@ mod reference;
 
 pub use nonuniform::NonUniform;
 
-use super::Checker;
-use super::emit::{Class, Value};
-use super::scope::Symbol;
-use super::suggest::Wanted;
-use super::traits::{OPAQUE, UNSIZED};
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Expr, ExprKind, Ident, List, Node};
-use crate::ir::{self, StmtKind, Type, VarId};
+use self::assign::Need;
+use super::prelude::*;
+use crate::front::glsl::ast::{Expr, ExprKind};
+use crate::ir::{StmtKind, Type, VarId};
 
 impl Checker<'_> {
     /// Lowers an expression whose value is read.
@@ -47,9 +42,9 @@ impl Checker<'_> {
             ExprKind::Index(base, Some(index)) => self.index(base, index, span),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
             ExprKind::Unary(op, operand) => self.unary(op, operand, span),
-            ExprKind::Step { op, postfix, operand } => self.step(op, postfix, operand, true, span),
+            ExprKind::Step { op, postfix, operand } => self.step(op, postfix, operand, Need::Value, span),
             ExprKind::Binary(..) => self.binary_chain(node),
-            ExprKind::Assign(op, left, right) => self.assign(op, left, right, true, span),
+            ExprKind::Assign(op, left, right) => self.assign(op, left, right, Need::Value, span),
             ExprKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, span),
             ExprKind::Sequence(list) => self.sequence(list, span),
             ExprKind::NonUniform(operand) => self.nonuniform(operand, span),
@@ -68,8 +63,8 @@ impl Checker<'_> {
     pub(super) fn evaluate(&mut self, node: Node) {
         let Expr { kind, span } = self.ast.exprs[node.0];
         match kind {
-            ExprKind::Assign(op, left, right) => _ = self.assign(op, left, right, false, span),
-            ExprKind::Step { op, postfix, operand } => _ = self.step(op, postfix, operand, false, span),
+            ExprKind::Assign(op, left, right) => _ = self.assign(op, left, right, Need::Effect, span),
+            ExprKind::Step { op, postfix, operand } => _ = self.step(op, postfix, operand, Need::Effect, span),
             ExprKind::Sequence(list) if !self.is_webgl || self.context.language.version == 100 => {
                 self.ast[list].iter().for_each(|&operand| self.evaluate(operand))
             }
@@ -99,7 +94,7 @@ impl Checker<'_> {
 
     /// Checks an array or struct that is used as one value.
     pub(super) fn whole(&mut self, mut value: Value) -> Option<Value> {
-        if self.is_block(value.ty) {
+        if self.module.is_block(value.ty) {
             return self.fail(Code::InvalidType, value.span, "a block is not a value; name one of its members");
         }
         if !self.implicit.is_empty() {
@@ -111,13 +106,9 @@ impl Checker<'_> {
         Some(value)
     }
 
-    pub(super) fn is_block(&self, ty: Type) -> bool {
-        matches!(self.module.innermost(ty), Type::Struct(id) if self.module[id].is_block)
-    }
-
     /// Whether a variable can hold a copy of a value of this type.
     pub(super) fn is_copyable(&self, ty: Type) -> bool {
-        !matches!(ty, Type::Void) && !self.traits(ty).has(OPAQUE | UNSIZED) && !self.is_block(ty)
+        !matches!(ty, Type::Void) && !self.traits(ty).has(OPAQUE | UNSIZED) && !self.module.is_block(ty)
     }
 
     fn name(&mut self, name: Ident) -> Option<Value> {
@@ -148,7 +139,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn use_variable(&mut self, var: VarId, span: Span) -> Option<Value> {
-        self.nonuniform.uses += self.facts[var.0].is_nonuniform as u32;
+        self.nonuniform.uses += self.notes[var.0].is_nonuniform as u32;
         let variable = &mut self.module.variables[var.0];
         variable.referenced = true;
         if matches!(variable.ty, Type::Error) { None } else { Some(self.variable_value(var, span)) }
@@ -172,7 +163,7 @@ impl Checker<'_> {
 
     /// The value of a constant integer expression. `role` says what it is for.
     pub(super) fn constant_integer(&mut self, value: Value, role: &str) -> Option<i128> {
-        if !matches!(value.ty, Type::Scalar(scalar) if ir::Scalar::is_integer(scalar)) {
+        if !value.ty.is_integer_scalar() {
             let message = format!("{role} must be an integer, found {}", self.quoted_type(value.ty));
             return self.fail(Code::TypeMismatch, value.span, message);
         }

@@ -1,9 +1,6 @@
 //! `nonuniformEXT`, which ends up on the indices that choose a descriptor (`GL_EXT_nonuniform_qualifier`).
 
-use crate::base::source::Span;
-use crate::front::glsl::ast::Node;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{Builtin, ExprId, ExprKind, Module, Optional, Type};
 
 #[derive(Default)]
@@ -26,7 +23,7 @@ impl Checker<'_> {
 
     fn is_descriptor(&self, ty: Type) -> bool {
         let element = self.module.innermost(ty);
-        (element.is_opaque() && element != Type::RayQuery) || self.is_block(ty)
+        (element.is_opaque() && element != Type::RayQuery) || self.module.is_block(ty)
     }
 
     /// The index into `array`, marked if a marked value was named since the count was `uses`.
@@ -41,12 +38,11 @@ impl Checker<'_> {
 }
 
 fn marked(module: &mut Module, index: ExprId) -> ExprId {
-    const MARK: Builtin = Builtin::Optional(Optional::NonUniform);
     let node = module[index];
-    if module.constant(index).is_some() || matches!(node.kind, ExprKind::Builtin(MARK, _)) {
+    if module.constant(index).is_some() || node.is_nonuniform() {
         return index;
     }
-    let kind = ExprKind::Builtin(MARK, module.add_operands(&[index]));
+    let kind = ExprKind::Builtin(Builtin::Optional(Optional::NonUniform), module.add_operands(&[index]));
     module.add_expr(kind, node.ty, node.precision, node.span)
 }
 

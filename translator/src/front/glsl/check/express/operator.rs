@@ -1,12 +1,8 @@
 //! Unary and binary operators (GLSL 4.60, 5.9).
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{self, Node};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
-use crate::front::glsl::check::traits::{ARRAY, COOPERATIVE, REFERENCE, SPECIALIZED};
-use crate::front::glsl::feature::{self, V120, V130};
+use crate::front::glsl::ast;
+use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::feature;
 use crate::ir::{BinaryOp, ExprKind, Scalar, Type, UnaryOp};
 
 impl Checker<'_> {
@@ -52,7 +48,8 @@ impl Checker<'_> {
             self.chain.push(node);
             node = left;
         }
-        let (mut result, mut at) = (self.value(node), self.chain.len());
+        let mut result = self.value(node);
+        let mut at = self.chain.len();
         while at > outer {
             at -= 1;
             let ast::Expr { kind: ast::ExprKind::Binary(op, _, right), span } = self.ast.exprs[self.chain[at].0] else {
@@ -86,13 +83,14 @@ impl Checker<'_> {
             (ShiftLeft | ShiftRight, Some(first), Some(second)) => {
                 let fits = right.ty.components() == 1 || right.ty.components() == left.ty.components();
                 (first.is_integer() && second.is_integer() && fits).then(|| {
-                    let (kind, precision) = (ExprKind::Binary(op, left.id, right.id), self.precision_of(left));
-                    self.node_with(kind, left.ty, precision, &[left, right], span)
+                    let kind = ExprKind::Binary(op, left.id, right.id);
+                    self.node_with(kind, left.ty, self.precision_of(left), &[left, right], span)
                 })
             }
             (_, Some(first), Some(second)) if first as u8 == second as u8 => self.matched(op, left, right, first, span),
             (_, Some(first), Some(second)) => self.common_scalar(first, second).and_then(|scalar| {
-                let (left, right) = (self.convert_scalar(left, scalar), self.convert_scalar(right, scalar));
+                let left = self.convert_scalar(left, scalar);
+                let right = self.convert_scalar(right, scalar);
                 self.matched(op, left, right, scalar, span)
             }),
             _ if matches!((left.ty, right.ty), (Type::Reference(_), _) | (_, Type::Reference(_))) => {
@@ -105,11 +103,8 @@ impl Checker<'_> {
             (Equal | NotEqual, ..) if left.ty == right.ty && self.is_copyable(left.ty) => {
                 self.check_aggregate(left.ty, span, "comparing arrays");
                 if self.traits(left.ty).has(SPECIALIZED) {
-                    self.error(
-                        Code::InvalidOperand,
-                        span,
-                        "arrays that a specialization constant sizes cannot be compared",
-                    );
+                    let message = "arrays that a specialization constant sizes cannot be compared";
+                    self.error(Code::InvalidOperand, span, message);
                 }
                 Some(self.node(ExprKind::Binary(op, left.id, right.id), Type::BOOL, &[left, right], span))
             }
@@ -175,7 +170,7 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let (first, second) = (self.quoted_type(left.ty), self.quoted_type(right.ty));
+        let [first, second] = [left, right].map(|operand| self.quoted_type(operand.ty));
         let message = format!("cannot apply `{}` to {first} and {second}", op.spelling());
         self.error(Code::InvalidOperand, span, message).help = help;
     }

@@ -1,10 +1,7 @@
 //! Chooses among the overloads of a function (GLSL 4.60, 6.1).
 
 use super::convert::TO_UNSIGNED;
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::Ident;
-use crate::front::glsl::check::Checker;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::{Callee, Mode, Parameter, Row, Signature};
 use crate::ir::{Scalar, Type};
 
@@ -83,11 +80,8 @@ impl Checker<'_> {
     fn ambiguous<T>(&mut self, name: Ident, rivals: [&Signature; 2], span: Span) -> Option<T> {
         let spans = rivals.map(|rival| self.declared_at(rival));
         let message = format!("this call of {} fits several overloads equally well", self.quoted(name.name));
-        let finding = self.error(Code::InvalidCall, span, message);
-        finding
-            .label(spans[0], "it fits this one")
-            .label(spans[1], "and this one")
-            .help("convert the arguments yourself");
+        let finding = self.error(Code::InvalidCall, span, message).help("convert the arguments yourself");
+        finding.label(spans[0], "it fits this one").label(spans[1], "and this one");
         None
     }
 
@@ -107,11 +101,8 @@ impl Checker<'_> {
         let is_there = !open.is_empty() || rows.iter().any(|row| self.context.allows(&row.gate));
         let closed = all.iter().find(|signature| self.accepts(signature, types)).map(|signature| signature.gate);
         if let Some(gate) = closed.or(rows.first().map(|row| row.gate).filter(|_| !is_there)) {
-            self.refuse(
-                &gate,
-                name.span,
-                &if is_there { format!("`{}({given})`", &self.module[name.name]) } else { quoted },
-            );
+            let feature = if is_there { format!("`{}({given})`", &self.module[name.name]) } else { quoted };
+            self.refuse(&gate, name.span, &feature);
             return None;
         }
         open.sort_by_key(|signature| {
@@ -137,19 +128,16 @@ impl Checker<'_> {
             Mode::InOut | Mode::Memory => format!("inout {}", self.module.type_name(parameter.ty)),
             _ => self.module.type_name(parameter.ty),
         };
-        format!(
-            "`{}({})`",
-            &self.module[name.name],
-            signature.parameters.iter().map(spell).collect::<Vec<_>>().join(", ")
-        )
+        let parameters: Vec<String> = signature.parameters.iter().map(spell).collect();
+        format!("`{}({})`", &self.module[name.name], parameters.join(", "))
     }
 }
 
 /// Whether `first` is better than `second` for some argument, and worse for none.
 fn is_better(first: &Signature, second: &Signature, types: &[Type]) -> bool {
     let conversion = |signature: &Signature, at: usize| {
-        let (own, wanted) = (types[at].scalar(), signature.parameters[at].ty.scalar());
-        if signature.parameters[at].mode == Mode::Out { (wanted, own) } else { (own, wanted) }
+        let Parameter { ty, mode } = signature.parameters[at];
+        if mode == Mode::Out { (ty.scalar(), types[at].scalar()) } else { (types[at].scalar(), ty.scalar()) }
     };
     let wins = |one: &Signature, other: &Signature| {
         (0..types.len()).any(|at| is_closer(conversion(one, at), conversion(other, at)))

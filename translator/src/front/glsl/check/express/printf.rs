@@ -1,12 +1,6 @@
 //! `debugPrintfEXT`, the one function that takes a string (`GL_EXT_debug_printf`).
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::ast::{Ident, List};
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
-use crate::front::glsl::extension::Extension;
-use crate::front::glsl::gate::with;
+use crate::front::glsl::check::prelude::*;
 use crate::ir::{Builtin, Optional, Scalar, Type};
 
 impl Checker<'_> {
@@ -15,7 +9,7 @@ impl Checker<'_> {
         if &self.module[name.name] != "debugPrintfEXT" {
             return self.misplaced_string(format.span);
         }
-        self.require_name(&with(&[Extension::DebugPrintf]), name.span, name.name);
+        self.require_name(&with(&[X::DebugPrintf]), name.span, name.name);
         let Some(text) = unescape(&self.module[format.name]) else {
             return self.fail(Code::InvalidToken, format.span, "this string holds an escape that is not valid");
         };

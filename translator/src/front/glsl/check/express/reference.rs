@@ -1,27 +1,22 @@
 //! Buffer references (`GL_EXT_buffer_reference` and its two additions). Arithmetic is done on the 64-bit address.
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Value};
-use crate::front::glsl::check::traits::UNSIZED;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::gate::with;
-use crate::ir::layout::Rules;
-use crate::ir::{BinaryOp, Builtin, ExprKind, Precision, Scalar, Type, VarId};
+use crate::front::glsl::check::prelude::*;
+use crate::ir::layout::{MemberLayout, Rules};
+use crate::ir::{BinaryOp, Builtin, ExprKind, Precision, Scalar, Type, VarId, Variable};
 
-const ADDRESS: Type = Type::Scalar(Scalar::U64);
-const HALVES: Type = Type::Vector(Scalar::U32, 2);
+pub const ADDRESS: Type = Type::Scalar(Scalar::U64);
+pub const HALVES: Type = Type::Vector(Scalar::U32, 2);
 
 impl Checker<'_> {
     /// The block that `reference` points at.
     pub(super) fn dereference(&mut self, reference: Value, pointee: VarId) -> Option<Value> {
-        let (reference, ty) = (self.read(reference)?, self.module[pointee].ty);
+        let reference = self.read(reference)?;
+        let ty = self.module[pointee].ty;
         let block = self.node_with(ExprKind::Deref(reference.id), ty, Precision::None, &[reference], reference.span);
         Some(Value { class: Class::Place, ..block })
     }
 
-    pub(in crate::front::glsl::check) fn bitcast(&mut self, value: Value, ty: Type, span: Span) -> Value {
+    pub fn bitcast(&mut self, value: Value, ty: Type, span: Span) -> Value {
         // An address that was a constant stays one.
         let value = match self.module[value.id].kind {
             ExprKind::Builtin(Builtin::Bitcast, only) if self.module.constant(self.module[only][0]).is_some() => {
@@ -38,11 +33,8 @@ impl Checker<'_> {
         match *values {
             [only] if is_address(only.ty) && is_address(ty) => {
                 if only.ty == HALVES || ty == HALVES {
-                    self.require(
-                        &with(&[X::BufferReferenceUvec2]),
-                        span,
-                        "converting between a reference and a `uvec2`",
-                    );
+                    let feature = "converting between a reference and a `uvec2`";
+                    self.require(&with(&[X::BufferReferenceUvec2]), span, feature);
                 }
                 Some(self.bitcast(only, ty, span))
             }
@@ -56,23 +48,23 @@ impl Checker<'_> {
 
     /// An operator with a reference on either side. Gives `None`, without an error, where there is no such operator.
     pub(super) fn reference_operator(&mut self, op: BinaryOp, left: Value, right: Value, span: Span) -> Option<Value> {
-        let is_count = |ty: Type| matches!(ty, Type::Scalar(scalar) if scalar.is_integer());
         let (pointee, count) = match (op, left.ty, right.ty) {
             (BinaryOp::Equal | BinaryOp::NotEqual, ..) if left.ty == right.ty => {
-                let (left, right) = (self.bitcast(left, HALVES, span), self.bitcast(right, HALVES, span));
+                let [left, right] = [left, right].map(|side| self.bitcast(side, HALVES, span));
                 return self.binary(op, left, right, span);
             }
             (BinaryOp::Subtract, Type::Reference(pointee), _) if left.ty == right.ty => (pointee, None),
-            (BinaryOp::Add | BinaryOp::Subtract, Type::Reference(pointee), ty) if is_count(ty) => {
+            (BinaryOp::Add | BinaryOp::Subtract, Type::Reference(pointee), ty) if ty.is_integer_scalar() => {
                 (pointee, Some(right))
             }
-            (BinaryOp::Add, ty, Type::Reference(_)) if is_count(ty) => {
+            (BinaryOp::Add, ty, Type::Reference(_)) if ty.is_integer_scalar() => {
                 return self.reference_operator(op, right, left, span);
             }
             _ => return None,
         };
         self.require(&with(&[X::BufferReference2]), span, "arithmetic on a reference");
-        let (size, start) = (self.stride_of(pointee, span), self.bitcast(left, ADDRESS, span));
+        let size = self.stride_of(pointee, span);
+        let start = self.bitcast(left, ADDRESS, span);
         let Some(count) = count else {
             let end = self.bitcast(right, ADDRESS, span);
             let distance = self.binary(op, start, end, span)?;
@@ -87,20 +79,19 @@ impl Checker<'_> {
 
     /// The size of the block, rounded up to the alignment of its addresses.
     fn stride_of(&mut self, pointee: VarId, span: Span) -> Value {
-        let (ty, qualifiers) = (self.module[pointee].ty, self.module[pointee].qualifiers);
+        let Variable { ty, qualifiers, .. } = self.module[pointee];
         if self.traits(ty).has(UNSIZED) {
-            self.error(
-                Code::InvalidOperand,
-                span,
-                format!("{} has no size, since it ends in an array without one", self.quoted_type(ty)),
-            );
+            let message = format!("{} has no size, since it ends in an array without one", self.quoted_type(ty));
+            self.error(Code::InvalidOperand, span, message);
         }
-        let members = self
-            .module
-            .block(pointee)
-            .zip(qualifiers.packing)
-            .map(|(id, packing)| Rules::of_block(packing).members(&self.module, id));
-        let end = members.iter().flatten().map(|member| u64::from(member.offset) + u64::from(member.extent.size)).max();
-        self.constant(ADDRESS, &[end.unwrap_or(1).next_multiple_of(qualifiers.align.unwrap_or(1).into())], span)
+        let block = self.module.block(pointee).zip(qualifiers.packing);
+        let end = block.and_then(|(id, packing)| {
+            Rules::of_block(packing).members(&self.module, id).iter().map(MemberLayout::end).max()
+        });
+        self.constant(
+            ADDRESS,
+            &[u64::from(end.unwrap_or(1)).next_multiple_of(qualifiers.align.unwrap_or(1).into())],
+            span,
+        )
     }
 }

@@ -73,7 +73,7 @@ fn specialization_constants() {
 
 #[test]
 fn the_docs_list_the_table() {
-    let table = include_str!("../../../translator/src/front/glsl/extension.rs");
+    let table = include_str!("../../../translator/src/ir/extension.rs");
     let known: BTreeSet<String> = table.split('"').filter(|part| part.starts_with("GL_")).map(String::from).collect();
     let (_, list) = include_str!("../../../docs/extensions.md").split_once("## Supported").unwrap();
     let (mut listed, mut prefix) = (BTreeSet::new(), "");

@@ -11,9 +11,7 @@ use shadebake_types::{GlslVersion, Reflection, Stage, Target};
 #[derive(Clone, Copy)]
 pub struct Shader {
     spirv: Option<&'static [u32]>,
-    msl: Option<&'static str>,
-    wgsl: Option<&'static str>,
-    glsl: &'static [(GlslVersion, &'static str)],
+    texts: &'static [(Target, &'static str)],
     reflection: &'static Reflection,
     /// The package's root, and how the program was translated.
     #[cfg(feature = "reload")]
@@ -63,7 +61,7 @@ impl Shader {
     #[must_use]
     #[track_caller]
     pub const fn msl(&self) -> &'static str {
-        expect(self.msl, Target::Msl)
+        expect(self.try_msl(), Target::Msl)
     }
 
     /// The text in WGSL, with the same entry point as the SPIR-V.
@@ -74,7 +72,7 @@ impl Shader {
     #[must_use]
     #[track_caller]
     pub const fn wgsl(&self) -> &'static str {
-        expect(self.wgsl, Target::Wgsl)
+        expect(self.try_wgsl(), Target::Wgsl)
     }
 
     /// The text in one version of GLSL.
@@ -105,21 +103,25 @@ impl Shader {
     /// [`msl`](Self::msl), or `None` if it was not asked for.
     #[must_use]
     pub const fn try_msl(&self) -> Option<&'static str> {
-        self.msl
+        self.text(Target::Msl)
     }
 
     /// [`wgsl`](Self::wgsl), or `None` if it was not asked for.
     #[must_use]
     pub const fn try_wgsl(&self) -> Option<&'static str> {
-        self.wgsl
+        self.text(Target::Wgsl)
     }
 
     /// [`glsl`](Self::glsl), or `None` if that version was not asked for.
     #[must_use]
     pub const fn try_glsl(&self, version: GlslVersion) -> Option<&'static str> {
-        let mut rest = self.glsl;
+        self.text(version.target())
+    }
+
+    const fn text(&self, target: Target) -> Option<&'static str> {
+        let mut rest = self.texts;
         while let [(written, text), others @ ..] = rest {
-            if *written as u32 == version as u32 {
+            if *written as u32 == target as u32 {
                 return Some(text);
             }
             rest = others;
@@ -141,9 +143,7 @@ impl Shader {
 
 impl fmt::Debug for Shader {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let others = [self.spirv.map(|_| Target::Spirv), self.msl.map(|_| Target::Msl)].into_iter().flatten();
-        let targets = others.chain(self.glsl.iter().map(|(version, _)| version.target()));
-        let targets = targets.chain(self.wgsl.map(|_| Target::Wgsl));
+        let targets = self.spirv.map(|_| Target::Spirv).into_iter().chain(self.texts.iter().map(|(target, _)| *target));
         let targets = fmt::from_fn(|formatter| formatter.debug_list().entries(targets.clone()).finish());
         formatter
             .debug_struct("Shader")
@@ -175,16 +175,12 @@ const fn expect<T: ?Sized>(output: Option<&'static T>, target: Target) -> &'stat
 #[doc(hidden)]
 pub const fn new(
     spirv: Option<&'static [u32]>,
-    msl: Option<&'static str>,
-    wgsl: Option<&'static str>,
-    glsl: &'static [(GlslVersion, &'static str)],
+    texts: &'static [(Target, &'static str)],
     reflection: &'static Reflection,
 ) -> Shader {
     Shader {
         spirv,
-        msl,
-        wgsl,
-        glsl,
+        texts,
         reflection,
         #[cfg(feature = "reload")]
         recipe: ("", &[]),

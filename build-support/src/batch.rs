@@ -10,10 +10,11 @@ use crate::unit::Unit;
 pub fn output_clashes(units: &[Unit]) -> Vec<Diagnostic> {
     let (mut writers, mut errors) = (HashMap::new(), Vec::new());
     for unit in units {
-        let Some(&target) = unit.job.options.translator.chosen_targets().first() else { continue };
+        let Some(row) = unit.job.options.translator.rows().next() else { continue };
         let stages = unit.outputs.iter().zip(&unit.job.inputs);
-        let files = stages.map(|(output, input)| (unit.file(output, target), &input.name));
-        for (file, input) in files.chain(unit.library().zip(unit.job.inputs.first().map(|input| &input.name))) {
+        let files = stages.map(|(output, input)| (unit.file(output, &row), &input.name));
+        let libraries = unit.libraries().map(|(_, file)| (file, &unit.job.inputs[0].name));
+        for (file, input) in files.chain(libraries) {
             if let Some(other) = writers.insert(file.clone(), input) {
                 let message = format!("`{other}` and `{input}` would both be written to `{file}`");
                 errors.push(Diagnostic::error(Code::NameClash, message).with_help(Some("rename one of them")));

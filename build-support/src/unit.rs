@@ -1,5 +1,6 @@
 //! A job with the names of what it gives: its module and its files.
 
+use shadebake_translator::__private::{Feature, Output, Row};
 use shadebake_translator::{Code, Diagnostic, Program, Target};
 
 use crate::job::{Input, Job, Outcome};
@@ -124,37 +125,34 @@ impl Unit {
     pub fn files(&self, program: &Program) -> Vec<(String, Vec<u8>)> {
         let mut files = Vec::new();
         for (shader, output) in program.shaders().iter().zip(&self.outputs) {
-            for &target in self.job.options.translator.chosen_targets() {
-                let bytes = match target {
-                    Target::Spirv => shader.spirv().map(little_endian),
-                    Target::Msl => shader.msl().map(Vec::from),
-                    Target::Wgsl => shader.wgsl().map(Vec::from),
-                    _ => target.glsl_version().and_then(|version| shader.glsl(version)).map(Vec::from),
-                };
-                files.extend(bytes.map(|bytes| (self.file(output, target), bytes)));
+            for row in self.job.options.translator.rows() {
+                let bytes = shader.output(row.target).map(|output| match output {
+                    Output::Words(words) => little_endian(words),
+                    Output::Text(text) => text.clone().into_bytes(),
+                });
+                files.extend(bytes.map(|bytes| (self.file(output, &row), bytes)));
             }
         }
-        files.extend(self.library().zip(program.msl().map(Vec::from)));
+        files.extend(self.libraries().filter_map(|(target, file)| Some((file, program.library(target)?.into()))));
         files
     }
 
-    /// The file for the Metal library of a program of several stages.
-    pub(crate) fn library(&self) -> Option<String> {
-        let [first, _, ..] = &self.job.inputs[..] else { return None };
-        let name = if self.name.is_empty() { paths::stem(paths::file_name(&first.name)) } else { &self.name };
-        self.job.options.translator.chosen_targets().contains(&Target::Msl).then(|| self.file(name, Target::Msl))
+    /// The files that each hold a whole program of several stages.
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = (Target, String)> {
+        let name = match &self.job.inputs[..] {
+            [first, _, ..] if self.name.is_empty() => Some(paths::stem(paths::file_name(&first.name))),
+            [_, _, ..] => Some(self.name.as_str()),
+            _ => None,
+        };
+        let rows = self.job.options.translator.rows().filter(|row| row.has(Feature::Library));
+        rows.filter_map(move |row| Some((row.target, self.file(name?, &row))))
     }
 
-    pub(crate) fn file(&self, start: &str, target: Target) -> String {
+    pub(crate) fn file(&self, start: &str, row: &Row) -> String {
         // A variant's name is no path.
         let variant =
             self.variant.as_ref().map_or(String::new(), |name| format!(".{}", name.replace(['/', '\\'], "_")));
-        match target {
-            Target::Spirv => format!("{start}{variant}.spv"),
-            Target::Msl => format!("{start}{variant}.metal"),
-            Target::Wgsl => format!("{start}{variant}.wgsl"),
-            _ => format!("{start}{variant}.{target}.glsl"),
-        }
+        format!("{start}{variant}{}", row.file_suffix())
     }
 }
 

@@ -20,6 +20,8 @@ mod link;
 
 mod passes;
 
+mod written;
+
 mod back;
 
 mod reflect;
@@ -44,6 +46,13 @@ pub use options::*;
 pub use output::{Program, Shader};
 pub use pipeline::{check, translate};
 pub use shadebake_types::*;
+
+/// What the other shadebake crates need, and users do not.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::options::target::{Feature, Form, Numbering, Row, Writer};
+    pub use crate::written::Output;
+}
 
 /// This package's folder, by which a build's cache knows the code that wrote it.
 #[doc(hidden)]

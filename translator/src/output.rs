@@ -1,15 +1,16 @@
 //! What a translation gives.
 
-use shadebake_types::{GlslVersion, ProgramReflection, Reflection, Stage};
+use shadebake_types::{GlslVersion, ProgramReflection, Reflection, Stage, Target};
 
 use crate::base::diagnostic::Diagnostics;
 use crate::reflect::Constant;
+use crate::written::Output;
 
 /// The translated stages of one program.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(crate) shaders: Vec<Shader>,
-    pub(crate) msl: Option<String>,
+    pub(crate) libraries: Vec<(Target, String)>,
     pub(crate) reflection: ProgramReflection,
     pub(crate) warnings: Diagnostics,
 }
@@ -27,7 +28,12 @@ impl Program {
 
     /// All stages in one Metal library, with distinct entry names, if MSL was asked for.
     pub fn msl(&self) -> Option<&str> {
-        self.msl.as_deref()
+        self.library(Target::Msl)
+    }
+
+    #[doc(hidden)]
+    pub fn library(&self, target: Target) -> Option<&str> {
+        self.libraries.iter().find(|(written, _)| *written == target).map(|(_, text)| text.as_str())
     }
 
     /// The resources and uniforms of all stages together.
@@ -46,10 +52,7 @@ impl Program {
 pub struct Shader {
     pub(crate) reflection: Reflection,
     pub(crate) constants: Vec<Constant>,
-    pub(crate) spirv: Option<Vec<u32>>,
-    pub(crate) msl: Option<String>,
-    pub(crate) glsl: Vec<(GlslVersion, String)>,
-    pub(crate) wgsl: Option<String>,
+    pub(crate) outputs: Vec<(Target, Output)>,
 }
 
 impl Shader {
@@ -70,21 +73,26 @@ impl Shader {
 
     /// The SPIR-V module. The reflection has the name of the entry point, which for GLSL is `main`.
     pub fn spirv(&self) -> Option<&[u32]> {
-        self.spirv.as_deref()
+        self.output(Target::Spirv)?.words()
     }
 
     /// The MSL text.
     pub fn msl(&self) -> Option<&str> {
-        self.msl.as_deref()
+        self.output(Target::Msl)?.text()
     }
 
     /// The WGSL text, with that same entry point.
     pub fn wgsl(&self) -> Option<&str> {
-        self.wgsl.as_deref()
+        self.output(Target::Wgsl)?.text()
     }
 
     /// The GLSL text in `version`.
     pub fn glsl(&self, version: GlslVersion) -> Option<&str> {
-        self.glsl.iter().find(|(written, _)| *written == version).map(|(_, text)| text.as_str())
+        self.output(version.target())?.text()
+    }
+
+    #[doc(hidden)]
+    pub fn output(&self, target: Target) -> Option<&Output> {
+        self.outputs.iter().find(|(written, _)| *written == target).map(|(_, output)| output)
     }
 }

@@ -1,16 +1,18 @@
 //! Runs the front end, linking and the writers in order. The front end and linking run once for all targets.
 
-use shadebake_types::reflection::raw::TARGET_HEIGHT;
-use shadebake_types::{ProgramReflection, Stage, Target};
+use std::mem;
 
-use crate::analysis::validate::validate;
+use shadebake_types::reflection::raw::TARGET_HEIGHT;
+use shadebake_types::{ProgramReflection, Stage};
+
 use crate::base::diagnostic::{Code, Diagnostics, Report, Severity};
 use crate::base::source::{Files, Include, Includer, Language, Source, Span};
 use crate::check::lint::lint;
-use crate::check::{limits, webgl};
+use crate::check::{features, limits, webgl};
 use crate::front::glsl::{self, Purpose};
 use crate::ir::Module;
 use crate::link::{self, Declaration, Layout, Supplied};
+use crate::options::target::{Feature, Row};
 use crate::options::{Options, Preset, Robust};
 use crate::output::{Program, Shader};
 use crate::passes::emulate::cull_distance::cull_distance;
@@ -23,9 +25,10 @@ use crate::passes::legalize::match_inputs::match_inputs;
 use crate::passes::legalize::{counters::counters, default_block::default_block};
 use crate::passes::legalize::{frag_data::trim_frag_data, struct_samplers::struct_samplers};
 use crate::passes::robust::{bound_loops, robust};
+use crate::passes::runner::Runner;
 use crate::passes::shrink::prune::prune;
-use crate::passes::spirv_only::refuse_spirv_only;
 use crate::reflect::{self, Subject};
+use crate::written::WrittenProgram;
 use crate::{back, foreign};
 
 /// Checks shaders without translating them, and gives the warnings.
@@ -45,10 +48,10 @@ pub fn check(
     }
     let mut run = Run::new(options);
     let purpose = if sources.len() == 1 { Purpose::Check } else { Purpose::Translate };
-    if let Some((mut modules, _)) = run.read(sources, purpose, include)
+    if let Some((modules, _)) = run.read(sources, purpose, include)
         && purpose == Purpose::Translate
     {
-        run.link(&mut modules);
+        run.link(modules);
     }
     run.report.finish(&run.files)
 }
@@ -81,6 +84,7 @@ struct Run<'o> {
     report: Report,
 }
 
+/// What linking leaves for the targets, besides the modules.
 struct Linked {
     layout: Layout,
     supplied: Vec<Supplied>,
@@ -90,18 +94,8 @@ struct Linked {
 
 impl<'o> Run<'o> {
     fn new(options: &'o Options) -> Self {
-        Self {
-            options,
-            files: Files::default(),
-            report: Report::new(
-                &options.allowed,
-                if options.deny_warnings { Severity::Error } else { Severity::Warning },
-            ),
-        }
-    }
-
-    fn unless_failed<T>(&self, value: T) -> Option<T> {
-        (self.report.errors == 0).then_some(value)
+        let warnings = if options.deny_warnings { Severity::Error } else { Severity::Warning };
+        Self { options, files: Files::default(), report: Report::new(&options.allowed, warnings) }
     }
 
     /// Gives the modules in the order of their stages, and the position of each among the sources.
@@ -121,181 +115,164 @@ impl<'o> Run<'o> {
         let mut modules = Vec::new();
         for (position, source) in sources.iter().enumerate() {
             let options = self.options.of(source);
-            if let Some(mut module) =
-                glsl::read(source, &options.as_ref().into(), purpose, include, &mut self.files, &mut self.report)
-            {
-                validate(&module, "the front end", &mut self.report);
-                lint(&module, &mut self.report);
-                planes_to_outputs(&mut module, &mut self.report);
-                if options.plane_images {
-                    planes_to_images(&mut module, &mut self.report);
-                }
-                link::check_stage(&mut module, &self.options.into(), &mut self.report);
-                if self.report.errors == 0 {
-                    webgl::check(&module, &mut self.report);
-                    limits::check(&module, &options.device, &mut self.report);
-                }
-                modules.push((module, position));
+            let read =
+                glsl::read(source, &options.as_ref().into(), purpose, include, &mut self.files, &mut self.report);
+            let mut runner = Runner::new(Vec::from_iter(read), &mut self.report);
+            runner.validate("the front end");
+            runner.stages.iter().for_each(|module| lint(module, runner.report));
+            runner.each(&mut planes_to_outputs);
+            if options.plane_images {
+                runner.each(&mut planes_to_images);
             }
+            runner.each(&mut |module, report| link::check_stage(module, &self.options.into(), report));
+            if runner.report.errors == 0 {
+                for module in &runner.stages {
+                    webgl::check(module, runner.report);
+                    limits::check(module, &options.device, runner.report);
+                }
+            }
+            modules.extend(runner.stages.pop().map(|module| (module, position)));
         }
         modules.sort_by_key(|(module, _)| module.stage);
-        self.unless_failed(modules.into_iter().unzip())
+        (self.report.errors == 0).then(|| modules.into_iter().unzip())
     }
 
-    fn link(&mut self, modules: &mut [Module]) -> Option<Linked> {
+    /// Adds what any target needs to the interface, and then numbers it, so that all targets have the same numbers.
+    fn link(&mut self, modules: Vec<Module>) -> Option<(Vec<Module>, Linked)> {
+        let options = self.options;
         let last = modules.len() - 1;
-        drop_other_colors(&mut modules[last]);
-        trim_frag_data(&mut modules[last]);
-        let emulates = self.options.targets.iter().any(|target| target.glsl_version().is_none());
-        let framebuffer = if emulates { Emulation::apply(modules, &mut self.report) } else { None };
-        self.unless_failed(())?;
-        let reads = |target: &Target| self.conversion(*target).reads_height(&modules[last]);
-        let readers: Vec<Target> = self.options.targets.iter().copied().filter(reads).collect();
-        let mut supplied = declare_parameters(&mut modules[0], self.options);
+        let mut runner = Runner::new(modules, &mut self.report);
+        runner.all(&mut |modules, _| drop_other_colors(&mut modules[last]));
+        runner.all(&mut |modules, _| trim_frag_data(&mut modules[last]));
+        let mut framebuffer = None;
+        if options.any_lacks(Feature::ReadableOutputs) {
+            runner.all(&mut |modules, report| framebuffer = Emulation::apply(modules, report));
+        }
+        let mut modules = runner.finish()?;
+        let mut supplied = declare_parameters(&mut modules[0], options);
+        let reads_height = |row: &Row| Conversion::new(options.clip_space, row).reads_height(&modules[last]);
+        let readers: Vec<Row> = options.rows().filter(reads_height).collect();
         if !readers.is_empty()
             && let Some(var) = declare_height(&mut modules[last])
         {
             supplied.push(Supplied { name: TARGET_HEIGHT, declaration: Declaration { stage: last, var }, readers });
         }
-        let views = InstancedViews::declare(modules, &self.options.targets);
-        let mut layout = link::link(modules, &supplied, &self.options.into(), &mut self.report)?;
-        back::glsl::leave_open_bindings(modules, &mut layout, self.options, &mut self.report);
-        Some(Linked { layout, supplied, views, framebuffer })
+        let views = InstancedViews::declare(&mut modules, options);
+        let mut layout = link::link(&mut modules, &supplied, &options.into(), &mut self.report)?;
+        back::glsl::leave_open_bindings(&mut modules, &mut layout, options, &mut self.report);
+        Some((modules, Linked { layout, supplied, views, framebuffer }))
     }
 
-    fn conversion(&self, target: Target) -> Conversion {
-        Conversion::new(self.options.clip_space, self.options.conventions(target))
-    }
-
-    /// Runs the passes that a target's writer counts on.
-    fn prepare(&mut self, mut modules: Vec<Module>, linked: &Linked, target: Target) -> Option<Vec<Module>> {
-        let (conversion, report, layout) = (self.conversion(target), &mut self.report, &linked.layout);
-        let (errors, height) = (report.errors, linked.supplied.iter().find(|uniform| uniform.name == TARGET_HEIGHT));
-        if let (Some(emulation), Some(last), Some(_)) = (&linked.framebuffer, modules.last_mut(), target.glsl_version())
-        {
-            emulation.undo(last);
-        }
-        match_inputs(&mut modules, report);
-        conversion.apply(&mut modules, height.map(|height| height.declaration.var), report);
-        draw_parameters(&mut modules[0], &linked.supplied, target, self.options);
-        if let Some(views) = &linked.views {
-            views.apply(&mut modules, target, report);
-        }
-        if matches!(self.options.reader_of(target), Target::Msl | Target::Wgsl) {
-            cull_distance(&mut modules, report);
-        }
-        for (stage, module) in modules.iter_mut().enumerate() {
-            address_planes(module);
-            validate(module, "the passes on built-in variables", report);
-            if target == Target::Msl && self.options.guards(Robust::Loops) {
-                bound_loops(module);
-            }
-            if target.glsl_version().is_none() {
-                broadcast_color(module);
-                struct_samplers(module, stage, layout, report);
-                validate(module, "struct_samplers", report);
-                counters(module, stage, layout, report);
-                validate(module, "counters", report);
-                default_block(module, stage, layout);
-                validate(module, "default_block", report);
-            }
-        }
-        (report.errors == errors).then_some(modules)
-    }
-
-    fn wgsl(&mut self, modules: Vec<Module>, layout: &Layout) -> Option<Vec<String>> {
-        let (spans, files, report) =
-            (Vec::from_iter(modules.iter().map(|own| own.span)), &self.files, &mut self.report);
-        let outputs = back::wgpu::write(modules, layout, &self.options.for_naga(true), files, report)?;
-        outputs.iter().zip(spans).map(|(output, span)| back::wgsl::wgsl(&output.words, span, files, report)).collect()
-    }
-
-    fn spirv(&mut self, modules: Vec<Module>, layout: &Layout) -> Option<Vec<back::spirv::Output>> {
-        let (options, files, report) = (self.options, &self.files, &mut self.report);
-        if options.preset == Some(Preset::Wgpu) {
-            return back::wgpu::write(modules, layout, &options.for_naga(false), files, report);
-        }
-        Some(back::spirv::write_program(modules, options, files, report))
-    }
-
-    fn translate(&mut self, sources: &[Source], include: &mut Includer<'_>) -> Option<Program> {
-        let (mut modules, positions) = self.read(sources, Purpose::Translate, include)?;
-        let (linked, options) = (self.link(&mut modules)?, self.options);
-        if options.prune {
-            prune(&mut modules);
-        }
+    /// Runs the passes that the options ask for, once for all targets.
+    fn apply_options(&mut self, modules: Vec<Module>, linked: &Linked) -> Option<Vec<Module>> {
+        let options = self.options;
         let stages: Vec<Stage> = modules.iter().map(|module| module.stage).collect();
-        for (at, module) in modules.iter_mut().enumerate() {
+        let mut runner = Runner::new(modules, &mut self.report);
+        if options.prune {
+            runner.all(&mut |modules, _| prune(modules));
+        }
+        runner.each_at(&mut |module, at, _| {
             let next = stages.get(at + 1).copied();
             match linked.framebuffer.as_ref().filter(|_| module.stage == Stage::Fragment) {
                 Some(emulation) => emulation.inside(module, |module| robust(module, next, options)),
                 None => robust(module, next, options),
             }
-            validate(module, "robust", &mut self.report);
-        }
-
-        let (mut glsl, mut wgsl) = (Vec::new(), Vec::new());
-        for &target in options.targets.iter().filter(|&&target| target != Target::Spirv) {
-            modules.iter().all(|module| refuse_spirv_only(module, target, &mut self.report)).then_some(())?;
-            if let Some(version) = target.glsl_version() {
-                let prepared = self.prepare(modules.clone(), &linked, target)?;
-                glsl.push((version, back::glsl::write(prepared, version, options, &mut self.report)));
-            } else if target == Target::Wgsl {
-                let prepared = self.prepare(modules.clone(), &linked, target)?;
-                wgsl = self.wgsl(prepared, &linked.layout)?;
-            }
-        }
-        let subject = Subject {
-            modules: &modules,
-            layout: &linked.layout,
-            supplied: &linked.supplied,
-            views: linked.views.as_ref(),
-            glsl: &glsl,
-            for_wgpu: !wgsl.is_empty() || options.preset == Some(Preset::Wgpu),
-        };
-        let described = self.unless_failed(subject).map(describe);
-
-        // The last of these two writers takes the modules themselves, so one alone copies nothing.
-        let (wants_spirv, mut msl) = (options.targets.contains(&Target::Spirv), None);
-        if options.targets.contains(&Target::Msl) {
-            let own = if wants_spirv { modules.clone() } else { std::mem::take(&mut modules) };
-            let prepared = self.prepare(own, &linked, Target::Msl)?;
-            msl = Some(back::msl::write(prepared, linked.layout.sizes_slot, options, &mut self.report));
-        }
-        let (reflection, mut shaders) = self.unless_failed(described)??;
-        if wants_spirv {
-            let prepared = self.prepare(modules, &linked, Target::Spirv)?;
-            for (output, shader) in self.spirv(prepared, &linked.layout)?.into_iter().zip(&mut shaders) {
-                reflect::add_spirv(&mut shader.reflection, &output);
-                shader.spirv = Some(output.words);
-            }
-        }
-        shaders.iter_mut().zip(wgsl).for_each(|(shader, text)| shader.wgsl = Some(text));
-        for (version, outputs) in glsl {
-            shaders.iter_mut().zip(outputs).for_each(|(shader, output)| shader.glsl.push((version, output.text)));
-        }
-        let msl = msl.map(|output| {
-            for (shader, stage) in shaders.iter_mut().zip(output.stages) {
-                reflect::add_msl(&mut shader.reflection, &stage, &linked.layout);
-                shader.msl = Some(stage.text);
-            }
-            output.library
         });
+        runner.finish()
+    }
+
+    /// Refuses or emulates what a target's row lacks, and then writes it.
+    fn write(&mut self, modules: Vec<Module>, linked: &Linked, row: &Row) -> Option<WrittenProgram> {
+        let Linked { layout, supplied, views, framebuffer } = linked;
+        let mut runner = Runner::new(modules, &mut self.report);
+        for module in &runner.stages {
+            features::check(module, row, runner.report);
+            runner.is_sound().then_some(())?;
+        }
+        if let Some(emulation) = framebuffer.as_ref().filter(|_| row.has(Feature::ReadableOutputs)) {
+            runner.all(&mut |modules, _| modules.last_mut().into_iter().for_each(|last| emulation.undo(last)));
+        }
+        runner.all(&mut match_inputs);
+        let conversion = Conversion::new(self.options.clip_space, row);
+        let height = supplied.iter().find(|uniform| uniform.name == TARGET_HEIGHT).map(|own| own.declaration.var);
+        runner.all(&mut |modules, report| conversion.apply(modules, height, report));
+        runner.all(&mut |modules, _| draw_parameters(&mut modules[0], supplied, row));
+        if let Some(views) = views {
+            runner.all(&mut |modules, report| views.apply(modules, row.target, report));
+        }
+        if !row.has(Feature::CullDistances) {
+            runner.all(&mut cull_distance);
+        }
+        runner.each(&mut |module, _| address_planes(module));
+        if !row.has(Feature::EndlessLoops) && self.options.guards(Robust::Loops) {
+            runner.each(&mut |module, _| bound_loops(module));
+        }
+        if !row.has(Feature::ColorBroadcast) {
+            runner.each(&mut |module, _| broadcast_color(module));
+        }
+        if !row.has(Feature::LooseUniforms) {
+            runner.each_at(&mut |module, stage, report| struct_samplers(module, stage, layout, report));
+            runner.each_at(&mut |module, stage, report| counters(module, stage, layout, report));
+            runner.each_at(&mut |module, stage, _| default_block(module, stage, layout));
+        }
+        back::write(runner.finish()?, row, layout, self.options, &self.files, &mut self.report)
+    }
+
+    fn translate(&mut self, sources: &[Source], include: &mut Includer<'_>) -> Option<Program> {
+        let (modules, positions) = self.read(sources, Purpose::Translate, include)?;
+        let (modules, linked) = self.link(modules)?;
+        let mut modules = self.apply_options(modules, &linked)?;
+
+        // The description needs the modules, and the names in the targets that have any. With those first, the last
+        // of the others can take the modules themselves, so that one target alone copies nothing.
+        let mut rows: Vec<Row> = self.options.rows().collect();
+        rows.sort_by_key(|row| !row.has(Feature::NamedInterface));
+        let mut written = Vec::new();
+        let mut described = None;
+        for row in &rows {
+            let own = if written.len() + 1 == rows.len() && !row.has(Feature::NamedInterface) {
+                described = Some(self.describe(&modules, &linked, &written));
+                mem::take(&mut modules)
+            } else {
+                modules.clone()
+            };
+            written.push((*row, self.write(own, &linked, row)?));
+        }
+        let (reflection, mut shaders) = described.unwrap_or_else(|| self.describe(&modules, &linked, &written));
+
+        let mut libraries = Vec::new();
+        written.sort_by_key(|(row, _)| row.target);
+        for (row, WrittenProgram { stages, library }) in written {
+            libraries.extend(library.map(|text| (row.target, text)));
+            for (shader, stage) in shaders.iter_mut().zip(stages) {
+                reflect::add_written(&mut shader.reflection, &row, &stage, &linked.layout);
+                shader.outputs.push((row.target, stage.output));
+            }
+        }
         let mut shaders: Vec<(usize, Shader)> = positions.into_iter().zip(shaders).collect();
         shaders.sort_by_key(|(position, _)| *position);
         let shaders = shaders.into_iter().map(|(_, shader)| shader).collect();
-        Some(Program { shaders, msl, reflection, warnings: Diagnostics::default() })
+        Some(Program { shaders, libraries, reflection, warnings: Diagnostics::default() })
     }
-}
 
-/// The program's reflection, and its shaders without their outputs.
-fn describe(subject: Subject<'_>) -> (ProgramReflection, Vec<Shader>) {
-    let modules = subject.modules;
-    let (program, stages) = reflect::reflect(subject);
-    let mut shaders = Vec::with_capacity(modules.len());
-    for (reflection, module) in stages.into_iter().zip(modules) {
-        let constants = reflect::constants(module);
-        shaders.push(Shader { reflection, constants, spirv: None, msl: None, glsl: Vec::new(), wgsl: None });
+    /// The program's reflection, and its shaders without their outputs.
+    fn describe(
+        &self,
+        modules: &[Module],
+        linked: &Linked,
+        written: &[(Row, WrittenProgram)],
+    ) -> (ProgramReflection, Vec<Shader>) {
+        let (program, stages) = reflect::reflect(Subject {
+            modules,
+            layout: &linked.layout,
+            supplied: &linked.supplied,
+            instanced_views_in: linked.views.as_ref().map_or(&[], |views| &views.targets),
+            view_count: linked.views.as_ref().and_then(|views| views.count),
+            written,
+            for_wgpu: self.options.preset == Some(Preset::Wgpu) || self.options.any_lacks(Feature::CombinedSamplers),
+        });
+        let shader =
+            |(reflection, module)| Shader { reflection, constants: reflect::constants(module), outputs: Vec::new() };
+        (program, stages.into_iter().zip(modules).map(shader).collect())
     }
-    (program, shaders)
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use shadebake_translator::{Language, Target};
+use shadebake_translator::__private::Row;
+use shadebake_translator::Target;
 
 use crate::paths;
 
@@ -49,10 +50,7 @@ impl<'a> Outputs<'a> {
 
 /// Whether `name` ends as the output for some target does.
 pub fn is_output_name(name: &str) -> bool {
-    let target = name.strip_suffix(".glsl").and_then(|name| Target::from_name(name.rsplit_once('.')?.1));
-    target.is_some_and(|target| target.glsl_version().is_some())
-        || name.ends_with(".metal")
-        || Language::of(name) != Language::Glsl
+    Target::ALL.iter().any(|&target| name.ends_with(&Row::of(target, None).file_suffix()))
 }
 
 /// `a` and `a.frag` of `a.frag.spv`.

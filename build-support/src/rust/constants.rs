@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use shadebake_translator::__private::Numbering;
 use shadebake_translator::{Language, Program, Shader, Stage, Target};
 use shadebake_types::reflection::{Number, Resource, Scalar};
 
@@ -61,7 +62,7 @@ fn is_alias(first: &Resource, second: &Resource, merged: &[Resource]) -> bool {
 }
 
 /// The numbers by which the targets know the resources.
-pub fn of_resources(resources: &[(Stage, &Resource)], targets: &[Target]) -> Vec<Module> {
+pub fn of_resources(resources: &[(Stage, &Resource)], options: &Options) -> Vec<Module> {
     let numbers = |name, doc, number: fn(&Resource) -> Option<u32>| {
         let mut constants = Vec::new();
         for (stage, resource) in resources {
@@ -80,11 +81,11 @@ pub fn of_resources(resources: &[(Stage, &Resource)], targets: &[Target]) -> Vec
         numbers("binding", "The binding of each resource within its set.", Resource::binding),
         numbers("sampler_binding", "The binding of the sampler of each texture, in wgpu.", Resource::sampler_binding),
     ];
-    if targets.contains(&Target::Msl) {
+    if options.translator.numbers_by(Numbering::MetalSlots) {
         modules.push(numbers("metal_slot", "The Metal buffer or texture slot of each resource.", Resource::metal_slot));
         modules.push(numbers("metal_sampler_slot", "The Metal slot of each sampler.", Resource::metal_sampler_slot));
     }
-    if targets.iter().any(|target| target.glsl_version().is_some()) {
+    if options.translator.numbers_by(Numbering::GlUnits) {
         modules.push(numbers("gl_slot", "The OpenGL binding point or unit of each resource.", Resource::gl_slot));
     }
     modules.into_iter().flatten().collect()

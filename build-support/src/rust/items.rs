@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use shadebake_translator::{Language, Program, Shader, Stage, Target};
+use shadebake_translator::__private::{Feature, Form, Output, Row};
+use shadebake_translator::{Language, Program, Shader, Stage};
 
 use super::names::Scope;
 use super::{constants, reflection, structs, vertex};
@@ -36,21 +37,21 @@ pub struct Named {
 impl Items {
     /// The items for what `unit` gave.
     pub fn new(unit: &Unit, program: Option<&Program>) -> Self {
-        let targets = unit.job.options.translator.chosen_targets();
+        let rows = Vec::from_iter(unit.job.options.translator.rows());
         let reload = program.map_or(String::new(), |program| reload(unit, program));
         let stages = unit.job.inputs.iter().enumerate().map(|(index, input)| {
             let shader = program.map(|program| &program.shaders()[index]);
-            (shader.map(Shader::stage).or(unit.job.stated_stage(input)), stage_items(shader, targets, &reload))
+            (shader.map(Shader::stage).or(unit.job.stated_stage(input)), stage_items(shader, &rows, &reload))
         });
         let named = program.map_or(Vec::new(), |program| named_items(unit, program));
-        Self { stages: stages.collect(), program: program_items(program, targets), named }
+        Self { stages: stages.collect(), program: program_items(program, &rows), named }
     }
 
     /// The constant `SHADER` of a unit of one stage, and the outputs that it names.
     pub fn of_value(unit: &Unit, program: Option<&Program>) -> String {
         let reload = program.map_or(String::new(), |program| reload(unit, program));
         let shader = program.map(|program| &program.shaders()[0]);
-        output_items(shader, unit.job.options.translator.chosen_targets(), &reload)
+        output_items(shader, &Vec::from_iter(unit.job.options.translator.rows()), &reload)
     }
 }
 
@@ -58,7 +59,7 @@ fn named_items(unit: &Unit, program: &Program) -> Vec<Named> {
     let (options, resources, mut scope) = (&unit.job.options, constants::resources(program), Scope::default());
     let module = |stage, (name, code): constants::Module| Named { stage, name: name.into(), key: String::new(), code };
     let mut named = structs::of_blocks(&resources, program, &options.derives, &mut scope);
-    let numbers = constants::of_resources(&resources, options.translator.chosen_targets());
+    let numbers = constants::of_resources(&resources, options);
     named.extend(numbers.into_iter().map(|numbers| module(None, numbers)));
     for (index, shader) in program.shaders().iter().enumerate() {
         let language = Language::of(&unit.job.inputs[index].name);
@@ -87,43 +88,35 @@ fn reload(_: &Unit, _: &Program) -> String {
     String::new()
 }
 
-fn output_items(shader: Option<&Shader>, targets: &[Target], reload: &str) -> String {
+fn output_items(shader: Option<&Shader>, rows: &[Row], reload: &str) -> String {
     let mut code = String::new();
-    let (mut spirv, mut msl, mut wgsl, mut glsl) = ("None", "None", "None", String::new());
-    for &target in targets {
+    let mut spirv = "None";
+    let mut texts = String::new();
+    for &Row { target, language, form, .. } in rows {
         let name = target.name().to_ascii_uppercase();
-        if let Some(version) = target.glsl_version() {
-            let doc = format!(
-                "The shader in GLSL, `#version {}{}`.",
-                version.number(),
-                if version.is_es() { " ES" } else { "" }
-            );
-            constant(&doc, &name, "&str", shader.and_then(|shader| shader.glsl(version)).map(text), &mut code);
-            _ = write!(glsl, "(__shadebake::GlslVersion::{version:?}, {name}), ");
-        } else if target == Target::Msl {
-            let doc = "The shader in the Metal Shading Language.";
-            constant(doc, &name, "&str", shader.and_then(Shader::msl).map(text), &mut code);
-            msl = "Some(MSL)";
-        } else if target == Target::Wgsl {
-            let doc = "The shader in WGSL.";
-            constant(doc, &name, "&str", shader.and_then(Shader::wgsl).map(text), &mut code);
-            wgsl = "Some(WGSL)";
-        } else {
-            let doc = "The shader as a SPIR-V module.";
-            constant(doc, &name, "&[u32]", shader.and_then(Shader::spirv).map(words), &mut code);
-            spirv = "Some(SPIRV)";
+        let doc = format!("The shader in {language}, for the target `{target}`.");
+        let output = shader.and_then(|shader| shader.output(target));
+        match form {
+            Form::Words => {
+                constant(&doc, &name, "&[u32]", output.and_then(Output::words).map(words), &mut code);
+                spirv = "Some(SPIRV)";
+            }
+            Form::Text => {
+                constant(&doc, &name, "&str", output.and_then(Output::text).map(text), &mut code);
+                _ = write!(texts, "(__shadebake::Target::{target:?}, {name}), ");
+            }
         }
     }
     let value = shader.map(|shader| {
         let reflection = reflection::expression(shader.reflection());
-        format!("__shadebake::__private::new({spirv}, {msl}, {wgsl}, &[{glsl}], const {reflection}){reload}")
+        format!("__shadebake::__private::new({spirv}, &[{texts}], const {reflection}){reload}")
     });
     constant("The shader's outputs and its reflection.", "SHADER", "__shadebake::Shader", value, &mut code);
     code
 }
 
-fn stage_items(shader: Option<&Shader>, targets: &[Target], reload: &str) -> String {
-    let mut code = output_items(shader, targets, reload);
+fn stage_items(shader: Option<&Shader>, rows: &[Row], reload: &str) -> String {
+    let mut code = output_items(shader, rows, reload);
     let entry = shader.map(|shader| text(shader.reflection().entry()));
     constant("The name of the entry point in the SPIR-V and the WGSL.", "ENTRY", "&str", entry, &mut code);
     if let Some(size) = shader.and_then(|shader| shader.reflection().workgroup_size()) {
@@ -133,16 +126,12 @@ fn stage_items(shader: Option<&Shader>, targets: &[Target], reload: &str) -> Str
     code
 }
 
-fn program_items(program: Option<&Program>, targets: &[Target]) -> String {
+fn program_items(program: Option<&Program>, rows: &[Row]) -> String {
     let mut code = String::new();
-    if targets.contains(&Target::Msl) {
-        constant(
-            "All stages in one Metal library.",
-            "MSL",
-            "&str",
-            program.and_then(Program::msl).map(text),
-            &mut code,
-        );
+    for &Row { target, language, .. } in rows.iter().filter(|row| row.has(Feature::Library)) {
+        let doc = format!("All stages in one library, in {language}.");
+        let library = program.and_then(|program| program.library(target)).map(text);
+        constant(&doc, &target.name().to_ascii_uppercase(), "&str", library, &mut code);
     }
     let value = program.map(|program| reflection::expression(program.reflection()));
     constant("What the stages share.", "REFLECTION", "&__shadebake::ProgramReflection", value, &mut code);

@@ -49,7 +49,7 @@ fn other_stages() {
     let job =
         Job::draw(&[("geom", "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}")]);
     let errors = job.translate(Target::Msl).expect_err("an error").to_string();
-    assert!(errors.contains("a geometry shader cannot be translated to MSL"), "{errors}");
+    assert!(errors.contains("the geometry stage cannot be translated to `msl`"), "{errors}");
 }
 
 #[test]

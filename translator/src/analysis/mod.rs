@@ -1,9 +1,11 @@
 //! Questions about a module, which change nothing.
 
+mod constants;
 mod exits;
 pub mod precise;
 mod usage;
 pub mod validate;
 
+pub use constants::{sizing_constants, used_constants};
 pub use exits::{Jumps, last_jump, reaches_end};
 pub use usage::*;

@@ -1,16 +1,64 @@
 //! The writers. Each is an ordered list of passes, then a printer that decides nothing.
 //!
-//! A writer takes modules that are linked and already converted to its clip space. Those for SPIR-V and MSL also
-//! have no loose uniforms, no atomic counters and no opaque types inside structs. A writer reports what its target
-//! cannot express, and its output is then not used.
+//! A writer takes modules that are linked, and that use only what its target's row has. It reports what else its
+//! target cannot express, and its output is then not used.
 
 pub mod glsl;
-
-pub mod msl;
-
-pub mod spirv;
-
-pub mod wgpu;
+mod msl;
+mod spirv;
+mod text;
+mod wgpu;
 pub mod wgsl;
 
-mod text;
+use crate::base::diagnostic::Report;
+use crate::base::source::{Files, Span};
+use crate::ir::Module;
+use crate::link::Layout;
+use crate::options::Options;
+use crate::options::target::{Row, Writer};
+use crate::written::WrittenProgram;
+
+/// Writes the stages of a program, which are in order.
+pub fn write(
+    modules: Vec<Module>,
+    row: &Row,
+    layout: &Layout,
+    options: &Options,
+    files: &Files,
+    report: &mut Report,
+) -> Option<WrittenProgram> {
+    let errors = report.errors;
+    let written = match row.writer {
+        Writer::Spirv => spirv::write_program(modules, options, files, report),
+        Writer::Msl => msl::write(modules, row, layout.sizes_slot, options, report),
+        Writer::Glsl(version) => glsl::write(modules, version, options, report),
+        Writer::WgpuSpirv => spirv_for_naga(modules, layout, options.clone().debug(false), files, report)?,
+        Writer::Wgsl => {
+            let spans: Vec<Span> = modules.iter().map(|module| module.span).collect();
+            let mut with_lines = options.clone().debug(true);
+            with_lines.vulkan = None;
+            let stages = spirv_for_naga(modules, layout, with_lines, files, report)?.stages.into_iter().zip(spans);
+            stages.map(|(own, span)| wgsl::write(own.output.words()?, span, files, report)).collect::<Option<_>>()?
+        }
+    };
+    (report.errors == errors).then_some(written)
+}
+
+fn spirv_for_naga(
+    modules: Vec<Module>,
+    layout: &Layout,
+    options: Options,
+    files: &Files,
+    report: &mut Report,
+) -> Option<WrittenProgram> {
+    let errors = report.errors;
+    // naga tells some types apart only by their names.
+    let options = options.strip(false);
+    let stages = wgpu::legalize(modules, layout, report)?.into_iter().map(|module| {
+        let span = module.span;
+        let written = spirv::write(module, &options, files, report);
+        wgpu::check_capabilities(&written.needs, span, report);
+        (report.errors == errors).then_some(written)
+    });
+    stages.collect()
+}

@@ -1,5 +1,6 @@
-//! What is said of valid shaders: warnings, and the limits of a device or a browser.
+//! What is said of valid shaders: warnings, the limits of a device or a browser, and what a target lacks.
 
+pub mod features;
 pub mod limits;
 pub mod lint;
 pub mod webgl;

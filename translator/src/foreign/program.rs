@@ -1,7 +1,7 @@
 //! Links stages by their reflections, under Vulkan's rules: varyings match by location, and resources by binding.
 
-use shadebake_types::Stage;
 use shadebake_types::reflection::raw::{CombinedSampler, List, ProgramReflectionFields, Resource, Varying};
+use shadebake_types::{Stage, Target};
 
 use crate::base::diagnostic::{Code, Diagnostics, Report};
 use crate::base::source::Span;
@@ -33,7 +33,7 @@ pub fn link(stages: Vec<(Shader, Span)>, msl: Option<String>, report: &mut Repor
     let shaders = stages.into_iter().map(|(shader, _)| shader).collect();
     (report.errors == 0).then(|| Program {
         shaders,
-        msl,
+        libraries: Vec::from_iter(msl.map(|text| (Target::Msl, text))),
         reflection: reflection.finish(),
         warnings: Diagnostics::default(),
     })

@@ -9,6 +9,7 @@ use crate::base::source::Span;
 use crate::ir::{self, Module};
 use crate::output::Shader;
 use crate::reflect::describe_alone;
+use crate::written::Output;
 
 /// A module with no code, for the functions on the IR that the readers borrow.
 pub fn empty_module() -> Module {
@@ -158,7 +159,7 @@ pub fn stage(stage: Stage, entry: &str, shared: Vec<SharedVariable>) -> Reflecti
 
 pub fn shader(reflection: ReflectionFields) -> Shader {
     let reflection = reflection.finish();
-    Shader { reflection, constants: Vec::new(), spirv: None, msl: None, glsl: Vec::new(), wgsl: None }
+    Shader { reflection, constants: Vec::new(), outputs: Vec::new() }
 }
 
 /// Gives `shader` a module whose instructions are whole, and says in the reflection what that needs.
@@ -187,6 +188,7 @@ pub fn add_spirv(shader: &mut Shader, words: Vec<u32>, newest: Option<VulkanVers
             .to_mut()
             .push(CapabilityFields { target: Target::Spirv, name: name.as_str().into() }.finish());
     }
-    (fields.vulkan_version, shader.spirv) = (Some(vulkan), Some(words));
+    fields.vulkan_version = Some(vulkan);
+    shader.outputs.push((Target::Spirv, Output::Words(words)));
     Ok(())
 }

@@ -10,8 +10,7 @@ use crate::ir::{Facts, Module, Storage};
 /// Counts as OpenGL does, if the shader is written for it alone or nothing but GLSL is wanted.
 pub fn count_as_opengl(module: &mut Module, settings: &Settings<'_>) {
     let Facts { vulkan, opengl, .. } = module.facts;
-    module.modes.has_narrow_locations =
-        module.stage == Stage::Vertex && opengl && !(vulkan && settings.has_buffer_target());
+    module.modes.has_narrow_locations = module.stage == Stage::Vertex && opengl && !(vulkan && settings.by_location);
 }
 
 /// Counts as Vulkan does. If the stated locations then overlap, each moves up by the wide vectors below it.
@@ -31,10 +30,9 @@ pub fn count_as_vulkan(module: &mut Module, settings: &Settings<'_>, report: &mu
         return;
     }
     // The reflection has one location for all targets, and an OpenGL host may count on the source's.
-    let has_glsl = settings.targets.iter().any(|target| target.glsl_version().is_some());
     for (var, from, to) in moves {
         let name = module.interface_name(var);
-        let (add, message): (fn(_, _, _, String) -> _, _) = match has_glsl {
+        let (add, message): (fn(_, _, _, String) -> _, _) = match settings.by_name {
             true => (Report::error, format!("outside OpenGL, `{name}` needs location {to}, not {from}")),
             false => (Report::warning, format!("`{name}` moves from location {from} to {to}")),
         };

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use shadebake_types::Target;
 use shadebake_types::reflection::ResourceKind;
 
 use super::{Declaration, Origin, Resource, Settings, follows_opengl};
@@ -104,7 +103,7 @@ impl Clash<'_> {
     }
 
     fn between_classes(&self, is_moved: bool, settings: &Settings<'_>, report: &mut Report) {
-        if !settings.targets.iter().any(|target| matches!(target, Target::Spirv | Target::Wgsl)) {
+        if !settings.has_descriptor_sets {
             return;
         }
         let help = "in Vulkan, a binding holds one kind of resource";

@@ -1,10 +1,10 @@
 //! What linking decides about the uniforms and resources of a program.
 
-use shadebake_types::Target;
 use shadebake_types::reflection::ResourceKind;
 
 use crate::ir::layout::Rules;
 use crate::ir::{Module, Packing, Slots, Type, VarId, Variable};
+use crate::options::target::Row;
 
 pub struct Layout {
     /// In the order of their first declarations. The default block, if there is one, is last.
@@ -31,7 +31,7 @@ pub struct Supplied {
     pub name: &'static str,
     pub declaration: Declaration,
     /// The targets whose output reads it.
-    pub readers: Vec<Target>,
+    pub readers: Vec<Row>,
 }
 
 /// Something that the host binds.

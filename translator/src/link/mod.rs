@@ -31,11 +31,17 @@ use shadebake_types::Target;
 
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
+use crate::options::target::{Feature, Numbering};
 use crate::options::{Options, Preset};
 
 /// The options that linking depends on.
 pub struct Settings<'a> {
     targets: &'a [Target],
+    /// Whether an output has its uniforms in buffers, and matches varyings by location.
+    by_location: bool,
+    /// Whether the host of an output finds things by name.
+    by_name: bool,
+    has_descriptor_sets: bool,
     preset: Option<Preset>,
     has_default_sdl3_device: bool,
     slots: &'a [(String, u32)],
@@ -46,14 +52,16 @@ pub struct Settings<'a> {
 impl<'a> From<&'a Options> for Settings<'a> {
     fn from(options: &'a Options) -> Self {
         let Options { ref targets, preset, ref slots, optional_slots, .. } = *options;
-        Self { targets, preset, has_default_sdl3_device: options.has_default_sdl3_device(), slots, optional_slots }
-    }
-}
-
-impl Settings<'_> {
-    /// Whether an output has its uniforms in buffers, and matches varyings by location.
-    fn has_buffer_target(&self) -> bool {
-        self.targets.iter().any(|target| target.glsl_version().is_none())
+        Self {
+            targets,
+            by_location: options.any_lacks(Feature::NamedInterface),
+            by_name: options.any_has(Feature::NamedInterface),
+            has_descriptor_sets: options.numbers_by(Numbering::DescriptorSets),
+            preset,
+            has_default_sdl3_device: options.has_default_sdl3_device(),
+            slots,
+            optional_slots,
+        }
     }
 }
 
@@ -79,7 +87,7 @@ pub fn link(
     if report.errors > errors {
         return None;
     }
-    if settings.has_buffer_target() {
+    if settings.by_location {
         attributes::count_as_vulkan(&mut modules[0], settings, report);
     }
     varyings::link(modules, settings, report);

@@ -7,6 +7,7 @@ use super::uniforms::Shared;
 use super::{Layout, Loose, Origin, Resource, Supplied};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::{Dim, ImageKind, Module, Slots, Storage, Type};
+use crate::options::target::Feature;
 
 /// The default block's name, unless a resource of the source has it.
 const DEFAULT_BLOCK: &str = "DefaultBlock";
@@ -100,10 +101,10 @@ fn default_block(modules: &mut [Module], layout: &mut Layout, supplied: &[Suppli
     for loose in &mut layout.loose {
         let first = loose.declarations[0];
         let module = &mut modules[first.stage];
-        let is_for_glsl = |uniform: &Supplied| {
-            uniform.declaration == first && uniform.readers.iter().all(|target| target.glsl_version().is_some())
+        let stays_loose = |uniform: &Supplied| {
+            uniform.declaration == first && uniform.readers.iter().all(|row| row.has(Feature::LooseUniforms))
         };
-        if supplied.iter().any(is_for_glsl) || !holds_data(module, module[first.var].ty) {
+        if supplied.iter().any(stays_loose) || !holds_data(module, module[first.var].ty) {
             continue;
         }
         let ty = types[first.stage].of(module, module[first.var].ty);

@@ -90,7 +90,7 @@ fn may_alias(module: &Module, storage: Storage, settings: &Settings<'_>) -> bool
     match (module.stage, storage) {
         // Vulkan and Metal do not let attributes alias.
         (Stage::Vertex, Storage::Input) => {
-            rules.attributes_may_alias && (rules.defers_host_limits || !settings.has_buffer_target())
+            rules.attributes_may_alias && (rules.defers_host_limits || !settings.by_location)
         }
         (Stage::Fragment, Storage::Output) => rules.outputs_may_alias,
         _ => false,

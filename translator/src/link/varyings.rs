@@ -65,7 +65,7 @@ fn open_end(module: &mut Module, storage: Storage, settings: &Settings<'_>, repo
         let mut allocator = Allocator { stated: vec![Interface::of(module, storage)], next: 0 };
         let placed: Vec<VarId> = vars.into_iter().filter(|&var| allocator.place(module, var, report)).collect();
         let is_varying = !faces_the_host(module, storage);
-        if let Some(&var) = placed.first().filter(|_| is_varying && settings.has_buffer_target()) {
+        if let Some(&var) = placed.first().filter(|_| is_varying && settings.by_location) {
             let side = if storage == Storage::Input { "writes" } else { "reads" };
             let message =
                 format!("`{}` has no location, and the stage that {side} it is not here", module.interface_name(var));

@@ -3,6 +3,7 @@
 #[macro_use]
 mod declare;
 pub(crate) mod device;
+pub(crate) mod target;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -202,11 +203,6 @@ impl Options {
         self.stage
     }
 
-    #[doc(hidden)]
-    pub fn chosen_preset(&self) -> Option<Preset> {
-        self.preset
-    }
-
     /// Whether SPIR-V goes to the Vulkan 1.0 device that SDL3 makes unless its host asks for more.
     pub(crate) fn has_default_sdl3_device(&self) -> bool {
         self.preset == Some(Preset::Sdl3) && self.vulkan.is_none_or(|version| version == VulkanVersion::V1_0)
@@ -214,24 +210,6 @@ impl Options {
 
     pub(crate) fn guards(&self, part: Robust) -> bool {
         self.robust || (!self.robust_parts.is_empty() && self.robust_parts.contains(&part))
-    }
-
-    /// The target whose coordinate conventions the runtime gives to the output for `target`.
-    pub(crate) fn conventions(&self, target: Target) -> Target {
-        match (self.preset, target) {
-            (Some(Preset::Wgpu | Preset::Sdl3), Target::Spirv) => Target::Wgsl,
-            _ => target,
-        }
-    }
-
-    /// The target whose features the output for `target` may use.
-    pub(crate) fn reader_of(&self, target: Target) -> Target {
-        if target == Target::Spirv && self.preset == Some(Preset::Wgpu) { Target::Wgsl } else { target }
-    }
-
-    /// The options for SPIR-V that naga will read. It tells some types apart only by their names.
-    pub(crate) fn for_naga(&self, with_lines: bool) -> Self {
-        Self { vulkan: self.vulkan.filter(|_| !with_lines), ..self.clone() }.strip(false).debug(with_lines)
     }
 
     /// The options that the front end reads `source` with.

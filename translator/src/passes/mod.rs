@@ -5,5 +5,4 @@ pub mod legalize;
 pub mod robust;
 pub mod runner;
 pub mod shrink;
-pub mod spirv_only;
 mod zero;

@@ -24,14 +24,25 @@ impl<'r, Stage: AsRef<Module>> Runner<'r, Stage> {
         self.all(&mut |stages, report| stages.iter_mut().for_each(|stage| pass(stage, report)));
     }
 
+    /// The same, for a pass that needs the stage's position in the program.
+    #[track_caller]
+    pub fn each_at(&mut self, pass: &mut dyn FnMut(&mut Stage, usize, &mut Report)) {
+        self.all(&mut |stages, report| stages.iter_mut().enumerate().for_each(|(at, stage)| pass(stage, at, report)));
+    }
+
     /// Applies a pass that sees all stages, in their order.
     #[track_caller]
     pub fn all(&mut self, pass: &mut dyn FnMut(&mut [Stage], &mut Report)) {
         pass(&mut self.stages, self.report);
-        // A pass that has reported an error may leave its work half done.
-        if cfg!(feature = "validate") && self.is_sound() {
-            let after = format!("the pass at {}", Location::caller());
-            self.stages.iter().for_each(|stage| validate(stage.as_ref(), &after, self.report));
+        if cfg!(feature = "validate") {
+            self.validate(&format!("the pass at {}", Location::caller()));
+        }
+    }
+
+    /// In tests, checks the IR. A pass that has reported an error may leave its work half done.
+    pub fn validate(&mut self, after: &str) {
+        if self.is_sound() {
+            self.stages.iter().for_each(|stage| validate(stage.as_ref(), after, self.report));
         }
     }
 

@@ -19,7 +19,8 @@ pub struct Constant {
 }
 
 pub fn constants(module: &Module) -> Vec<Constant> {
-    let (describer, mut found) = (Describer { module, names: &Renames(Vec::new()) }, Vec::new());
+    let describer = Describer { module, names: &Renames(Vec::new()) };
+    let mut found = Vec::new();
     for &var in &module.globals {
         let variable = &module[var];
         if matches!(variable.storage, Storage::Const)
@@ -28,7 +29,7 @@ pub fn constants(module: &Module) -> Vec<Constant> {
             && !module[variable.name].starts_with("gl_")
         {
             let values = module[value].iter().map(|&bits| number(scalar, bits)).collect();
-            let ty = describer.ty(variable.ty, variable.precision, None).finish();
+            let ty = describer.variable(var, None).finish();
             found.push(Constant { name: module[variable.name].into(), ty, values });
         }
     }

@@ -12,25 +12,29 @@ use shadebake_types::reflection::raw::{
     CapabilityFields, CombinedSampler, CombinedSamplerFields, List, ProgramReflectionFields, SuppliedUniform,
     SuppliedUniformFields, Text,
 };
-use shadebake_types::{GlslVersion, ProgramReflection, Reflection, Stage, Target};
+use shadebake_types::{ProgramReflection, Reflection, Stage, Target};
 
 pub use self::constants::{Constant, constants};
 #[cfg(any(feature = "spirv-in", feature = "wgsl"))]
 pub use self::types::{access, generated_block, number, scalar};
 use crate::analysis::Usage;
-use crate::back::{glsl, msl, spirv};
-use crate::ir::Module;
+use crate::ir::{Module, VarId};
 use crate::link::{Declaration, Layout, Supplied};
-use crate::passes::emulate::instanced_views::InstancedViews;
+use crate::options::target::{Feature, Row};
+use crate::written::{Written, WrittenProgram};
 
-/// A linked program, and what its GLSL writers gave.
+/// A linked program.
 pub struct Subject<'a> {
     pub modules: &'a [Module],
     pub layout: &'a Layout,
     pub supplied: &'a [Supplied],
-    pub views: Option<&'a InstancedViews>,
-    pub glsl: &'a [(GlslVersion, Vec<glsl::StageOutput>)],
-    /// Whether an output is made for wgpu.
+    /// The targets that draw views as instances.
+    pub instanced_views_in: &'a [Target],
+    /// The specialization constant of the first stage that was added for the number of views.
+    pub view_count: Option<VarId>,
+    /// The outputs so far. They include those of all targets with [`Feature::NamedInterface`].
+    pub written: &'a [(Row, WrittenProgram)],
+    /// Whether an output is made for wgpu, which has no combined samplers and no constants that size anything.
     pub for_wgpu: bool,
 }
 
@@ -42,11 +46,11 @@ struct Reflector<'a> {
     names: Vec<names::Renames<'a>>,
 }
 
-/// Describes the program and each stage, but for what [`add_msl`] and [`add_spirv`] add.
+/// Describes the program and each stage, but for what [`add_written`] adds.
 pub fn reflect(subject: Subject<'_>) -> (ProgramReflection, Vec<Reflection>) {
     let count = subject.modules.len();
     let usage = subject.modules.iter().map(Usage::of).collect();
-    let names = (0..count).map(|stage| names::Renames::of(subject.glsl, stage)).collect();
+    let names = (0..count).map(|stage| names::Renames::of(subject.written, stage)).collect();
     let reflector = Reflector { subject, usage, names };
     let stages: Vec<Reflection> = (0..count).map(|stage| reflector.stage(stage)).collect();
     let mut combined: Vec<CombinedSampler> = Vec::new();
@@ -60,7 +64,7 @@ pub fn reflect(subject: Subject<'_>) -> (ProgramReflection, Vec<Reflection>) {
         uniforms: reflector.uniforms(None),
         combined_samplers: List::Owned(combined),
         supplied: reflector.supplied(None),
-        instanced_views_in: reflector.instanced_views_in(),
+        instanced_views_in: List::Owned(reflector.subject.instanced_views_in.to_vec()),
     };
     (program.finish(), stages)
 }
@@ -71,31 +75,25 @@ pub fn describe_alone(module: &Module, ty: crate::ir::Type) -> shadebake_types::
     types::Describer { module, names: &names::Renames(Vec::new()) }.ty(ty, crate::ir::Precision::None, None)
 }
 
-/// Adds what only the MSL writer knows.
-pub fn add_msl(reflection: &mut Reflection, output: &msl::StageOutput, layout: &Layout) {
+/// Adds what only the writer of a target knows.
+pub fn add_written(reflection: &mut Reflection, row: &Row, Written { names, needs, .. }: &Written, layout: &Layout) {
     let fields = reflection.__fields();
-    fields.metal_version = Some(output.version);
-    fields.metal_entry = Some(output.entry.as_str().into());
-    fields.metal_sizes_slot = output.reads_sizes.then_some(layout.sizes_slot);
-    for (id, name) in &output.macros {
-        for constant in fields.specialization_constants.to_mut().iter_mut().filter(|constant| constant.id() == *id) {
-            constant.__fields().msl_macro = Some(name.as_str().into());
-        }
+    let needed =
+        needs.capabilities.iter().map(|name| CapabilityFields { target: row.target, name: name.clone() }.finish());
+    fields.capabilities.to_mut().extend(needed);
+    fields.vulkan_version = fields.vulkan_version.or(needs.vulkan);
+    if needs.metal.is_none() {
+        return;
     }
-    if output.constants == msl::Constants::Frozen {
-        for constant in fields.specialization_constants.to_mut().iter_mut().filter(|own| own.msl_macro().is_none()) {
-            constant.__fields().is_frozen = true;
-        }
+    fields.metal_version = needs.metal;
+    fields.metal_entry = names.entry.as_deref().map(Text::from);
+    fields.metal_sizes_slot = needs.buffer_sizes.then_some(layout.sizes_slot);
+    for constant in fields.specialization_constants.to_mut() {
+        let name = names.macros.iter().find(|(id, _)| *id == constant.id()).map(|(_, name)| name.as_str().into());
+        let fields = constant.__fields();
+        fields.is_frozen |= name.is_none() && !row.has(Feature::SettableConstants);
+        fields.msl_macro = name;
     }
-}
-
-/// Adds what only the SPIR-V writer knows.
-pub fn add_spirv(reflection: &mut Reflection, output: &spirv::Output) {
-    let fields = reflection.__fields();
-    fields.vulkan_version = Some(output.vulkan);
-    let needed = output.capabilities.iter().chain(&output.extensions);
-    let needed = needed.map(|name| CapabilityFields { target: Target::Spirv, name: name.as_str().into() }.finish());
-    fields.capabilities.to_mut().splice(..0, needed);
 }
 
 /// Where a method takes `only`, it describes that one stage, or with `None` the whole program.
@@ -125,25 +123,23 @@ impl Reflector<'_> {
         let mut all = Vec::new();
         for Supplied { name, declaration, readers } in self.subject.supplied {
             if only.is_none_or(|only| only == declaration.stage) {
-                let reader = |&target: &Target| SuppliedUniformFields { name: Text::Static(name), target }.finish();
+                let reader =
+                    |row: &Row| SuppliedUniformFields { name: Text::Static(name), target: row.target }.finish();
                 all.extend(readers.iter().map(reader));
             }
         }
         List::Owned(all)
     }
 
-    fn instanced_views_in(&self) -> List<Target> {
-        self.subject.views.map_or(List::EMPTY, |views| List::Owned(views.targets.clone()))
-    }
-
     fn combined_samplers(&self, stage: usize) -> List<CombinedSampler> {
-        let (module, mut all) = (&self.subject.modules[stage], Vec::new());
-        for (version, outputs) in self.subject.glsl {
-            all.extend(outputs[stage].combined.iter().map(|combined| {
-                let (version, name, gl_slot) = (*version, combined.name.as_str().into(), combined.unit);
+        let module = &self.subject.modules[stage];
+        let mut all = Vec::new();
+        for &(version, names) in &self.names[stage].0 {
+            all.extend(names.combined.iter().map(|combined| {
+                let name = combined.name.as_str().into();
                 let texture = module.interface_name(combined.texture).into();
                 let sampler = combined.sampler.map(|var| Text::from(module.interface_name(var)));
-                CombinedSamplerFields { version, name, texture, sampler, gl_slot }.finish()
+                CombinedSamplerFields { version, name, texture, sampler, gl_slot: combined.unit }.finish()
             }));
         }
         List::Owned(all)

@@ -3,15 +3,21 @@
 use shadebake_types::GlslVersion;
 use shadebake_types::reflection::raw::{GlslName, GlslNameFields, List, Text};
 
-use crate::back::glsl::StageOutput;
 use crate::ir::VarId;
+use crate::options::target::Row;
+use crate::written::{Names, WrittenProgram};
 
 /// The GLSL outputs of one stage.
-pub struct Renames<'a>(pub Vec<(GlslVersion, &'a StageOutput)>);
+pub struct Renames<'a>(pub Vec<(GlslVersion, &'a Names)>);
 
 impl<'a> Renames<'a> {
-    pub fn of(outputs: &'a [(GlslVersion, Vec<StageOutput>)], stage: usize) -> Self {
-        Self(outputs.iter().map(|(version, stages)| (*version, &stages[stage])).collect())
+    pub fn of(written: &'a [(Row, WrittenProgram)], stage: usize) -> Self {
+        Self(
+            written
+                .iter()
+                .filter_map(|(row, own)| Some((row.target.glsl_version()?, &own.stages[stage].names)))
+                .collect(),
+        )
     }
 
     /// The names of a global, or of a part of it such as `lights[1].colour`, that are not `path` itself.
@@ -37,7 +43,7 @@ impl<'a> Renames<'a> {
         self.list(name, |output| member(output, name).to_owned())
     }
 
-    fn list(&self, written: &str, emitted: impl Fn(&StageOutput) -> String) -> List<GlslName> {
+    fn list(&self, written: &str, emitted: impl Fn(&Names) -> String) -> List<GlslName> {
         if self.0.is_empty() {
             return List::EMPTY;
         }
@@ -47,6 +53,6 @@ impl<'a> Renames<'a> {
     }
 }
 
-fn member<'a>(output: &'a StageOutput, name: &'a str) -> &'a str {
+fn member<'a>(output: &'a Names, name: &'a str) -> &'a str {
     output.renamed_members.iter().find(|(written, _)| written == name).map_or(name, |(_, emitted)| emitted)
 }

@@ -6,11 +6,11 @@ use shadebake_types::reflection::raw::{
 
 use super::Reflector;
 use super::types::{self, Describer, generated_block};
-use crate::back::wgpu::SAMPLER_OFFSET;
 use crate::base::names::Name;
 use crate::ir::layout::Rules;
 use crate::ir::{Memory, Packing, Storage, Type, VarId};
 use crate::link::{Declaration, Layout, Origin, Resource, member_type};
+use crate::options::target::SAMPLER_OFFSET;
 
 impl Reflector<'_> {
     pub fn describer(&self, stage: usize) -> Describer<'_> {
@@ -40,17 +40,16 @@ impl Reflector<'_> {
     }
 
     pub fn buffer_references(&self, stage: usize) -> List<public::BufferReference> {
-        let (describer, mut found) = (self.describer(stage), Vec::new());
-        let (module, variables, mut at) = (describer.module, describer.module.variables.as_slice(), 0);
-        while at < variables.len() {
-            let variable = &variables[at];
-            if matches!(variable.storage, Storage::Buffer) && !module.globals.contains(&VarId(at as u32)) {
+        let describer = self.describer(stage);
+        let module = describer.module;
+        let mut found = Vec::new();
+        for (var, variable) in (0..).map(VarId).zip(module.variables.as_slice()) {
+            if matches!(variable.storage, Storage::Buffer) && !module.globals.contains(&var) {
                 let packing = variable.qualifiers.packing.unwrap_or(Packing::Std430);
-                let ty = describer.ty(variable.ty, variable.precision, Some(Rules::of_block(packing))).finish();
+                let ty = describer.variable(var, Some(Rules::of_block(packing))).finish();
                 let alignment = variable.qualifiers.align.unwrap_or(16);
                 found.push(BufferReferenceFields { ty, packing: types::packing(packing), alignment }.finish());
             }
-            at += 1;
         }
         List::Owned(found)
     }
@@ -83,33 +82,26 @@ impl Reflector<'_> {
 
     fn resource(&self, resource: &Resource, shown: Declaration, only: Option<usize>) -> ResourceFields {
         let describer = self.describer(shown.stage);
-        let (module, variable) = (describer.module, &describer.module[shown.var]);
+        let module = describer.module;
+        let variable = &module[shown.var];
+        let block = module.block(shown.var);
         let (name, mut ty, qualifiers) = match &resource.origin {
             Origin::Counters(_) => return self.counters(resource, only),
             Origin::InStruct(path) => {
                 let (members, levels) = member_type(module, variable.ty, path);
                 let member = &members[members.len() - 1];
                 let array = List::Owned(levels.iter().map(|level| types::level(level.length, None)).collect());
-                (
-                    resource.name.as_str(),
-                    TypeFields { array, ..describer.ty(member.ty, member.precision, None) },
-                    member.qualifiers,
-                )
+                let ty = TypeFields { array, ..describer.ty(member.ty, member.precision, None) };
+                (resource.name.as_str(), ty, member.qualifiers)
             }
             _ => {
-                let rules =
-                    variable.qualifiers.packing.map(Rules::of_block).filter(|_| module.block(shown.var).is_some());
-                (
-                    module.interface_name(shown.var),
-                    describer.ty(variable.ty, variable.precision, rules),
-                    variable.qualifiers,
-                )
+                let rules = block.and(variable.qualifiers.packing).map(Rules::of_block);
+                (module.interface_name(shown.var), describer.variable(shown.var, rules), variable.qualifiers)
             }
         };
         if let (Type::Image(image), Some(_)) = (module.innermost(variable.ty), qualifiers.format) {
             ty.image = Some(types::image(image, qualifiers.format));
         }
-        let block = module.block(shown.var);
         if let (ResourceKind::StorageBlock, Some(id)) = (resource.kind, block) {
             for (described, member) in ty.members.to_mut().iter_mut().zip(&module[id].members) {
                 described.__fields().access = Some(types::access([member.qualifiers.memory]));
@@ -153,18 +145,21 @@ impl Reflector<'_> {
         let mut counters = resource.declarations.clone();
         counters.sort_by_key(offset);
         counters.dedup_by_key(|declaration| offset(declaration));
-        let (mut members, mut end) = (Vec::new(), 0);
+        let mut members = Vec::new();
+        let mut end = 0;
         for counter in counters {
             let describer = self.describer(counter.stage);
-            let (module, variable) = (describer.module, &describer.module[counter.var]);
-            let (mut levels, mut level) = (Vec::new(), variable.ty);
+            let module = describer.module;
+            let variable = &module[counter.var];
+            let mut levels = Vec::new();
+            let mut level = variable.ty;
             while let Type::Array(array) = level {
                 level = module[array].element;
                 levels.push(types::level(module[array].length, Some(4 * module.element_count(level))));
             }
             let element = describer.ty(Type::UINT, variable.precision, Some(Rules::of_block(Packing::Std430)));
-            let (ty, size) =
-                (TypeFields { array: List::Owned(levels), ..element }, 4 * module.element_count(variable.ty));
+            let ty = TypeFields { array: List::Owned(levels), ..element };
+            let size = 4 * module.element_count(variable.ty);
             let mut member = describer.member(&module[variable.name], ty, Some(offset(&counter)), Some(size));
             member.glsl_names = describer.names.global(counter.var, &module[variable.name]);
             members.push(member.finish());
@@ -178,11 +173,13 @@ impl Reflector<'_> {
         let mut members = Vec::new();
         for loose in &self.subject.layout.loose {
             let Some((offset, ty)) = loose.placed else { continue };
-            let (describer, var) = (self.describer(loose.declarations[0].stage), loose.declarations[0].var);
-            let (module, rules) = (describer.module, Layout::DEFAULT_RULES);
-            let (name, size) = (module.interface_name(var), rules.extent(module, ty).size);
-            let mut member =
-                describer.member(name, describer.ty(ty, module[var].precision, Some(rules)), Some(offset), Some(size));
+            let Declaration { stage, var } = loose.declarations[0];
+            let describer = self.describer(stage);
+            let module = describer.module;
+            let name = module.interface_name(var);
+            let size = Layout::DEFAULT_RULES.extent(module, ty).size;
+            let ty = describer.ty(ty, module[var].precision, Some(Layout::DEFAULT_RULES));
+            let mut member = describer.member(name, ty, Some(offset), Some(size));
             member.glsl_names = describer.names.global(var, name);
             members.push(member.finish());
         }

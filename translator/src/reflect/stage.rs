@@ -1,24 +1,27 @@
 //! One stage: its inputs, outputs, constants and modes.
 
 use shadebake_types::reflection::raw::{
-    self as public, CapabilityFields, List, ReflectionFields, SharedVariableFields, SpecializationConstantFields, Text,
-    VaryingFields,
+    self as public, List, ReflectionFields, SharedVariableFields, SpecializationConstantFields, Text, VaryingFields,
 };
 use shadebake_types::{Reflection, Stage};
 
-use super::behaviour::{Behaviour, has_precise, used_constants};
+use super::behaviour::{Behaviour, has_precise};
 use super::{Reflector, types};
-use crate::back::wgpu::frozen;
+use crate::analysis::{sizing_constants, used_constants};
 use crate::ir::layout::Rules;
 use crate::ir::{
-    BuiltinVar, ExprKind, Interpolation, Module, Packing, Primitive, Scalar, Spacing, Storage, Type, VarId,
+    BuiltinVar, ExprKind, Interpolation, Module, Packing, Primitive, Scalar, Spacing, Storage, Type, VarId, Variable,
 };
 use crate::link::{Interface, faces_the_host, locations_of, vertex_type};
 
 impl Reflector<'_> {
     pub fn stage(&self, stage: usize) -> Reflection {
-        let (module, usage) = (&self.subject.modules[stage], &self.usage[stage]);
-        let (mut inputs, mut outputs, mut shared, mut constants) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let module = &self.subject.modules[stage];
+        let usage = &self.usage[stage];
+        let mut inputs = Vec::new();
+        let mut outputs = Vec::new();
+        let mut shared = Vec::new();
+        let mut constants = Vec::new();
         let mut task_payload_size = 0;
         for &var in &module.globals {
             let qualifiers = &module[var].qualifiers;
@@ -31,8 +34,9 @@ impl Reflector<'_> {
                 _ => {}
             }
         }
-        let (modes, behaviour) = (&module.modes, Behaviour::of(module, usage));
-        let (is_geometry, is_evaluation) = (module.stage == Stage::Geometry, module.stage == Stage::TessEval);
+        let modes = &module.modes;
+        let behaviour = Behaviour::of(module, usage);
+        let is_evaluation = module.stage == Stage::TessEval;
         let fields = ReflectionFields {
             stage: module.stage,
             entry: Text::Static("main"),
@@ -58,7 +62,7 @@ impl Reflector<'_> {
             output_primitive: modes.output_primitive.map(primitive),
             output_vertices: modes.vertices,
             output_primitives: modes.primitives,
-            invocations: is_geometry.then_some(modes.invocations.unwrap_or(1)),
+            invocations: (module.stage == Stage::Geometry).then_some(modes.invocations.unwrap_or(1)),
             spacing: is_evaluation.then_some(match modes.spacing {
                 Some(Spacing::Equal) | None => public::Spacing::Equal,
                 Some(Spacing::FractionalEven) => public::Spacing::FractionalEven,
@@ -76,22 +80,23 @@ impl Reflector<'_> {
             uses_derivatives: behaviour.derivatives,
             uses_discard: behaviour.discards,
             uses_precise: has_precise(module),
-            capabilities: self.glsl_extensions(stage),
+            capabilities: List::EMPTY,
             vulkan_version: None,
             metal_version: None,
             metal_entry: None,
             metal_sizes_slot: None,
             supplied: self.supplied(Some(stage)),
-            instanced_views_in: self.instanced_views_in(),
+            instanced_views_in: List::Owned(self.subject.instanced_views_in.to_vec()),
         };
         fields.finish()
     }
 
     fn varying(&self, stage: usize, var: VarId, mut location: u32) -> public::Varying {
         let describer = self.describer(stage);
-        let (module, variable) = (describer.module, &describer.module[var]);
-        let (own, name, qualifiers) = (vertex_type(module, var), module.interface_name(var), &variable.qualifiers);
-        let mut ty = describer.ty(own, variable.precision, None);
+        let module = describer.module;
+        let Variable { storage, precision, ref qualifiers, .. } = module[var];
+        let name = module.interface_name(var);
+        let mut ty = describer.ty(vertex_type(module, var), precision, None);
         if module.block(var).is_some() {
             let starts = Interface::member_locations(module, var, location);
             for (member, &start) in ty.members.to_mut().iter_mut().zip(&starts) {
@@ -108,7 +113,7 @@ impl Reflector<'_> {
             index: qualifiers.index.unwrap_or(0),
             plane_format: qualifiers.plane.and_then(|format| public::ImageFormat::from_name(format.name())),
             interpolation: match qualifiers.interpolation {
-                _ if faces_the_host(module, variable.storage) => None,
+                _ if faces_the_host(module, storage) => None,
                 Some(Interpolation::Smooth) | None => Some(public::Interpolation::Smooth),
                 Some(Interpolation::Flat) => Some(public::Interpolation::Flat),
                 Some(Interpolation::NoPerspective) => Some(public::Interpolation::NoPerspective),
@@ -126,8 +131,8 @@ impl Reflector<'_> {
 
     fn shared_variable(&self, stage: usize, var: VarId) -> public::SharedVariable {
         let describer = self.describer(stage);
-        let (name, variable) = (describer.module.interface_name(var).into(), &describer.module[var]);
-        let ty = describer.ty(variable.ty, variable.precision, None).finish();
+        let name = describer.module.interface_name(var).into();
+        let ty = describer.variable(var, None).finish();
         SharedVariableFields { name, ty, is_used: self.usage[stage].uses(var) }.finish()
     }
 
@@ -137,8 +142,8 @@ impl Reflector<'_> {
         }
         let module = &self.subject.modules[stage];
         let used = used_constants(module, &self.usage[stage]);
-        let view_count = self.subject.views.and_then(|views| views.count).filter(|_| stage == 0);
-        let frozen = self.subject.for_wgpu.then(|| frozen(module));
+        let view_count = self.subject.view_count.filter(|_| stage == 0);
+        let frozen = self.subject.for_wgpu.then(|| sizing_constants(module));
         let describe = |&var: &VarId| {
             let scalar = module[var].ty.scalar().unwrap_or(Scalar::U32);
             let fields = SpecializationConstantFields {
@@ -158,7 +163,8 @@ impl Reflector<'_> {
 
     /// The length of `gl_ClipDistance` or `gl_CullDistance`, alone or in `gl_in` or `gl_out`.
     fn distances(&self, stage: usize, builtin: BuiltinVar) -> u32 {
-        let (module, mut length) = (&self.subject.modules[stage], 0);
+        let module = &self.subject.modules[stage];
+        let mut length = 0;
         for &var in &module.globals {
             match module[var].qualifiers.builtin {
                 Some(_) if !self.usage[stage].uses(var) => {}
@@ -178,15 +184,6 @@ impl Reflector<'_> {
         }
         length
     }
-
-    fn glsl_extensions(&self, stage: usize) -> List<public::Capability> {
-        let mut all = Vec::new();
-        for (version, output) in &self.names[stage].0 {
-            let names = output.extensions.iter().map(|&name| Text::Static(name));
-            all.extend(names.map(|name| CapabilityFields { target: version.target(), name }.finish()));
-        }
-        List::Owned(all)
-    }
 }
 
 /// Where shared memory ends when `var` follows the first `end` bytes. Blocks all start at 0.
@@ -199,10 +196,9 @@ fn append(module: &Module, end: u32, var: VarId) -> u32 {
 }
 
 fn workgroup_size(module: &Module) -> [u32; 3] {
-    let (stated, constants) = (module.modes.local_size.unwrap_or([1; 3]), module.modes.local_size_constants);
-    [0, 1, 2].map(|axis| {
-        constants[axis].and_then(|var| module[var].value).map_or(stated[axis], |value| module[value][0] as u32)
-    })
+    let stated = module.modes.local_size.unwrap_or([1; 3]);
+    let constant = |axis: usize| module[module.modes.local_size_constants[axis]?].value;
+    [0, 1, 2].map(|axis| constant(axis).map_or(stated[axis], |value| module[value][0] as u32))
 }
 
 fn primitive(primitive: Primitive) -> public::Primitive {

@@ -7,7 +7,9 @@ use shadebake_types::reflection::raw::{
 
 use super::names::Renames;
 use crate::ir::layout::Rules;
-use crate::ir::{Bits, Dim, Format, ImageType, Length, Memory, Module, Packing, Precision, Scalar, StructId, Type};
+use crate::ir::{
+    Bits, Dim, Format, ImageType, Length, Memory, Module, Packing, Precision, Scalar, StructId, Type, VarId,
+};
 
 /// Describes the types of one module.
 #[derive(Clone, Copy)]
@@ -19,7 +21,8 @@ pub struct Describer<'a> {
 impl Describer<'_> {
     /// `rules` lay the value out, where it is in a buffer. They do not hold for the array levels of a block.
     pub fn ty(self, mut ty: Type, precision: Precision, rules: Option<Rules>) -> TypeFields {
-        let (module, mut array) = (self.module, Vec::new());
+        let module = self.module;
+        let mut array = Vec::new();
         while let Type::Array(id) = ty {
             ty = module[id].element;
             let is_block = matches!(module.innermost(ty), Type::Struct(id) if module[id].is_block);
@@ -34,10 +37,6 @@ impl Describer<'_> {
         let (name, members) = match ty {
             Type::Struct(id) => (module[module[id].name].into(), self.members(id, rules)),
             _ => (self.name(ty), List::EMPTY),
-        };
-        let (size, matrix_stride, row_major) = match rules {
-            Some(rules) => (Some(rules.extent(module, ty).size), rules.matrix_stride(module, ty), rules.row_major),
-            None => (None, None, false),
         };
         let is_reference = matches!(ty, Type::Reference(_));
         TypeFields {
@@ -54,11 +53,15 @@ impl Describer<'_> {
             array: List::Owned(array),
             members,
             image: if let Type::Image(inner) = ty { Some(image(inner, None)) } else { None },
-            size,
-            matrix_stride,
-            is_row_major: row_major && columns > 1,
+            size: rules.map(|rules| rules.extent(module, ty).size),
+            matrix_stride: rules.and_then(|rules| rules.matrix_stride(module, ty)),
+            is_row_major: columns > 1 && rules.is_some_and(|rules| rules.row_major),
             is_reference,
         }
+    }
+
+    pub fn variable(self, var: VarId, rules: Option<Rules>) -> TypeFields {
+        self.ty(self.module[var].ty, self.module[var].precision, rules)
     }
 
     /// The commonest names cost no formatting.
@@ -159,9 +162,11 @@ pub fn number(scalar: Scalar, bits: Bits) -> Number {
 
 /// What a shader may do with any of several things that have these qualifiers.
 pub fn access(all: impl IntoIterator<Item = Memory>) -> Access {
-    let (mut reads, mut writes) = (false, false);
+    let mut reads = false;
+    let mut writes = false;
     for memory in all {
-        (reads, writes) = (reads || !memory.writeonly, writes || !memory.readonly);
+        reads |= !memory.writeonly;
+        writes |= !memory.readonly;
     }
     match (reads, writes) {
         (true, true) => Access::ReadWrite,

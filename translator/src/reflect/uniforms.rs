@@ -10,13 +10,15 @@ use crate::link::{Declaration, Layout, Origin, holds_data};
 
 impl Reflector<'_> {
     pub fn uniforms(&self, only: Option<usize>) -> List<Uniform> {
-        let (modules, mut found) = (self.subject.modules, Vec::new());
+        let modules = self.subject.modules;
+        let mut found = Vec::new();
         for loose in &self.subject.layout.loose {
             let is_shown = |declaration: &&Declaration| only.is_none_or(|only| only == declaration.stage);
             let Some(shown) = loose.declarations.iter().find(is_shown) else { continue };
-            let (first, declarations) = (loose.declarations[0], loose.declarations.iter());
-            let initializer = declarations.clone().find_map(|declaration| {
-                let (module, variable) = (&modules[declaration.stage], declaration.variable(modules));
+            let first = loose.declarations[0];
+            let initializer = loose.declarations.iter().find_map(|declaration| {
+                let module = &modules[declaration.stage];
+                let variable = &module[declaration.var];
                 Some(&module[variable.value.or_else(|| module.constant(variable.init?))?])
             });
             let mut walk = Walk {
@@ -24,9 +26,7 @@ impl Reflector<'_> {
                 layout: self.subject.layout,
                 first,
                 stages: self.users(&loose.declarations, only),
-                location: declarations
-                    .clone()
-                    .find_map(|declaration| declaration.variable(modules).qualifiers.location),
+                location: loose.declarations.iter().find_map(|own| own.variable(modules).qualifiers.location),
                 initializer: initializer.unwrap_or(&[]),
                 members: Vec::new(),
                 found: Vec::new(),
@@ -58,7 +58,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// `placed` is the value's offset and type in the default block. `element` counts over the array levels so far.
     fn value(&mut self, path: String, ty: Type, precision: Precision, placed: Option<(u32, Type)>, element: u32) {
-        let (module, rules) = (self.describer.module, Layout::DEFAULT_RULES);
+        let module = self.describer.module;
+        let rules = Layout::DEFAULT_RULES;
         match ty {
             Type::Array(array) if matches!(module[array].element, Type::Array(_) | Type::Struct(_)) => {
                 let inner = placed.and_then(|(offset, data)| Some((offset, module.element(data)?)));
@@ -66,13 +67,8 @@ impl Walk<'_> {
                 let count = module[array].length.count().unwrap_or(1);
                 for index in 0..count {
                     let placed = inner.map(|(offset, data)| (offset + index * stride, data));
-                    self.value(
-                        format!("{path}[{index}]"),
-                        module[array].element,
-                        precision,
-                        placed,
-                        element * count + index,
-                    );
+                    let path = format!("{path}[{index}]");
+                    self.value(path, module[array].element, precision, placed, element * count + index);
                 }
             }
             Type::Struct(id) => {
@@ -84,13 +80,8 @@ impl Walk<'_> {
                 for (at, member) in (0..).zip(&module[id].members) {
                     let placed = if holds_data(module, member.ty) { data.pop() } else { None };
                     self.members.push(at);
-                    self.value(
-                        format!("{path}.{}", &module[member.name]),
-                        member.ty,
-                        member.precision,
-                        placed,
-                        element,
-                    );
+                    let path = format!("{path}.{}", &module[member.name]);
+                    self.value(path, member.ty, member.precision, placed, element);
                     self.members.pop();
                 }
             }
@@ -100,7 +91,8 @@ impl Walk<'_> {
 
     fn leaf(&mut self, path: &str, ty: Type, precision: Precision, offset: Option<u32>, element: u32) {
         let module = self.describer.module;
-        let (count, scalar) = (module.element_count(ty), module.innermost(ty).scalar());
+        let count = module.element_count(ty);
+        let scalar = module.innermost(ty).scalar();
         let (values, rest) = self.initializer.split_at_checked(module.scalar_count(ty) as usize).unwrap_or_default();
         let unit = || {
             let origin = Origin::InStruct(self.members.clone());
@@ -118,6 +110,7 @@ impl Walk<'_> {
             glsl_names: self.describer.names.global(self.first.var, path),
         };
         self.found.push(fields.finish());
-        (self.initializer, self.location) = (rest, self.location.map(|location| location.saturating_add(count)));
+        self.initializer = rest;
+        self.location = self.location.map(|location| location.saturating_add(count));
     }
 }

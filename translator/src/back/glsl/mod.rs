@@ -18,6 +18,7 @@ mod survey;
 mod words;
 
 use shadebake_types::GlslVersion;
+use shadebake_types::reflection::raw::Text;
 
 use crate::base::diagnostic::Report;
 use crate::base::names::Name;
@@ -26,35 +27,9 @@ use crate::options::Options;
 use crate::passes::legalize::loops::simplify_loops;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::switches::{Switches, lower_switches};
+use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 pub use bindings::leave_open_bindings;
 use edition::{Edition, keep_names};
-
-#[derive(Default)]
-pub struct StageOutput {
-    pub text: String,
-    /// The globals of the interface that the API knows by another name than [`Module::interface_name`]. For a block
-    /// that became a plain uniform, this is the name of that struct, or empty where its members became uniforms of
-    /// their own; for a specialization constant, its macro.
-    pub renamed: Vec<(VarId, String)>,
-    /// The names of struct and block members that changed, each as written and as emitted.
-    pub renamed_members: Vec<(String, String)>,
-    /// The blocks that became plain uniforms.
-    pub plain_blocks: Vec<VarId>,
-    pub combined: Vec<CombinedSampler>,
-    /// The attributes that stand for the elements of an array, in order, each with that array.
-    pub elements: Vec<(VarId, String)>,
-    /// The extensions that the text requires.
-    pub extensions: Vec<&'static str>,
-}
-
-/// A sampler that stands for a separate texture and sampler. Where either is an array, it has an element for each
-/// pair, with the sampler's index running fastest.
-pub struct CombinedSampler {
-    pub name: String,
-    pub texture: VarId,
-    pub sampler: Option<VarId>,
-    pub unit: u32,
-}
 
 /// One stage on its way through the passes.
 struct Unit {
@@ -69,7 +44,7 @@ struct Unit {
     elements: Vec<VarId>,
     /// Whether this is the vertex shader of a multiview program that does not say how many views there are.
     lacks_view_count: bool,
-    output: StageOutput,
+    output: Names,
 }
 
 /// A function that is given as text. The module has an empty one in its place, and these are its last functions.
@@ -80,8 +55,7 @@ struct Helper {
     calls: Option<usize>,
 }
 
-/// Gives one output for each module.
-pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, report: &mut Report) -> Vec<StageOutput> {
+pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, report: &mut Report) -> WrittenProgram {
     let target = Edition::new(version).with_extensions_of(&modules);
     let errors = report.errors;
     let mut units: Vec<Unit> = modules.into_iter().map(Unit::new).collect();
@@ -124,18 +98,25 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         surveys.push(survey::survey(unit, target, report));
     }
 
-    if report.errors == errors {
-        program::match_per_vertex(&mut units, &mut surveys, target);
-        units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module));
-        program::name(&mut units, &surveys, target, options.minify);
-        for (unit, survey) in units.iter_mut().zip(surveys) {
-            let defaults = stage::default_precisions(&mut unit.module, target);
-            let text = print::print(unit, &survey, defaults, target);
-            unit.output.text = if options.minify { print::squeeze(&text) } else { text };
-            unit.output.extensions = survey.extensions;
-        }
+    if report.errors > errors {
+        return WrittenProgram::from_iter([]);
     }
-    units.into_iter().map(|unit| unit.output).collect()
+    program::match_per_vertex(&mut units, &mut surveys, target);
+    units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module));
+    program::name(&mut units, &surveys, target, options.minify);
+    let stages = units.into_iter().zip(surveys).map(|(mut unit, survey)| {
+        let defaults = stage::default_precisions(&mut unit.module, target);
+        let text = print::print(&mut unit, &survey, defaults, target);
+        Written {
+            output: Output::Text(if options.minify { print::squeeze(&text) } else { text }),
+            names: unit.output,
+            needs: Needs {
+                capabilities: survey.extensions.into_iter().map(Text::Static).collect(),
+                ..Needs::default()
+            },
+        }
+    });
+    stages.collect()
 }
 
 impl Unit {
@@ -153,7 +134,7 @@ impl Unit {
             combined: Vec::new(),
             elements: Vec::new(),
             lacks_view_count: false,
-            output: StageOutput::default(),
+            output: Names::default(),
         }
     }
 }

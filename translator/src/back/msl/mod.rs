@@ -9,69 +9,37 @@ mod passes;
 mod print;
 mod using;
 
-use shadebake_types::{MetalVersion, Stage};
-
 use self::cpp::Unit;
 use self::lower::Library;
 use crate::analysis::validate::validate;
 use crate::analysis::{Usage, precise};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
+use crate::options::target::{Feature, Row};
 use crate::options::{Options, Preset};
 use crate::passes::legalize::loops::simplify_loops;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
-
-pub struct Output {
-    /// One for each module.
-    pub stages: Vec<StageOutput>,
-    /// All stages in one text.
-    pub library: String,
-}
-
-pub struct StageOutput {
-    pub text: String,
-    /// The name of the entry point, here and in the library.
-    pub entry: String,
-    /// The lowest version of MSL that takes the text.
-    pub version: MetalVersion,
-    /// Whether the stage reads the buffer of sizes: an array of `uint` that holds, at the index of each buffer slot,
-    /// the size in bytes of the buffer bound there.
-    pub reads_sizes: bool,
-    /// The ids of the specialization constants that are macros and not function constants, with the macros' names.
-    pub macros: Vec<(u32, String)>,
-    /// How the other specialization constants are set.
-    pub constants: Constants,
-}
+use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 
 /// What becomes of a specialization constant that is no macro.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Constants {
     /// It is a function constant.
     Settable,
-    /// It keeps its default. SDL3 and miniquad make a function without values for its constants, and Metal makes no
-    /// pipeline of such a function if it has any.
+    /// It keeps its default.
     Frozen,
 }
 
 /// `sizes_slot` is the buffer slot of the buffer of sizes.
-pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &mut Report) -> Output {
-    let mut refused = false;
-    for module in &modules {
-        if !matches!(module.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
-            let message = format!("a {} shader cannot be translated to MSL", module.stage);
-            report.error(Code::Unsupported, module.span, message).help("MSL output has vertex, fragment and compute");
-            refused = true;
-        }
-    }
-    if refused {
-        return Output { stages: Vec::new(), library: String::new() };
-    }
-
-    let constants = match options.preset {
-        Some(Preset::Sdl3 | Preset::Miniquad) => Constants::Frozen,
-        _ => Constants::Settable,
-    };
+pub fn write(
+    modules: Vec<Module>,
+    row: &Row,
+    sizes_slot: u32,
+    options: &Options,
+    report: &mut Report,
+) -> WrittenProgram {
+    let constants = if row.has(Feature::SettableConstants) { Constants::Settable } else { Constants::Frozen };
     let mut library = Library::new(sizes_slot, options.metal, constants);
     let mut units: Vec<Unit> = Vec::new();
     for module in modules {
@@ -89,11 +57,12 @@ pub fn write(modules: Vec<Module>, sizes_slot: u32, options: &Options, report: &
     }
 
     let (texts, library) = print::print(&units);
-    let stage = |(unit, text): (Unit, String)| {
-        let Unit { entry, version, reads_sizes, macros, .. } = unit;
-        StageOutput { text, entry: entry.name, version, reads_sizes, macros, constants }
+    let stage = |(unit, text): (Unit, String)| Written {
+        output: Output::Text(text),
+        names: Names { entry: Some(unit.entry.name), macros: unit.macros, ..Names::default() },
+        needs: Needs { metal: Some(unit.version), buffer_sizes: unit.reads_sizes, ..Needs::default() },
     };
-    Output { stages: units.into_iter().zip(texts).map(stage).collect(), library }
+    WrittenProgram { stages: units.into_iter().zip(texts).map(stage).collect(), library: Some(library) }
 }
 
 fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> Unit {

@@ -41,7 +41,7 @@ mod writer;
 
 use std::cell::OnceCell;
 
-use shadebake_types::{Stage, VulkanVersion};
+use shadebake_types::Stage;
 
 use self::capability::Profile;
 use self::writer::Writer;
@@ -51,19 +51,15 @@ use crate::base::source::Files;
 use crate::ir::{Expr, ImageKind, ImageType, Module, Type};
 use crate::options::Options;
 use crate::passes::legalize::specialize::specialize;
-
-pub struct Output {
-    pub words: Vec<u32>,
-    /// The lowest version of Vulkan that takes it.
-    pub vulkan: VulkanVersion,
-    /// The capabilities that it declares, as the SPIR-V specification spells them.
-    pub capabilities: Vec<String>,
-    /// The SPIR-V extensions that it declares.
-    pub extensions: Vec<String>,
-}
+use crate::written::{Written, WrittenProgram};
 
 /// Writes the stages of a program, which are in order, so that Vulkan takes them as one pipeline.
-pub fn write_program(mut modules: Vec<Module>, options: &Options, files: &Files, report: &mut Report) -> Vec<Output> {
+pub fn write_program(
+    mut modules: Vec<Module>,
+    options: &Options,
+    files: &Files,
+    report: &mut Report,
+) -> WrittenProgram {
     if let [first, second, ..] = &modules[..]
         && (first.stage, second.stage) == (Stage::Vertex, Stage::TessEval)
     {
@@ -77,7 +73,7 @@ pub fn write_program(mut modules: Vec<Module>, options: &Options, files: &Files,
     modules.into_iter().map(|module| write(module, options, files, report)).collect()
 }
 
-pub fn write(mut module: Module, options: &Options, files: &Files, report: &mut Report) -> Output {
+pub fn write(mut module: Module, options: &Options, files: &Files, report: &mut Report) -> Written {
     let errors = report.errors;
     let has_nonuniform = OnceCell::new();
     specialize(&mut module, &|module, ty| cannot_be_passed(module, ty, &has_nonuniform), report);

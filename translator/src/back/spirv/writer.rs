@@ -1,9 +1,9 @@
 //! The writer's state, the ways to append an instruction, and the order of a module's sections.
 
 use shadebake_types::VulkanVersion;
+use shadebake_types::reflection::raw::Text;
 use spirv::{AddressingModel, BuiltIn, Capability, Decoration, GlslStd450Op, MemoryModel, Op, StorageClass};
 
-use super::Output;
 use super::capability::Profile;
 use super::debug::DebugFile;
 use super::place::Place;
@@ -16,6 +16,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::base::source::{Files, Span};
 use crate::ir::{ExprId, FuncId, Module};
 use crate::options::Options;
+use crate::written::{Names, Needs, Output, Written};
 
 /// The bound on ids that every consumer takes (SPIR-V 2.17).
 const MAX_IDS: Id = 4_194_303;
@@ -175,12 +176,12 @@ impl<'a> Writer<'a> {
         self.limit(self.next_id as usize, MAX_IDS as usize, "ids in a module");
     }
 
-    pub fn finish(self) -> Output {
+    pub fn finish(self) -> Written {
         let extensions = self.all_extensions();
         let (mut head, mut capabilities) = (Words::default(), Vec::new());
         for &capability in &self.capabilities {
             head.instruction(Op::Capability, &[capability as u32]);
-            capabilities.push(format!("{capability:?}"));
+            capabilities.push(Text::Owned(format!("{capability:?}")));
         }
         for extension in &extensions {
             head.with_text(Op::Extension, &[], extension);
@@ -206,7 +207,9 @@ impl<'a> Writer<'a> {
             self.declarations.words.since(0),
             self.functions.since(0),
         ];
-        Output { words: words.concat(), vulkan: self.profile.version.vulkan(), capabilities, extensions }
+        capabilities.extend(extensions.into_iter().map(Text::Owned));
+        let needs = Needs { vulkan: Some(self.profile.version.vulkan()), capabilities, ..Needs::default() };
+        Written { output: Output::Words(words.concat()), names: Names::default(), needs }
     }
 
     #[inline(always)]

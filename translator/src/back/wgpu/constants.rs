@@ -9,37 +9,12 @@
 use std::collections::HashMap;
 
 use super::code::{Builder, map_exprs};
+use crate::analysis::sizing_constants;
 use crate::back::glsl::build;
 use crate::ir::*;
 
-/// By variable: whether it is a specialization constant that an array's length or the work-group size depends on.
-pub fn frozen(module: &Module) -> Vec<bool> {
-    let mut frozen = vec![false; module.variables.len() as usize];
-    let sizes = module.modes.local_size_constants.into_iter().flatten();
-    let mut stack: Vec<VarId> = sizes.flat_map(|size| module.constants_with_id_of(size).chain([size])).collect();
-    for array in module.arrays.as_slice() {
-        if let Length::Specialized(var, _) = array.length {
-            stack.push(var);
-        }
-    }
-    while let Some(var) = stack.pop() {
-        if !std::mem::replace(&mut frozen[var.0 as usize], true) {
-            module[var].init.into_iter().for_each(|init| named(module, init, &mut stack));
-        }
-    }
-    frozen
-}
-
-/// Adds the specialization constants that `expr` names.
-fn named(module: &Module, expr: ExprId, found: &mut Vec<VarId>) {
-    match module[expr].kind {
-        ExprKind::Var(var) if module[var].storage == Storage::SpecConstant => found.push(var),
-        kind => (0..).map_while(|at| module.operand(kind, at)).for_each(|operand| named(module, operand, found)),
-    }
-}
-
 pub fn constants(module: &mut Module) {
-    let frozen = frozen(module);
+    let frozen = sizing_constants(module);
     for (axis, constant) in std::mem::take(&mut module.modes.local_size_constants).into_iter().enumerate() {
         if let Some(value) = constant.and_then(|var| module[var].value) {
             module.modes.local_size.get_or_insert([1; 3])[axis] = module.scalars[value.start] as u32;

@@ -1,4 +1,4 @@
-//! Writes SPIR-V that naga reads correctly, for the `wgsl` target and for `preset = wgpu`.
+//! Prepares SPIR-V that naga reads correctly, for the `wgsl` target and for `preset = wgpu`.
 //!
 //! What naga would misread or refuse is rewritten or refused here, without naga's help.
 
@@ -13,15 +13,11 @@ mod system;
 
 use shadebake_types::reflection::ResourceKind;
 
-pub use self::constants::frozen;
-pub use self::samplers::SAMPLER_OFFSET;
-use super::spirv;
+pub use self::refuse::check_capabilities;
 use crate::analysis::Usage;
 use crate::base::diagnostic::Report;
-use crate::base::source::Files;
 use crate::ir::{Memory, Module, Storage};
 use crate::link::Layout;
-use crate::options::Options;
 use crate::passes::legalize::flatten::{Sharing, flatten_all};
 use crate::passes::legalize::interpolation::match_interpolation;
 use crate::passes::legalize::returns::{Returns, add_returns};
@@ -31,15 +27,7 @@ use crate::passes::runner::Runner;
 
 type Pass<'a> = &'a dyn Fn(&mut Module, &mut Report);
 
-/// Writes the stages of a program, with line information if `options` has `debug`.
-pub fn write(
-    modules: Vec<Module>,
-    layout: &Layout,
-    options: &Options,
-    files: &Files,
-    report: &mut Report,
-) -> Option<Vec<spirv::Output>> {
-    let errors = report.errors;
+pub fn legalize(modules: Vec<Module>, layout: &Layout, report: &mut Report) -> Option<Vec<Module>> {
     let mut runner = Runner::new(modules, report);
     let passes: [Pass<'_>; 12] = [
         &refuse::features,
@@ -60,16 +48,7 @@ pub fn write(
         runner.each(&mut pass);
     }
     runner.all(&mut |modules, _| match_interpolation(modules));
-    let modules = runner.finish()?;
-    let mut outputs = Vec::new();
-    for module in modules {
-        (report.errors == errors).then_some(())?;
-        let span = module.span;
-        let output = spirv::write(module, options, files, report);
-        refuse::capabilities(&output, span, report);
-        outputs.push(output);
-    }
-    (report.errors == errors).then_some(outputs)
+    runner.finish()
 }
 
 /// Drops the inputs and resources that no code uses, since wgpu checks those too.

@@ -6,11 +6,11 @@ use shadebake_types::Stage;
 
 use super::code::{each_block, map_exprs};
 use crate::analysis::Usage;
-use crate::back::spirv::Output;
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::source::Span;
 use crate::ir::layout::Rules;
 use crate::ir::*;
+use crate::written::Needs;
 
 /// The SPIR-V capabilities that naga reads, of those that we write.
 #[rustfmt::skip]
@@ -27,8 +27,9 @@ pub fn refuse<'r>(report: &'r mut Report, span: Span, feature: &str) -> &'r mut 
 }
 
 /// Catches what [`features`] has no line for.
-pub fn capabilities(output: &Output, span: Span, report: &mut Report) {
-    for name in output.capabilities.iter().filter(|name| !CAPABILITIES.contains(&name.as_str())) {
+pub fn check_capabilities(needs: &Needs, span: Span, report: &mut Report) {
+    let names = needs.capabilities.iter().map(|name| name.as_str());
+    for name in names.filter(|name| !name.starts_with("SPV_") && !CAPABILITIES.contains(name)) {
         refuse(report, span, &format!("equivalent of the SPIR-V capability `{name}`"));
     }
 }

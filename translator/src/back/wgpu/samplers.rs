@@ -15,9 +15,7 @@ use super::refuse::refuse;
 use crate::back::glsl::build;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
-
-/// How far the binding of a split sampler is above its texture's.
-pub const SAMPLER_OFFSET: u32 = 500;
+use crate::options::target::SAMPLER_OFFSET;
 
 pub fn samplers(module: &mut Module, report: &mut Report) {
     let mut halves = HashMap::new();

@@ -32,7 +32,8 @@ impl Lines {
     /// Reads a module of our own writer's.
     pub fn new(module: &[u32]) -> Self {
         let (header, mut rest) = module.split_at(HEADER_WORDS);
-        let (mut all, mut uncounted) = (Self { words: header.to_vec(), names: Vec::new(), lines: Vec::new() }, 0);
+        let mut all = Self { words: header.to_vec(), names: Vec::new(), lines: Vec::new() };
+        let mut uncounted = 0;
         while let Some(first) = rest.first() {
             let instruction;
             (instruction, rest) = rest.split_at((first >> 16) as usize);
@@ -40,14 +41,9 @@ impl Lines {
                 (Some(Op::Source | Op::SourceContinued), _) => {}
                 (Some(Op::String), [id, name @ ..]) => all.names.push((*id, text(name))),
                 (Some(Op::Line), &[file, line, column]) => {
-                    let (word, name) = (all.words.len(), all.names.iter().position(|(id, _)| *id == file));
-                    all.lines.extend(name.map(|name| Line {
-                        word,
-                        offset: 4 * (word - uncounted),
-                        name,
-                        line,
-                        column,
-                    }));
+                    let Some(name) = all.names.iter().position(|(id, _)| *id == file) else { continue };
+                    let word = all.words.len();
+                    all.lines.push(Line { word, offset: 4 * (word - uncounted), name, line, column });
                 }
                 (op, operands) => {
                     uncounted += match op {
@@ -76,7 +72,8 @@ impl Lines {
         let file = files.files.iter().find(|file| file.source.name().as_bytes() == self.names[line.name].1)?;
         let mut lines = file.source.text().split_inclusive('\n');
         let before: usize = lines.by_ref().take(line.line as usize - 1).map(str::len).sum();
-        let (start, length) = (file.start + before as u32, lines.next()?.trim_end().len() as u32);
+        let start = file.start + before as u32;
+        let length = lines.next()?.trim_end().len() as u32;
         Some(Span { start: start + length.min(line.column - 1), end: start + length })
     }
 }

@@ -6,16 +6,13 @@ mod lines;
 mod naga;
 
 #[cfg(feature = "wgsl")]
-pub use self::naga::{cause, wgsl};
+pub use self::naga::{cause, write};
+#[cfg(not(feature = "wgsl"))]
+use crate::base::{diagnostic::Report, source::Files, source::Span};
 
 /// Reports that the feature is off.
 #[cfg(not(feature = "wgsl"))]
-pub fn wgsl(
-    _words: &[u32],
-    _span: crate::base::source::Span,
-    _files: &crate::base::source::Files,
-    report: &mut crate::base::diagnostic::Report,
-) -> Option<String> {
+pub fn write(_: &[u32], _: Span, _: &Files, report: &mut Report) -> Option<crate::written::Written> {
     report.missing_feature("the target `wgsl`", "wgsl");
     None
 }

@@ -12,6 +12,7 @@ use naga::{Block, Expression, Module, ShaderStage, Statement};
 use super::lines::Lines;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::{Files, Span};
+use crate::written::{Names, Needs, Output, Written};
 
 /// GLSL allows derivatives wherever it can be true that neighbours run together. Browsers want proof, without this.
 const DERIVATIVES_ANYWHERE: &str = "diagnostic(off, derivative_uniformity);\n\n";
@@ -19,12 +20,16 @@ const DERIVATIVES_ANYWHERE: &str = "diagnostic(off, derivative_uniformity);\n\n"
 /// What naga said, and the statement that it said it of.
 type Refusal = (String, Option<Span>);
 
-/// Translates a module that has line information. What wgpu lacks was refused before, so a failure is our bug. An error that has no line is reported at `span`.
-pub fn wgsl(words: &[u32], span: Span, files: &Files, report: &mut Report) -> Option<String> {
-    let (lines, read) = (Lines::new(words), Cell::new(0));
+/// Translates a module that has line information. What wgpu lacks was refused before, so a failure is our bug. An
+/// error that has no line is reported at `span`.
+pub fn write(words: &[u32], span: Span, files: &Files, report: &mut Report) -> Option<Written> {
+    let lines = Lines::new(words);
+    let read = Cell::new(0);
     let result = catch_unwind(AssertUnwindSafe(|| translate(&lines, &read, files)));
     let (reason, line) = match result {
-        Ok(Ok(text)) => return Some(text),
+        Ok(Ok(text)) => {
+            return Some(Written { output: Output::Text(text), names: Names::default(), needs: Needs::default() });
+        }
         Ok(Err(refusal)) => refusal,
         Err(_) => ("it panicked".to_owned(), stopped_at(&lines, &read, files)),
     };

@@ -8,6 +8,7 @@ use shadebake_types::{GlslVersion, Stage};
 use super::{CLAMPED, Job, refused};
 use crate::foreign::packing;
 use crate::output::Shader;
+use crate::written::Output;
 
 /// naga writes no offsets in GLSL, so the text must have the right ones by itself.
 fn check(resource: &Resource) -> Result<(), String> {
@@ -47,7 +48,7 @@ pub fn write(job: &Job<'_>, version: GlslVersion, shader: &mut Shader) -> Result
     let mut names = writer.and_then(|mut writer| writer.write()).map_err(refused)?;
     share_names(job, &mut names, &mut text);
     add_names(job, version, names, shader);
-    shader.glsl.push((version, text));
+    shader.outputs.push((version.target(), Output::Text(text)));
     Ok(())
 }
 

@@ -27,6 +27,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::base::source::{Files, Source, Span};
 use crate::options::Options;
 use crate::output::Shader;
+use crate::written::Output;
 
 /// WGSL defines what an index out of range does, so the outputs clamp.
 const CLAMPED: BoundsCheckPolicies = {
@@ -67,7 +68,7 @@ pub fn translate(sources: &[Source], options: &Options, texts: &mut Files, repor
             (records::shader(stage::describe(file, chosen, &numbers, report)?), file.entry_span(chosen));
         for &target in &options.targets {
             if target == Target::Wgsl {
-                shader.wgsl = Some(file.text.replace("\r\n", "\n"));
+                shader.outputs.push((target, Output::Text(file.text.replace("\r\n", "\n"))));
             } else if let Err(reason) = write(file, chosen, target, options, &numbers, &mut shader) {
                 let message = format!("this entry point cannot be translated to `{target}`");
                 report.error(Code::Unsupported, span, message).help(reason);
@@ -78,7 +79,7 @@ pub fn translate(sources: &[Source], options: &Options, texts: &mut Files, repor
     if let Some(target) = options.targets.iter().find(|&&target| target != Target::Wgsl) {
         files.iter().for_each(|file| file.warn_of_overrides(*target, report));
     }
-    let library = stages.first().and_then(|(shader, _)| shader.msl.clone());
+    let library = stages.first().and_then(|(shader, _)| shader.msl().map(String::from));
     (report.errors == 0).then_some((stages, library))
 }
 

@@ -8,6 +8,7 @@ use shadebake_types::reflection::{Access, Resource, ResourceKind};
 
 use super::{CLAMPED, Job, refused};
 use crate::output::Shader;
+use crate::written::Output;
 
 const SIZES: &str = "struct _mslBufferSizes {\n";
 
@@ -76,7 +77,8 @@ pub fn write(job: &Job<'_>, sizes_slot: u32, shader: &mut Shader) -> Result<(), 
     }
     let (version, text, names) = result?;
     let position = entries.iter().position(|entry| entry.name == job.entry.1);
-    shader.msl = Some(with_sizes_by_slot(text, job, shader.reflection.resources()));
+    let text = with_sizes_by_slot(text, job, shader.reflection.resources());
+    shader.outputs.push((shadebake_types::Target::Msl, Output::Text(text)));
     let fields = shader.reflection.__fields();
     (fields.metal_version, fields.metal_sizes_slot) = (Some(version), resources.sizes_buffer.map(u32::from));
     fields.metal_entry = position.map(|at| names[at].as_str().into());

@@ -7,15 +7,20 @@
 //! gl_BaseInstance       uniform int shadebake_base_instance
 //! ```
 
+use shadebake_types::Stage;
 use shadebake_types::reflection::raw::{BASE_INSTANCE, BASE_VERTEX, DRAW_ID};
-use shadebake_types::{Stage, Target};
 
 use crate::ir::BuiltinVar::{BaseInstance, BaseVertex, DrawId, InstanceId, InstanceIndex};
 use crate::ir::*;
 use crate::link::{Declaration, Supplied};
-use crate::options::{Options, Preset};
+use crate::options::Options;
+use crate::options::target::{Feature, Row};
 
-const UNIFORMS: [(BuiltinVar, &str); 3] = [(DrawId, DRAW_ID), (BaseVertex, BASE_VERTEX), (BaseInstance, BASE_INSTANCE)];
+const UNIFORMS: [(BuiltinVar, &str, Feature); 3] = [
+    (DrawId, DRAW_ID, Feature::DrawId),
+    (BaseVertex, BASE_VERTEX, Feature::DrawBase),
+    (BaseInstance, BASE_INSTANCE, Feature::DrawBase),
+];
 
 /// Adds the uniforms that any target reads to the first stage of a program, which is yet to be linked.
 pub fn declare_parameters(module: &mut Module, options: &Options) -> Vec<Supplied> {
@@ -23,12 +28,13 @@ pub fn declare_parameters(module: &mut Module, options: &Options) -> Vec<Supplie
     if module.stage != Stage::Vertex {
         return supplied;
     }
-    for (parameter, name) in UNIFORMS {
-        let (mut readers, mut span) = (Vec::new(), module.span);
-        for &target in options.targets.iter().filter(|&&target| lacks(options.reader_of(target), parameter)) {
-            let derived = derived(options.reader_of(target)).filter(|_| parameter == BaseInstance);
+    for (parameter, name, feature) in UNIFORMS {
+        let mut readers = Vec::new();
+        let mut span = module.span;
+        for row in options.rows().filter(|row| !row.has(feature)) {
+            let derived = derived(&row).filter(|_| parameter == BaseInstance);
             if let Some(var) = used(module, parameter).or_else(|| used(module, derived?)) {
-                readers.push(target);
+                readers.push(row);
                 span = module[var].span;
             }
         }
@@ -41,19 +47,18 @@ pub fn declare_parameters(module: &mut Module, options: &Options) -> Vec<Supplie
     supplied
 }
 
-/// Rewrites the first stage for `target`. `supplied` has what [`declare_parameters`] gave.
-pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], target: Target, options: &Options) {
+/// Rewrites the first stage for a target. `supplied` has what [`declare_parameters`] gave.
+pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], row: &Row) {
     if module.stage != Stage::Vertex {
         return;
     }
-    // SDL's device has no draw parameters, and SDL has hosts draw from instance 0 where a shader counts instances.
-    if (target, options.preset) == (Target::Spirv, Some(Preset::Sdl3))
+    if row.has(Feature::ZeroFirstInstance)
         && let Some(var) = used(module, InstanceId)
     {
         let index = build::builtin_input(module, InstanceIndex, "gl_InstanceIndex", Type::INT, module[var].span);
         build::replace_uses(module, var, module[index].kind);
     }
-    if let Some(var) = derived(options.reader_of(target)).and_then(|builtin| used(module, builtin)) {
+    if let Some(var) = derived(row).and_then(|builtin| used(module, builtin)) {
         let (op, own, name) = match module[var].qualifiers.builtin {
             Some(InstanceIndex) => (BinaryOp::Add, InstanceId, "gl_InstanceID"),
             _ => (BinaryOp::Subtract, InstanceIndex, "gl_InstanceIndex"),
@@ -62,30 +67,19 @@ pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], target: Targe
         let base = build::builtin_input(module, BaseInstance, "gl_BaseInstance", Type::INT, module[var].span);
         build::replace_uses(module, var, ExprKind::Binary(op, own, base));
     }
-    for (parameter, name) in UNIFORMS {
+    for (parameter, name, feature) in UNIFORMS {
         let Some(uniform) = supplied.iter().find(|uniform| uniform.name == name) else { continue };
-        match build::find_builtin(module, parameter, Storage::Input).filter(|_| uniform.readers.contains(&target)) {
+        match build::find_builtin(module, parameter, Storage::Input).filter(|_| !row.has(feature)) {
             Some(var) => build::replace_uses(module, var, ExprKind::Var(uniform.declaration.var)),
             None => module.globals.retain(|&var| var != uniform.declaration.var),
         }
     }
 }
 
-fn lacks(target: Target, parameter: BuiltinVar) -> bool {
-    match target.glsl_version() {
-        // From 4.40 on, the output asks for `GL_ARB_shader_draw_parameters`.
-        Some(version) => version.is_es() || version.number() < 440,
-        None => target == Target::Wgsl || (target == Target::Msl && parameter == DrawId),
-    }
-}
-
-/// The count of instances that is worked out here from the other. The writers of SPIR-V and MSL have both.
-fn derived(target: Target) -> Option<BuiltinVar> {
-    match target {
-        Target::Spirv | Target::Msl => None,
-        Target::Wgsl => Some(InstanceId),
-        _ => Some(InstanceIndex),
-    }
+/// The count of instances that is worked out here from the other.
+fn derived(row: &Row) -> Option<BuiltinVar> {
+    let counts = [(InstanceId, Feature::InstanceId), (InstanceIndex, Feature::InstanceIndex)];
+    counts.into_iter().find_map(|(count, feature)| (!row.has(feature)).then_some(count))
 }
 
 fn used(module: &Module, builtin: BuiltinVar) -> Option<VarId> {

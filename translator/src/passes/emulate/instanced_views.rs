@@ -10,6 +10,8 @@ use shadebake_types::{Stage, Target};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::BuiltinVar::{BaseInstance, InstanceId, InstanceIndex, Layer, ViewIndex};
 use crate::ir::*;
+use crate::options::Options;
+use crate::options::target::Feature;
 
 /// As many as the GLSL output states where the source does not.
 const DEFAULT_COUNT: Bits = 2;
@@ -22,11 +24,10 @@ pub struct InstancedViews {
 }
 
 impl InstancedViews {
-    /// Prepares a program that is yet to be linked, if it has views and any of `targets` needs this.
-    pub fn declare(modules: &mut [Module], targets: &[Target]) -> Option<Self> {
-        use Target::{Glsl130, Glsl140, Glsl150, Msl};
-        let mut targets = targets.to_vec();
-        targets.retain(|target| matches!(target, Msl | Glsl130 | Glsl140 | Glsl150));
+    /// Prepares a program that is yet to be linked, if it has views and any target needs this.
+    pub fn declare(modules: &mut [Module], options: &Options) -> Option<Self> {
+        let rows = options.rows().filter(|row| row.has(Feature::ViewsAsInstances));
+        let targets: Vec<Target> = rows.map(|row| row.target).collect();
         let has_views = |module: &Module| module.modes.views.is_some() || input(module, ViewIndex).is_some();
         let is_simple = |module: &Module| matches!(module.stage, Stage::Vertex | Stage::Fragment);
         if targets.is_empty() || !modules.iter().any(has_views) || !modules.iter().all(is_simple) {

@@ -10,45 +10,33 @@
 
 use std::mem;
 
+use shadebake_types::Stage;
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
-use shadebake_types::{Stage, Target};
 
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::*;
 use crate::options::ClipSpace;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Conventions {
-    y_is_down: bool,
-    depth_from_zero: bool,
-    origin_is_top: bool,
-}
-
-const OPENGL: Conventions = Conventions { y_is_down: false, depth_from_zero: false, origin_is_top: false };
-const VULKAN: Conventions = Conventions { y_is_down: true, depth_from_zero: true, origin_is_top: true };
-const METAL: Conventions = Conventions { y_is_down: false, ..VULKAN };
+use crate::options::target::{Coordinates, Feature, Row};
 
 /// From the source's conventions to one target's.
 #[derive(Clone, Copy)]
 pub struct Conversion {
-    from: Conventions,
-    to: Conventions,
+    from: Coordinates,
+    to: Coordinates,
     is_asked_for: bool,
     /// Whether the target takes `origin_upper_left` and `pixel_center_integer`.
     has_layouts: bool,
 }
 
 impl Conversion {
-    pub fn new(source: Option<ClipSpace>, target: Target) -> Self {
-        let to = match target {
-            Target::Spirv => VULKAN,
-            Target::Msl | Target::Wgsl => METAL,
-            _ => OPENGL,
+    pub fn new(source: Option<ClipSpace>, row: &Row) -> Self {
+        let from = match source {
+            Some(ClipSpace::Opengl) => Coordinates::OPENGL,
+            Some(ClipSpace::Vulkan) => Coordinates::VULKAN,
+            None => row.coordinates,
         };
-        let from = source.map_or(to, |source| if source == ClipSpace::Opengl { OPENGL } else { VULKAN });
-        let has_layouts = target.glsl_version().is_some_and(|version| !version.is_es() && version.number() >= 150);
-        Self { from, to, is_asked_for: source.is_some(), has_layouts }
+        Self { from, to: row.coordinates, is_asked_for: source.is_some(), has_layouts: row.has(Feature::WindowLayouts) }
     }
 
     /// Whether the output reads the height of the render target.

@@ -10,10 +10,11 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::Usage;
-use crate::back::glsl::{CombinedSampler, Unit, build};
+use crate::back::glsl::{Unit, build};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 use crate::passes::legalize::specialize::specialize;
+use crate::written::CombinedSampler;
 
 /// The set and the binding of a texture or a sampler, which are the same in every stage.
 type Binding = (Option<u32>, Option<u32>);

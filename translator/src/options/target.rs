@@ -1,0 +1,318 @@
+//! The table of targets. A row says what its target has, and all else is emulated or refused.
+
+use shadebake_types::{GlslVersion, Stage, Target};
+
+use self::Feature::*;
+use super::{Options, Preset};
+
+/// How far the binding of a sampler is above its texture's, in a target without [`CombinedSamplers`].
+pub const SAMPLER_OFFSET: u32 = 500;
+
+/// What a target may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Feature {
+    /// One text holds all stages of a program, besides the text of each.
+    Library,
+    /// The host and the other stages find things by their names, so the reflection has those that changed.
+    NamedInterface,
+    /// Uniforms outside blocks, atomic counters, and opaque types in structs.
+    LooseUniforms,
+    /// One binding holds a texture with its sampler.
+    CombinedSamplers,
+    /// `gl_FragColor` reaches every attachment.
+    ColorBroadcast,
+    /// A fragment shader reads its own outputs.
+    ReadableOutputs,
+    /// `origin_upper_left` and `pixel_center_integer`.
+    WindowLayouts,
+    CullDistances,
+    /// A loop that never ends has a meaning.
+    EndlessLoops,
+    /// The host can set every specialization constant.
+    SettableConstants,
+    DrawId,
+    /// `gl_BaseVertex` and `gl_BaseInstance`.
+    DrawBase,
+    /// The number of the instance, counted from 0.
+    InstanceId,
+    /// The number of the instance, counted from the draw's first.
+    InstanceIndex,
+    /// Hosts draw from instance 0 where a shader counts instances.
+    ZeroFirstInstance,
+    /// The host draws each view of a multiview program as an instance.
+    ViewsAsInstances,
+
+    DerivativeGroups,
+    QuadControl,
+    Reconvergence,
+    DeviceGroups,
+    ShadingRates,
+    FragmentDensity,
+    Barycentrics,
+    PerPrimitiveVaryings,
+    SharedBlocks,
+    /// `= {}`, on `shared` variables too.
+    NullInitializers,
+    RuntimeDescriptorArrays,
+    NonUniformIndices,
+    /// `GL_KHR_memory_scope_semantics`.
+    MemoryScopes,
+    BufferReferences,
+    CooperativeMatrices,
+    RayQueries,
+    /// Images whose components do not have 32 bits.
+    SizedImages,
+    Clocks,
+    /// Sparse textures, and lookups that clamp their level of detail.
+    SparseTextures,
+    /// The optional built-in functions that no other feature names.
+    OtherFunctions,
+}
+
+/// The features that are refused where they are lacking. The others are emulated.
+pub(crate) const REFUSABLE: Features = Features::of(&[
+    DerivativeGroups,
+    QuadControl,
+    Reconvergence,
+    DeviceGroups,
+    ShadingRates,
+    FragmentDensity,
+    Barycentrics,
+    PerPrimitiveVaryings,
+    SharedBlocks,
+    NullInitializers,
+    RuntimeDescriptorArrays,
+    NonUniformIndices,
+    MemoryScopes,
+    BufferReferences,
+    CooperativeMatrices,
+    RayQueries,
+    SizedImages,
+    Clocks,
+    SparseTextures,
+    OtherFunctions,
+]);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Features(u64);
+
+impl Features {
+    const fn of(features: &[Feature]) -> Self {
+        Self(0).with(features)
+    }
+
+    const fn with(self, features: &[Feature]) -> Self {
+        match features {
+            [first, rest @ ..] => Self(self.0 | 1 << *first as u32).with(rest),
+            [] => self,
+        }
+    }
+
+    const fn without(self, features: &[Feature]) -> Self {
+        Self(self.0 & !Self::of(features).0)
+    }
+
+    pub fn include(self, others: Self) -> bool {
+        self.0 & others.0 == others.0
+    }
+}
+
+/// The back end that writes a target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Writer {
+    Spirv,
+    /// SPIR-V that naga reads correctly.
+    WgpuSpirv,
+    Wgsl,
+    Msl,
+    Glsl(GlslVersion),
+}
+
+/// The numbers by which the host binds resources.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Numbering {
+    DescriptorSets,
+    MetalSlots,
+    GlUnits,
+}
+
+/// What an output is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Form {
+    Words,
+    Text,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Coordinates {
+    pub y_is_down: bool,
+    pub depth_from_zero: bool,
+    pub origin_is_top: bool,
+}
+
+impl Coordinates {
+    pub const OPENGL: Self = Self { y_is_down: false, depth_from_zero: false, origin_is_top: false };
+    pub const VULKAN: Self = Self { y_is_down: true, depth_from_zero: true, origin_is_top: true };
+    const METAL: Self = Self { y_is_down: false, ..Self::VULKAN };
+}
+
+/// One target, alone or as a preset changes it.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Row {
+    pub target: Target,
+    pub(crate) preset: Option<Preset>,
+    pub writer: Writer,
+    /// The language, as documentation calls it.
+    pub language: &'static str,
+    pub form: Form,
+    /// The extension of its files. Where that is not a target's own, the target's name stands before it.
+    extension: &'static str,
+    pub numbering: Numbering,
+    pub(crate) coordinates: Coordinates,
+    pub(crate) stages: &'static [Stage],
+    pub(crate) features: Features,
+}
+
+const BASIC_STAGES: &[Stage] = &[Stage::Vertex, Stage::Fragment, Stage::Compute];
+
+const SPIRV: Row = Row {
+    target: Target::Spirv,
+    preset: None,
+    writer: Writer::Spirv,
+    language: "SPIR-V",
+    form: Form::Words,
+    extension: "spv",
+    numbering: Numbering::DescriptorSets,
+    coordinates: Coordinates::VULKAN,
+    stages: Stage::ALL,
+    features: REFUSABLE.with(&[CombinedSamplers, CullDistances, EndlessLoops, SettableConstants]).with(&[
+        DrawId,
+        DrawBase,
+        InstanceId,
+        InstanceIndex,
+    ]),
+};
+
+const MSL: Row = Row {
+    target: Target::Msl,
+    preset: None,
+    writer: Writer::Msl,
+    language: "the Metal Shading Language",
+    form: Form::Text,
+    extension: "metal",
+    numbering: Numbering::MetalSlots,
+    coordinates: Coordinates::METAL,
+    stages: BASIC_STAGES,
+    features: Features::of(&[Library, CombinedSamplers, SettableConstants])
+        .with(&[DrawBase, InstanceId, InstanceIndex, ViewsAsInstances])
+        .with(&[SharedBlocks, NullInitializers, NonUniformIndices, MemoryScopes]),
+};
+
+const WGSL: Row = Row {
+    target: Target::Wgsl,
+    preset: None,
+    writer: Writer::Wgsl,
+    language: "WGSL",
+    form: Form::Text,
+    extension: "wgsl",
+    numbering: Numbering::DescriptorSets,
+    coordinates: Coordinates::METAL,
+    stages: BASIC_STAGES,
+    features: Features::of(&[EndlessLoops, InstanceIndex]),
+};
+
+/// The writer refuses what a version lacks of these, and names the first version that has it.
+const GLSL: Row = Row {
+    target: Target::Glsl460,
+    preset: None,
+    writer: Writer::Glsl(GlslVersion::Glsl460),
+    language: "GLSL",
+    form: Form::Text,
+    extension: "glsl",
+    numbering: Numbering::GlUnits,
+    coordinates: Coordinates::OPENGL,
+    stages: &[Stage::Vertex, Stage::TessControl, Stage::TessEval, Stage::Geometry, Stage::Fragment, Stage::Compute],
+    features: Features::of(&[NamedInterface, LooseUniforms, CombinedSamplers, ColorBroadcast, ReadableOutputs])
+        .with(&[CullDistances, EndlessLoops, SettableConstants, InstanceId, Clocks, SparseTextures]),
+};
+
+/// A row with a preset stands before its target's own.
+const TABLE: &[Row] = &[
+    Row {
+        preset: Some(Preset::Wgpu),
+        writer: Writer::WgpuSpirv,
+        coordinates: Coordinates::METAL,
+        features: REFUSABLE.with(&[EndlessLoops, InstanceIndex]),
+        ..SPIRV
+    },
+    Row {
+        preset: Some(Preset::Sdl3),
+        coordinates: Coordinates::METAL,
+        features: SPIRV.features.with(&[ZeroFirstInstance]),
+        ..SPIRV
+    },
+    SPIRV,
+    // These two make a function without values for its constants, and Metal makes no pipeline of one that has any.
+    Row { preset: Some(Preset::Sdl3), features: MSL.features.without(&[SettableConstants]), ..MSL },
+    Row { preset: Some(Preset::Miniquad), features: MSL.features.without(&[SettableConstants]), ..MSL },
+    MSL,
+    WGSL,
+];
+
+fn glsl(version: GlslVersion) -> Row {
+    let added: &[Feature] = match (version.is_es(), version.number()) {
+        (true, _) | (_, ..130) => &[],
+        (_, ..150) => &[ViewsAsInstances],
+        (_, 150) => &[ViewsAsInstances, WindowLayouts],
+        (_, ..440) => &[WindowLayouts],
+        // The output asks for `GL_ARB_shader_draw_parameters`.
+        _ => &[WindowLayouts, DrawId, DrawBase],
+    };
+    Row { target: version.target(), writer: Writer::Glsl(version), features: GLSL.features.with(added), ..GLSL }
+}
+
+#[doc(hidden)]
+impl Row {
+    pub fn of(target: Target, preset: Option<Preset>) -> Self {
+        let applies = |row: &&Row| row.target == target && (row.preset.is_none() || row.preset == preset);
+        target.glsl_version().map_or_else(|| *TABLE.iter().find(applies).expect("each target has a row"), glsl)
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.0 & 1 << feature as u32 != 0
+    }
+
+    /// What follows a shader's name in that of its output, such as `.spv` or `.essl300.glsl`.
+    pub fn file_suffix(&self) -> String {
+        match self.writer {
+            Writer::Glsl(_) => format!(".{}.{}", self.target, self.extension),
+            _ => format!(".{}", self.extension),
+        }
+    }
+}
+
+impl Options {
+    /// The rows of the chosen targets.
+    #[doc(hidden)]
+    pub fn rows(&self) -> impl Iterator<Item = Row> + Clone {
+        self.targets.iter().map(|&target| Row::of(target, self.preset))
+    }
+
+    #[doc(hidden)]
+    pub fn numbers_by(&self, numbering: Numbering) -> bool {
+        self.rows().any(|row| row.numbering == numbering)
+    }
+
+    pub(crate) fn any_has(&self, feature: Feature) -> bool {
+        self.rows().any(|row| row.has(feature))
+    }
+
+    pub(crate) fn any_lacks(&self, feature: Feature) -> bool {
+        self.rows().any(|row| !row.has(feature))
+    }
+}

@@ -22,7 +22,7 @@ use shadebake_types::reflection::raw::Text;
 
 use crate::base::diagnostic::Report;
 use crate::base::names::Name;
-use crate::ir::{FuncId, Module, Storage, VarId};
+use crate::ir::{Module, Storage, VarId};
 use crate::options::Options;
 use crate::passes::legalize::loops::simplify_loops;
 use crate::passes::legalize::returns::{Returns, add_returns};
@@ -36,8 +36,6 @@ struct Unit {
     module: Module,
     /// The source's globals that the API sees, with the names that it gives them.
     interface: Vec<(VarId, Name)>,
-    /// In an order in which each comes after the one that it calls.
-    helpers: Vec<Helper>,
     /// The variables of `output.combined`.
     combined: Vec<VarId>,
     /// The variables of `output.elements`.
@@ -45,14 +43,6 @@ struct Unit {
     /// Whether this is the vertex shader of a multiview program that does not say how many views there are.
     lacks_view_count: bool,
     output: Names,
-}
-
-/// A function that is given as text. The module has an empty one in its place, and these are its last functions.
-struct Helper {
-    function: FuncId,
-    text: String,
-    /// The position of the helper that it calls.
-    calls: Option<usize>,
 }
 
 pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, report: &mut Report) -> WrittenProgram {
@@ -94,7 +84,7 @@ pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, repo
         stage::constant_precision(module, target);
         add_returns(module, Returns::Somewhere);
         simplify_loops(module);
-        stage::emulate(unit, target);
+        stage::emulate(module, target);
         surveys.push(survey::survey(unit, target, report));
     }
 
@@ -130,7 +120,6 @@ impl Unit {
         Self {
             module,
             interface,
-            helpers: Vec::new(),
             combined: Vec::new(),
             elements: Vec::new(),
             lacks_view_count: false,

@@ -11,8 +11,8 @@ mod using;
 
 use self::cpp::Unit;
 use self::lower::Library;
+use crate::analysis::Usage;
 use crate::analysis::validate::validate;
-use crate::analysis::{Usage, precise};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
 use crate::options::target::{Feature, Row};
@@ -70,6 +70,7 @@ fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> 
     specialize(&mut module, &|module, ty| module.innermost(ty).is_opaque(), report);
     // Reaching the end gives an undefined value in GLSL, but is undefined behaviour in C++.
     add_returns(&mut module, Returns::OnEveryPath);
+    passes::emulate(&mut module);
     let mut usage = Usage::of(&module);
     passes::drop_unused_locals(&mut module, &usage);
     passes::guard_demoted_writes(&mut module, &mut usage);
@@ -82,8 +83,6 @@ fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> 
     let constants = passes::plan_constants(&module, &usage);
     let samplers = passes::choose_names(&mut module, &usage, &constants);
     let textures = passes::survey_textures(&module, &usage);
-    // Metal has no invariance but the position's, and that only if the host asks. Operations that are done as they
-    // are written give the same value in every shader.
-    let precise = precise::expressions(&module, &|own| own.precise || own.invariant);
+    let precise = passes::exact_expressions(&module);
     lower::lower(module, &usage, lower::Plan { fences, constants, samplers, textures, precise }, library, report)
 }

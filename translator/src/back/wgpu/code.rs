@@ -39,23 +39,10 @@ impl Builder<'_> {
         self.binary(left, op, right)
     }
 
-    /// `left < right`, by component.
-    pub fn less(&mut self, left: ExprId, right: ExprId) -> ExprId {
-        match self.ty(left) {
-            Type::Scalar(_) => self.expr(ExprKind::Binary(BinaryOp::Less, left, right), Type::BOOL),
-            _ => self.call(Builtin::LessThan, &[left, right], Scalar::Bool),
-        }
-    }
-
     /// A built-in function whose result has the shape of its first argument.
     pub fn call(&mut self, builtin: Builtin, arguments: &[ExprId], scalar: Scalar) -> ExprId {
         let kind = ExprKind::Builtin(builtin, self.module.add_operands(arguments));
         self.expr(kind, self.ty(arguments[0]).with_scalar(scalar))
-    }
-
-    pub fn convert(&mut self, value: ExprId, scalar: Scalar) -> ExprId {
-        let ty = self.ty(value).with_scalar(scalar);
-        if ty == self.ty(value) { value } else { self.expr(ExprKind::Convert(value), ty) }
     }
 
     pub fn construct(&mut self, ty: Type, parts: &[ExprId]) -> ExprId {

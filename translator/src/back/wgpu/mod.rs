@@ -6,7 +6,6 @@ mod access;
 mod blocks;
 mod code;
 mod constants;
-mod emulate;
 mod refuse;
 mod samplers;
 mod system;
@@ -16,10 +15,12 @@ use shadebake_types::reflection::ResourceKind;
 pub use self::refuse::check_capabilities;
 use crate::analysis::Usage;
 use crate::base::diagnostic::Report;
-use crate::ir::{Memory, Module, Storage};
+use crate::ir::{Builtin, Memory, Module, Scalar, Storage, Type};
 use crate::link::Layout;
+use crate::passes::emulate::builtins::{Library, emulate_builtins};
 use crate::passes::legalize::flatten::{Sharing, flatten_all};
 use crate::passes::legalize::interpolation::match_interpolation;
+use crate::passes::legalize::operands;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 use crate::passes::legalize::switches::{Switches, lower_switches};
@@ -36,7 +37,7 @@ pub fn legalize(modules: Vec<Module>, layout: &Layout, report: &mut Report) -> O
         &|module, _| constants::constants(module),
         &samplers::samplers,
         &blocks::blocks,
-        &|module, _| emulate::emulate(module),
+        &|module, _| emulate(module),
         &|module, _| lower_switches(module, Switches::FallingOrContinuing),
         &|module, _| add_returns(module, Returns::OnEveryPath),
         &system::system,
@@ -49,6 +50,28 @@ pub fn legalize(modules: Vec<Module>, layout: &Layout, report: &mut Report) -> O
     }
     runner.all(&mut |modules, _| match_interpolation(modules));
     runner.finish()
+}
+
+/// Replaces the functions and the operators that WGSL lacks, or that naga gets wrong.
+fn emulate(module: &mut Module) {
+    let lacks = &|_: &Module, builtin, first: Type| {
+        use Builtin::*;
+        match builtin {
+            OuterProduct | Modf | UaddCarry | UsubBorrow | UmulExtended | ImulExtended => true,
+            IsNan | IsInf | Frexp => first.scalar() == Some(Scalar::F32),
+            FindMsb => first.scalar() == Some(Scalar::U32),
+            Normalize | FaceForward | Reflect | Refract => first.components() == 1,
+            _ => false,
+        }
+    };
+    let library =
+        Library { prefix: "emulated_", lacks, has_bits: true, has_float_bits: true, inlines_remainders: false };
+    emulate_builtins(module, &library);
+    operands::subtract_from_zero(module);
+    operands::narrow_shift_counts(module, Scalar::U32);
+    operands::count_signed_bits(module);
+    // From a vector that is made of a constant vector and other constants, naga writes invalid SPIR-V.
+    operands::split_constant_parts(module);
 }
 
 /// Drops the inputs and resources that no code uses, since wgpu checks those too.

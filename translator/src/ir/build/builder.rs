@@ -114,6 +114,15 @@ impl<'b> Builder<'b> {
         self.listing(ExprKind::Construct, parts, ty)
     }
 
+    /// The vector of the components of `parts`.
+    pub fn vector(self, parts: &[Term<'b>]) -> Term<'b> {
+        let size = parts.iter().map(|part| part.ty.components()).sum();
+        match (parts, parts[0].ty.scalar()) {
+            ([_, _, ..], Some(scalar)) => self.construct(Type::Vector(scalar, size), parts),
+            _ => parts[0],
+        }
+    }
+
     /// A call of a built-in with the result `ty`. [`Term::apply`] knows that of the usual ones.
     pub fn builtin(self, builtin: Builtin, arguments: &[Term<'b>], ty: Type) -> Term<'b> {
         self.listing(|list| ExprKind::Builtin(builtin, list), arguments, ty)
@@ -141,7 +150,7 @@ impl<'b> Builder<'b> {
             let declare = |(name, argument): (&str, &Term<'b>)| {
                 let direction = if name.starts_with("out ") { Direction::Out } else { Direction::In };
                 let storage = Storage::Parameter(direction);
-                self.variable(name.trim_start_matches("out "), argument.ty, full_precision(argument.ty), storage)
+                self.variable(name.trim_start_matches("out "), argument.ty, Precision::None, storage)
             };
             let pure = !parameters.contains("out ");
             let parameters: Vec<VarId> = parameters.split(", ").zip(arguments).map(declare).collect();
@@ -152,7 +161,7 @@ impl<'b> Builder<'b> {
                     self.push(StmtKind::Return(Some(value.id)));
                 }
             });
-            let precision = full_precision(result);
+            let precision = Precision::None;
             let mut module = self.module_mut();
             let function =
                 Function { name, parameters, result, precision, precise: false, pure, body, span: self.span };
@@ -160,7 +169,13 @@ impl<'b> Builder<'b> {
             module.helpers.push(function);
             function
         });
-        self.call(function, arguments)
+        self.call(function, arguments).with_precision(Precision::High)
+    }
+
+    /// The vector of type `ty` whose components `each` makes from those of `arguments`.
+    pub fn by_component(self, ty: Type, arguments: &[Term<'b>], each: &dyn Fn(&[Term<'b>]) -> Term<'b>) -> Term<'b> {
+        let component = |at| each(&arguments.iter().map(|argument| argument.at(at)).collect::<Vec<_>>());
+        self.construct(ty, &(0..ty.components().into()).map(component).collect::<Vec<_>>())
     }
 
     pub fn push(self, kind: StmtKind) {
@@ -204,8 +219,4 @@ impl<'b> Builder<'b> {
             length => self.int(length.count().unwrap_or(0)),
         }
     }
-}
-
-fn full_precision(ty: Type) -> Precision {
-    if matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32)) { Precision::High } else { Precision::None }
 }

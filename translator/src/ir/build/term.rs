@@ -63,6 +63,7 @@ impl<'b> Term<'b> {
 
     /// Sets the precision of this node, which must be new.
     pub fn with_precision(self, precision: Precision) -> Self {
+        let precision = if self.ty.scalar() == Some(Scalar::Bool) { Precision::None } else { precision };
         self.b.module_mut()[self.id].precision = precision;
         Self { precision, ..self }
     }
@@ -120,6 +121,11 @@ impl<'b> Term<'b> {
         if ty == self.ty { self } else { self.b.node(ExprKind::Convert(self.id), ty, self.precision) }
     }
 
+    /// The same shape with the components of `other`.
+    pub fn cast_like(self, other: Self) -> Self {
+        other.ty.scalar().map_or(self, |scalar| self.to(scalar))
+    }
+
     /// A scalar in each of `size` components. A vector stays as it is.
     pub fn splat(self, size: u8) -> Self {
         match self.ty {
@@ -166,6 +172,7 @@ impl<'b> Term<'b> {
             FloatBitsToInt | BitCount | FindLsb | FindMsb => self.ty.with_scalar(Scalar::I32),
             FloatBitsToUint => self.ty.with_scalar(Scalar::U32),
             IntBitsToFloat | UintBitsToFloat => self.ty.with_scalar(Scalar::F32),
+            Transpose if let Type::Matrix(scalar, columns, rows) = self.ty => Type::Matrix(scalar, rows, columns),
             Step | SmoothStep => others[others.len() - 1].ty,
             _ => self.ty,
         };

@@ -1,6 +1,8 @@
 //! Builds what a target lacks out of what it has.
 
+pub mod builtins;
 pub mod cull_distance;
 pub mod draw_parameters;
 pub mod framebuffer;
 pub mod instanced_views;
+pub mod operators;

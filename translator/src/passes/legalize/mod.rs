@@ -9,6 +9,7 @@ pub mod frag_data;
 pub mod interpolation;
 pub mod loops;
 pub mod match_inputs;
+pub mod operands;
 pub mod returns;
 pub mod specialize;
 pub mod struct_samplers;

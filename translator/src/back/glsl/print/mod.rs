@@ -27,12 +27,8 @@ pub fn print(unit: &Unit, survey: &Survey, defaults: Defaults, target: Edition) 
     let mut printer = Printer { module: &unit.module, unit, target, text: Text::default() };
     printer.directives(survey);
     let mut precisions = defaults.initial;
-    for &helper in &survey.helpers {
-        printer.precisions(&mut precisions, defaults.helpers);
-        printer.text.blank_line();
-        printer.text.push(&unit.helpers[helper].text);
-    }
     printer.precisions(&mut precisions, defaults.code);
+    survey.helpers.iter().for_each(|&helper| printer.function(helper));
     printer.modes();
     printer.declarations(survey);
     survey.functions.iter().for_each(|&function| printer.function(function));

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
 
 use super::names::mark_structs;
+use crate::back::glsl::stage::is_emulation;
 use crate::back::glsl::words::{self, Words};
 use crate::back::glsl::{Unit, build};
 use crate::base::names::{Name, hash};
@@ -38,12 +39,14 @@ pub fn minify(units: &mut [Unit], words: &Words) {
         module.names.intern(short)
     };
 
-    for Unit { module, helpers, output, .. } in units {
+    for Unit { module, output, .. } in units {
         for var in (0..module.variables.len()).map(VarId) {
             module[var].name = shorten(module, module[var].name);
         }
-        for id in (0..(module.functions.len() - helpers.len()) as u32).map(FuncId) {
-            module[id].name = shorten(module, module[id].name);
+        for id in (0..module.functions.len() as u32).map(FuncId) {
+            if !is_emulation(module, id) {
+                module[id].name = shorten(module, module[id].name);
+            }
         }
         let mut members = Vec::new();
         for id in (0..module.structs.len() as u32).map(StructId) {

@@ -14,7 +14,6 @@ pub type Precisions = [Precision; 2];
 pub struct Defaults {
     /// What the stage has before any statement.
     pub initial: Precisions,
-    pub helpers: Precisions,
     pub code: Precisions,
 }
 
@@ -53,7 +52,7 @@ pub fn default_precisions(module: &mut Module, target: Edition) -> Defaults {
         }
     });
     let initial = if is_fragment { [Precision::None, Precision::Medium] } else { [Precision::High; 2] };
-    Defaults { initial, helpers: [full; 2], code }
+    Defaults { initial, code }
 }
 
 /// The position in [`Precisions`] of the default that holds for `ty`.

@@ -8,23 +8,17 @@
 
 use super::textures::texture_call;
 use crate::back::glsl::build;
-use crate::back::glsl::edition::Edition;
+use crate::back::glsl::edition::{DERIVATIVE_CONTROL, Edition};
 use crate::ir::*;
+use crate::passes::legalize::operands::narrow_shift_counts;
 
 pub fn operands(module: &mut Module, target: Edition) {
+    narrow_shift_counts(module, Scalar::I32);
     let mut at = 0;
     while at < module.exprs.len() {
         let id = ExprId(at);
-        match module.exprs[at].kind {
-            ExprKind::Builtin(builtin, arguments) => call(module, id, builtin, arguments, target),
-            ExprKind::Binary(op @ (BinaryOp::ShiftLeft | BinaryOp::ShiftRight), value, count) => {
-                let Expr { ty, precision, span, .. } = module[count];
-                if matches!(ty.scalar(), Some(Scalar::I64 | Scalar::U64)) {
-                    let count = module.add_expr(ExprKind::Convert(count), ty.with_scalar(Scalar::I32), precision, span);
-                    module[id].kind = ExprKind::Binary(op, value, count);
-                }
-            }
-            _ => {}
+        if let ExprKind::Builtin(builtin, arguments) = module[id].kind {
+            call(module, id, builtin, arguments, target);
         }
         at += 1;
     }
@@ -35,6 +29,16 @@ fn call(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands, 
         Builtin::Texture(function) => texture_call(module, id, function, arguments, target),
         Builtin::InterpolateAtCentroid | Builtin::InterpolateAtSample | Builtin::InterpolateAtOffset => {
             interpolate_whole(module, id, builtin, arguments);
+        }
+        // A plain derivative is coarse or fine, and a driver may give the fine one for either (GLSL 4.60, 8.14.1).
+        Builtin::DfdxCoarse if !target.can_have(DERIVATIVE_CONTROL) => {
+            module[id].kind = ExprKind::Builtin(Builtin::Dfdx, arguments)
+        }
+        Builtin::DfdyCoarse if !target.can_have(DERIVATIVE_CONTROL) => {
+            module[id].kind = ExprKind::Builtin(Builtin::Dfdy, arguments)
+        }
+        Builtin::FwidthCoarse if !target.can_have(DERIVATIVE_CONTROL) => {
+            module[id].kind = ExprKind::Builtin(Builtin::Fwidth, arguments)
         }
         Builtin::Subgroup(Subgroup::Broadcast)
             if !target.has_arb_ballot && !build::is_constant(module, module[arguments][1]) =>

@@ -12,6 +12,7 @@ use shadebake_types::GlslVersion;
 use super::Unit;
 use super::edition::{Edition, Gate, NEVER};
 use super::spelling::Call;
+use super::stage::is_emulation;
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Name;
@@ -23,8 +24,8 @@ pub struct Survey {
     pub extensions: Vec<&'static str>,
     /// Each comes after those that it names. Built-in variables are among them.
     pub declarations: Vec<Declaration>,
-    /// Positions in the unit's helpers, in order.
-    pub helpers: Vec<usize>,
+    /// The functions that stand for built-ins, each after those that it calls.
+    pub helpers: Vec<FuncId>,
     /// Each comes after those that it calls. The helpers are not among them.
     pub functions: Vec<FuncId>,
     /// The built-in functions that are called, each once for its types.
@@ -82,25 +83,22 @@ pub fn survey(unit: &Unit, target: Edition, report: &mut Report) -> Survey {
     if !surveyor.stage(unit.lacks_view_count) {
         return surveyor.found;
     }
-    let first_helper = module.functions.len() - unit.helpers.len();
     let Usage { functions, calls, .. } = Usage::of(module);
     for function in functions {
-        match (function.0 as usize).checked_sub(first_helper) {
-            Some(helper) => surveyor.found.helpers.extend(unit.helpers[helper].calls.into_iter().chain([helper])),
-            None => surveyor.function(function),
+        match is_emulation(module, function) {
+            true => surveyor.found.helpers.push(function),
+            false => surveyor.function(function),
         }
     }
     surveyor.globals();
     let Surveyor { mut found, needed_globals, needed_structs, .. } = surveyor;
     // The order of the source is kept where it needs no prototypes.
     let follows_callees = |caller: &FuncId| {
-        calls[caller.0 as usize].iter().all(|callee| callee.0 < caller.0 || callee.0 as usize >= first_helper)
+        calls[caller.0 as usize].iter().all(|callee| callee.0 < caller.0 || is_emulation(module, *callee))
     };
     if found.functions.iter().all(follows_callees) {
         found.functions.sort_unstable_by_key(|function| function.0);
     }
-    found.helpers.sort_unstable();
-    found.helpers.dedup();
     found.declarations = order::declarations(module, needed_globals, needed_structs);
     found
 }

@@ -1,9 +1,8 @@
-//! Built-in functions. Most are a row in [`way`]; one that has no row is refused.
+//! Built-in functions. Most are a row in [`way`]; one that has no row, and that no pass has replaced, is refused.
 
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
-use super::helper::{self, Helper};
 use crate::back::msl::cpp::NodeId;
 use crate::back::msl::passes::{Order, Scope};
 use crate::ir::*;
@@ -11,25 +10,18 @@ use crate::ir::*;
 enum Way {
     /// A function of the library. Scalar arguments among vectors are made vectors.
     Library(&'static str),
-    /// One of ours, for the type of the first argument. Scalar arguments are treated likewise.
-    Helper(&'static Helper),
     /// A [pattern](crate::back::msl::cpp::Node::Pattern) of the arguments, and after them the result's type.
     Pattern(&'static str),
     Operator(BinaryOp),
 }
 
-/// How `builtin` is written, where its first and last arguments have these types.
-fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
+/// How `builtin` is written, where its first argument has this type.
+fn way(builtin: Builtin, first: Type) -> Option<Way> {
     use Builtin::*;
-    use Way::{Helper, Library, Operator, Pattern};
+    use Way::{Library, Operator, Pattern};
     let is_scalar = matches!(first, Type::Scalar(_));
-    let scalar = match first.scalar() {
-        Some(scalar) => scalar,
-        None => Scalar::Bool,
-    };
+    let is_single = matches!(first.scalar(), Some(Scalar::F32));
     Some(match builtin {
-        Radians => Helper(&helper::RADIANS),
-        Degrees => Helper(&helper::DEGREES),
         Sin => Library("metal::sin"),
         Cos => Library("metal::cos"),
         Tan => Library("metal::tan"),
@@ -37,8 +29,8 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         Acos => Library("metal::acos"),
         Atan => Library("metal::atan"),
         // The fast forms fail on the axes, and for large arguments.
-        Atan2 if matches!(scalar, Scalar::F32) => Library("metal::precise::atan2"),
-        Tanh if matches!(scalar, Scalar::F32) => Library("metal::precise::tanh"),
+        Atan2 if is_single => Library("metal::precise::atan2"),
+        Tanh if is_single => Library("metal::precise::tanh"),
         Atan2 => Library("metal::atan2"),
         Sinh => Library("metal::sinh"),
         Cosh => Library("metal::cosh"),
@@ -55,26 +47,21 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         InverseSqrt => Library("metal::rsqrt"),
 
         Abs => Library("metal::abs"),
-        Sign if scalar.is_integer() => Helper(&helper::SIGN),
         Sign => Library("metal::sign"),
         Floor => Library("metal::floor"),
         Trunc => Library("metal::trunc"),
         Round | RoundEven => Library("metal::rint"),
         Ceil => Library("metal::ceil"),
         Fract => Library("metal::fract"),
-        Mod => Helper(&helper::MOD),
         Modf => Library("metal::modf"),
         Min => Library("metal::min"),
         Max => Library("metal::max"),
         Clamp => Library("metal::clamp"),
-        Mix => Helper(&helper::MIX),
         MixSelect => Library("metal::select"),
         Step => Library("metal::step"),
         SmoothStep => Library("metal::smoothstep"),
         Fma => Library("metal::fma"),
-        Frexp if matches!(last.scalar(), Some(Scalar::I16)) => Helper(&helper::NARROW_FREXP),
         Frexp => Library("metal::frexp"),
-        Ldexp if matches!(scalar, Scalar::F32) => Helper(&helper::LDEXP),
         Ldexp => Library("metal::ldexp"),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Pattern("as_type<$1>($0)"),
 
@@ -94,9 +81,6 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         Distance if is_scalar => Pattern("metal::abs(@0 - @1)"),
         Dot if is_scalar => Operator(BinaryOp::Multiply),
         Normalize if is_scalar => Library("metal::sign"),
-        FaceForward if is_scalar => Helper(&helper::FACE_FORWARD),
-        Reflect if is_scalar => Helper(&helper::REFLECT),
-        Refract if is_scalar => Helper(&helper::REFRACT),
         Length => Library("metal::length"),
         Distance => Library("metal::distance"),
         Dot => Library("metal::dot"),
@@ -108,9 +92,6 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
 
         Transpose => Library("metal::transpose"),
         Determinant => Library("metal::determinant"),
-        Inverse if first.components() == 4 => Helper(&helper::INVERSE_2),
-        Inverse if first.components() == 9 => Helper(&helper::INVERSE_3),
-        Inverse => Helper(&helper::INVERSE_4),
 
         LessThan => Operator(BinaryOp::Less),
         LessThanEqual => Operator(BinaryOp::LessEqual),
@@ -122,16 +103,11 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
         All => Library("metal::all"),
         Not => Pattern("(!@0)"),
 
-        UaddCarry => Helper(&helper::ADD_CARRY),
-        UsubBorrow => Helper(&helper::SUBTRACT_BORROW),
-        UmulExtended | ImulExtended => Helper(&helper::MULTIPLY_EXTENDED),
         BitfieldExtract => Pattern("metal::extract_bits($0, uint($1), uint($2))"),
         BitfieldInsert => Pattern("metal::insert_bits($0, $1, uint($2), uint($3))"),
         BitfieldReverse => Library("metal::reverse_bits"),
         BitCount => Pattern("$1(metal::popcount($0))"),
-        FindLsb => Helper(&helper::FIND_LSB),
-        FindMsb if scalar.is_signed() => Helper(&helper::FIND_SIGNED_MSB),
-        FindMsb => Helper(&helper::FIND_MSB),
+        FindMsb => Pattern("(31 - $1(metal::clz($0)))"),
 
         Dfdx | DfdxFine | DfdxCoarse => Library("metal::dfdx"),
         Dfdy | DfdyFine | DfdyCoarse => Library("metal::dfdy"),
@@ -145,45 +121,31 @@ fn way(builtin: Builtin, first: Type, last: Type) -> Option<Way> {
 
 impl Lowering<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, list: Operands, result: Type) -> NodeId {
-        let type_of = |module: &Module, at: u32| module[module.operands[list.start + at]].ty;
-        let (first, last) = match list.len {
-            0 => (Type::Void, Type::Void),
-            count => (type_of(&self.module, 0), type_of(&self.module, count - 1)),
-        };
-        let Some(way) = way(builtin, first, last) else {
-            let arguments = self.module[list].to_vec();
-            return self.special(builtin, &arguments, result);
-        };
+        let operands = self.module[list].to_vec();
+        let first = operands.first().map_or(Type::Void, |&first| self.module[first].ty);
+        let Some(way) = way(builtin, first) else { return self.special(builtin, &operands, result) };
         let mut arguments = self.values(list);
-        match (builtin, first.scalar(), last.scalar()) {
-            (Builtin::Equal | Builtin::NotEqual, ..)
-                if self.tests_for_nan(self.module[list][0], self.module[list][1]) =>
-            {
+        match builtin {
+            Builtin::Equal | Builtin::NotEqual if self.tests_for_nan(operands[0], operands[1]) => {
                 arguments[0] = self.exact(arguments[0]);
             }
-            (Builtin::Demote | Builtin::HelperInvocation, ..) => {
+            Builtin::Demote | Builtin::HelperInvocation => {
                 self.require(MetalVersion::V2_3, &format!("`{}`", builtin.name()));
             }
-            (Builtin::Ldexp, _, Some(Scalar::I16)) => {
-                arguments[1] = self.construct(last.with_scalar(Scalar::I32), &[arguments[1]]);
-            }
-            (Builtin::Refract, Some(Scalar::F16), Some(Scalar::F32)) => {
+            Builtin::Refract if first.scalar() == Some(Scalar::F16) && self.module[operands[2]].ty == Type::FLOAT => {
                 arguments[2] = self.code.call("half", &[arguments[2]]);
             }
             _ => {}
         }
-        let mut at = 0;
-        while at < list.len {
-            if builtin.is_output(at) {
-                self.count_store(self.module.operands[list.start + at]);
-            } else if matches!(way, Way::Library(_) | Way::Helper(_)) {
-                arguments[at as usize] = self.widen(arguments[at as usize], type_of(&self.module, at), result);
+        for (at, operand) in operands.into_iter().enumerate() {
+            if builtin.is_output(at as u32) {
+                self.count_store(operand);
+            } else if matches!(way, Way::Library(_)) {
+                arguments[at] = self.widen(arguments[at], self.module[operand].ty, result);
             }
-            at += 1;
         }
         match way {
             Way::Library(function) => self.code.call(function, &arguments),
-            Way::Helper(helper) => self.call_helper(helper, first, &arguments),
             Way::Pattern(pattern) => {
                 arguments.push(self.type_node(result));
                 self.code.pattern(pattern, &arguments)
@@ -207,7 +169,7 @@ impl Lowering<'_> {
             return self.image_function(builtin, arguments, result);
         }
         match builtin {
-            IsNan | IsInf => self.classify(builtin, arguments[0]),
+            UmulExtended | ImulExtended => self.multiply_extended(arguments),
             Atomic(op) => self.atomic(Access::Modify(op), arguments),
             InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => self.interpolate(builtin, arguments),
             // In Metal any index may differ between invocations.
@@ -216,17 +178,21 @@ impl Lowering<'_> {
             AnyInvocation => self.subgroup(crate::ir::Subgroup::Any, &builtin.name(), arguments),
             AllInvocations => self.subgroup(crate::ir::Subgroup::All, &builtin.name(), arguments),
             AllInvocationsEqual => self.subgroup(crate::ir::Subgroup::AllEqual, &builtin.name(), arguments),
-            MatrixCompMult | OuterProduct => {
-                let (left, right) = (self.module[arguments[0]].ty, self.module[arguments[1]].ty);
-                let function = match builtin {
-                    OuterProduct => self.outer_product(left, right, result),
-                    _ => self.by_column(BinaryOp::Multiply, left, right),
-                };
-                let arguments = [self.value(arguments[0]), self.value(arguments[1])];
-                self.code.call(function, &arguments)
-            }
             _ => self.untranslated(builtin),
         }
+    }
+
+    /// `umulExtended` and `imulExtended`, whose upper half Metal has.
+    fn multiply_extended(&mut self, arguments: &[ExprId]) -> NodeId {
+        let ty = self.module[arguments[0]].ty;
+        let [own, unsigned] = [ty, ty.with_scalar(Scalar::U32)].map(|ty| self.type_text(ty));
+        self.declare_function(
+            &format!("void gl_mulExtended({own} x, {own} y, thread {own}& high, thread {own}& low)"),
+            &format!("    high = metal::mulhi(x, y);\n    low = {own}({unsigned}(x) * {unsigned}(y));\n"),
+        );
+        arguments[2..].iter().for_each(|&place| self.count_store(place));
+        let values: Vec<NodeId> = arguments.iter().map(|&argument| self.value(argument)).collect();
+        self.code.call("gl_mulExtended", &values)
     }
 
     /// A function with a scope and semantics. `usual` are the arguments before them.

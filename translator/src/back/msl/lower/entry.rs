@@ -108,7 +108,7 @@ impl Lowering<'_> {
         if init.is_some() {
             let index = entry.system_value("uint", "thread_index_in_threadgroup");
             let size = entry.system_value("uint3", "threads_per_threadgroup");
-            let zero = self.helper(&helper::ZERO_SHARED, Type::UINT);
+            let zero = self.helper(&helper::ZERO_SHARED);
             let call = format!("{zero}((threadgroup char*)&{name}, uint(sizeof({name})), {index}, {size})");
             entry.before.push(self.code.text(call));
         }

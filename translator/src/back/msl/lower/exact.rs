@@ -55,55 +55,15 @@ impl Lowering<'_> {
             && self.module[left].ty.scalar().is_some_and(Scalar::is_float)
     }
 
-    /// `isnan` and `isinf`, from the bits, since fast math makes Metal's own false.
-    pub(super) fn classify(&mut self, builtin: Builtin, operand: ExprId) -> NodeId {
-        let ty = self.module[operand].ty;
-        let (float, unsigned, magnitude) = match ty.scalar() {
-            Some(Scalar::F16) => (Scalar::F16, Scalar::U16, 0x7fff),
-            _ => (Scalar::F32, Scalar::U32, 0x7fff_ffff),
-        };
-        let value = self.value(operand);
-        let operands = [self.type_node(ty.with_scalar(unsigned)), self.exact(value)];
-        let bits = self.code.pattern("as_type<$0>($1)", &operands);
-        let [magnitude, infinity] = [magnitude, infinity(float)].map(|bits| self.literal(unsigned, bits));
-        let absolute = self.code.binary(BinaryOp::BitAnd, bits, magnitude);
-        let op = if builtin == Builtin::IsNan { BinaryOp::Greater } else { BinaryOp::Equal };
-        self.code.binary(op, absolute, infinity)
-    }
-
-    /// A linear-algebra product by its single operations, since Metal's operator fuses them.
-    pub(super) fn exact_product(&mut self, left: Type, right: Type, result: Type) -> &'static str {
-        let name = "gl_product";
-        if !self.helpers.insert((name, left, right)) {
-            return name;
-        }
-        self.declare_once("gl_exact", EXACT);
-        let value = match (left, right) {
-            (Type::Matrix(_, columns, _), Type::Vector(..)) => {
-                let terms = (0..columns).map(|column| format!("gl_exact(left[{column}] * right[{column}])"));
-                terms.reduce(|sum, term| format!("gl_exact({sum} + {term})")).unwrap_or_default()
+    /// Whether a call may test for NaN or infinity: it is a helper's, as for `isnan(x)` or for `m != m` of a matrix.
+    pub(super) fn classifies(&self, callee: FuncId, list: Operands) -> bool {
+        self.module.helpers.contains(&callee)
+            && self.module[callee].result.scalar() == Some(Scalar::Bool)
+            && match self.module[list] {
+                [only] => self.module[only].ty.scalar().is_some_and(Scalar::is_float),
+                [left, right] => self.tests_for_nan(left, right),
+                _ => false,
             }
-            (Type::Vector(..), Type::Matrix(scalar, columns, rows)) => {
-                self.exact_product(Type::Matrix(scalar, rows, columns), left, result);
-                format!("{name}(metal::transpose(right), left)")
-            }
-            (Type::Matrix(_, _, height), Type::Matrix(scalar, columns, rows)) => {
-                self.exact_product(left, Type::Vector(scalar, rows), Type::Vector(scalar, height));
-                let columns: Vec<String> =
-                    (0..columns).map(|column| format!("{name}(left, right[{column}])")).collect();
-                format!("{}({})", self.type_text(result), columns.join(", "))
-            }
-            _ => {
-                self.unexpected("a product without a matrix");
-                return name;
-            }
-        };
-        let [left, right, result] = [left, right, result].map(|ty| self.type_text(ty));
-        self.declare_function(
-            &format!("{result} {name}({left} left, {right} right)"),
-            &format!("    return {value};\n"),
-        );
-        name
     }
 }
 

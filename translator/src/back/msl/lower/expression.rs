@@ -27,10 +27,6 @@ impl Lowering<'_> {
                 let select = Node::Select(self.value(condition), self.choice(accept), self.choice(reject));
                 self.code.add(select)
             }
-            ExprKind::Convert(operand) | ExprKind::Resize(operand) if matches!(ty, Type::Matrix(..)) => {
-                let (helper, operand) = (self.matrix_conversion(self.module[operand].ty, ty), self.value(operand));
-                self.code.apply(helper, &[operand])
-            }
             ExprKind::Convert(only) | ExprKind::Resize(only) | ExprKind::Splat(only) | ExprKind::Diagonal(only) => {
                 let operand = self.value(only);
                 self.construct(ty, &[operand])

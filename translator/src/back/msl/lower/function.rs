@@ -62,6 +62,9 @@ impl Lowering<'_> {
             arguments.push(self.value(argument));
             at += 1;
         }
+        if self.classifies(callee, list) {
+            arguments[0] = self.exact(arguments[0]);
+        }
         for at in 0..self.globals[callee.0 as usize].len() {
             let var = self.globals[callee.0 as usize][at];
             arguments.push(self.global(var));

@@ -104,9 +104,7 @@ struct Lowering<'a> {
     /// The spelling of each array and struct type that is declared.
     arrays: Vec<Option<NodeId>>,
     structs: Vec<Option<NodeId>>,
-    /// The helpers that are declared, each with the types that tell it from its overloads.
-    helpers: HashSet<(&'static str, Type, Type)>,
-    /// The heads of the other functions that the writer has added, and its assertions.
+    /// The heads of the functions that the writer has added, the names of its templates, and its assertions.
     heads: HashSet<String>,
     layouts: Layouts,
     facts: Box<[Facts]>,
@@ -155,7 +153,6 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
         macros: Vec::new(),
         arrays: Vec::new(),
         structs: Vec::new(),
-        helpers: HashSet::new(),
         heads: HashSet::new(),
         layouts: Layouts::default(),
         facts: [Facts::default()].repeat(module.variables.len() as usize).into(),

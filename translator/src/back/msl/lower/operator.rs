@@ -3,7 +3,7 @@
 //! Signed overflow wraps in GLSL and is undefined in MSL, and C++ computes narrow integers as `int`. So what can
 //! overflow is computed in `uint` or `ulong`: `a * b + 1` becomes `int(uint(a) * uint(b) + 1u)`.
 
-use super::{Lowering, helper};
+use super::Lowering;
 use crate::back::msl::cpp::{Node, NodeId};
 use crate::ir::*;
 
@@ -49,55 +49,31 @@ impl Lowering<'_> {
             let node = self.unsigned(expr, wide);
             return self.construct(ty, &[node]);
         }
-        let types = (self.module[left].ty, self.module[right].ty);
+        let compared = self.module[left].ty;
         let tests_for_nan = matches!(op, Equal | NotEqual) && self.tests_for_nan(left, right);
         let mut left = self.value(left);
         if tests_for_nan {
             left = self.exact(left);
         }
-        let mut right = match (op, ty) {
+        let right = match (op, ty) {
             (ShiftLeft | ShiftRight, Type::Vector(scalar, _)) => self.value_as(right, scalar),
             _ => self.value(right),
         };
-        let op = match (op, ty, types) {
-            (Equal | NotEqual, ..) => return self.equality(op, left, right, types.0),
-            (Product, ..) if self.is_precise(expr) => {
-                let helper = self.exact_product(types.0, types.1, ty);
-                return self.code.call(helper, &[left, right]);
-            }
-            (Xor, ..) => NotEqual,
-            (Add | Subtract, _, (Type::Matrix(..), Type::Matrix(..))) => op,
-            (Add | Subtract | Divide, Type::Matrix(..), _) => {
-                let helper = self.by_column(op, types.0, types.1);
-                return self.code.call(helper, &[left, right]);
-            }
-            // MSL leaves `%` undefined for a negative operand. A constant is computed by the compiler, as in C++.
-            (Remainder, Type::Scalar(scalar) | Type::Vector(scalar, _), _)
-                if scalar.is_signed() && self.function.is_some() =>
-            {
-                (left, right) = (self.widen(left, types.0, ty), self.widen(right, types.1, ty));
-                return self.call_helper(&helper::REMAINDER, ty, &[left, right]);
-            }
+        let op = match op {
+            Equal | NotEqual => return self.equality(op, left, right, compared),
+            Xor => NotEqual,
             _ => op,
         };
         let node = self.code.binary(op, left, right);
         self.narrowed(node, ty)
     }
 
-    /// `==` or `!=` of two values of type `ty`, as a scalar.
+    /// `==` or `!=` of two scalars or vectors of type `ty`, as a scalar.
     pub(super) fn equality(&mut self, op: BinaryOp, left: NodeId, right: NodeId, ty: Type) -> NodeId {
-        let is_equal = matches!(op, BinaryOp::Equal);
+        let each = self.code.binary(op, left, right);
         match ty {
-            Type::Scalar(_) => self.code.binary(op, left, right),
-            Type::Vector(..) => {
-                let each = self.code.binary(op, left, right);
-                self.code.call(if is_equal { "metal::all" } else { "metal::any" }, &[each])
-            }
-            _ => {
-                let helper = self.equal(ty);
-                let equal = self.code.call(helper, &[left, right]);
-                if is_equal { equal } else { self.code.add(Node::Prefix("!", equal)) }
-            }
+            Type::Scalar(_) => each,
+            _ => self.code.call(if op == BinaryOp::Equal { "metal::all" } else { "metal::any" }, &[each]),
         }
     }
 

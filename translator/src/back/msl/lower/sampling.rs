@@ -81,7 +81,7 @@ impl Lowering<'_> {
         let mut operands = vec![self.sampler(texture, roles.sampler), position];
         if texture.ty.arrayed {
             let layer = [self.part(whole, size, len, 1), self.code.method(texture.node, "get_array_size", &[])];
-            operands.push(self.call_helper(&helper::LAYER, Type::FLOAT, &layer));
+            operands.push(self.call_helper(&helper::LAYER, &layer));
         }
         match roles.reference {
             Some(Reference::Component(component)) => operands.push(projected(self, component, 1)),

@@ -50,7 +50,7 @@ impl Lowering<'_> {
             Any => return self.code.call("metal::simd_any", &values),
             QuadAll => return self.code.call("metal::quad_all", &values),
             QuadAny => return self.code.call("metal::quad_any", &values),
-            Ballot => return self.call_helper(&helper::BALLOT, ty, &values),
+            Ballot => return self.call_helper(&helper::BALLOT, &values),
             AllEqual => return self.all_equal(values[0], ty),
             Arithmetic(op, scan) => return self.arithmetic(op, scan, &values, ty),
             BroadcastFirst => ("simd_broadcast_first", None),
@@ -65,7 +65,7 @@ impl Lowering<'_> {
             Rotate | ClusteredRotate => {
                 let cluster = values.get(2).copied().unwrap_or_else(|| self.global(self.lanes));
                 let operands = [self.global(self.lane), values[1], cluster];
-                ("simd_shuffle", Some(self.call_helper(&helper::ROTATED_LANE, Type::UINT, &operands)))
+                ("simd_shuffle", Some(self.call_helper(&helper::ROTATED_LANE, &operands)))
             }
             QuadBroadcast => ("quad_broadcast", Some(values[1])),
             QuadSwapHorizontal => ("quad_shuffle_xor", Some(self.code.int(1))),
@@ -86,13 +86,13 @@ impl Lowering<'_> {
             BallotExclusiveBitCount => (&helper::BALLOT_COUNT, self.global(self.lane)),
             BallotInclusiveBitCount => (&helper::BALLOT_COUNT, self.next_lane()),
             BallotFindMsb => (&helper::BALLOT_LAST, self.global(self.lanes)),
-            BallotFindLsb => return Some(self.call_helper(&helper::BALLOT_FIRST, Type::UINT, values)),
+            BallotFindLsb => return Some(self.call_helper(&helper::BALLOT_FIRST, values)),
             _ => return None,
         };
         if !matches!(function, InverseBallot | BallotBitExtract) {
-            self.helper(&helper::LANES, Type::UINT);
+            self.helper(&helper::LANES);
         }
-        Some(self.call_helper(helper, Type::UINT, &[values[0], operand]))
+        Some(self.call_helper(helper, &[values[0], operand]))
     }
 
     /// In a subgroup of one invocation.
@@ -247,7 +247,7 @@ impl Lowering<'_> {
                     SubgroupLeMask => ("0u".to_owned(), next),
                     _ => ("0u".to_owned(), lane),
                 };
-                let mask = format!("{}({first}, {end})", self.helper(&helper::LANES, Type::UINT));
+                let mask = format!("{}({first}, {end})", self.helper(&helper::LANES));
                 if let Type::Scalar(_) = self.module[var].ty { format!("as_type<ulong>({mask}.xy)") } else { mask }
             }
             _ => return None,

@@ -1,5 +1,6 @@
 //! What is changed in the IR, or learnt from it, before it is lowered.
 
+mod builtins;
 mod constants;
 mod defer;
 mod demote;
@@ -12,6 +13,7 @@ mod reserved;
 mod textures;
 mod unused;
 
+pub use builtins::{emulate, exact_expressions};
 pub use constants::{Constant, is_of_scalars, plan_constants};
 pub use defer::defer_constants;
 pub use demote::guard_demoted_writes;

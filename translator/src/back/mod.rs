@@ -29,7 +29,7 @@ pub fn write(
 ) -> Option<WrittenProgram> {
     let errors = report.errors;
     let written = match row.writer {
-        Writer::Spirv => spirv::write_program(modules, options, files, report),
+        Writer::Spirv => spirv::write_program(modules, options.into(), files, report),
         Writer::Msl => msl::write(modules, row, layout.sizes_slot, options, report),
         Writer::Glsl(version) => glsl::write(modules, version, options, report),
         Writer::WgpuSpirv => spirv_for_naga(modules, layout, options.clone().debug(false), files, report)?,
@@ -56,7 +56,7 @@ fn spirv_for_naga(
     let options = options.strip(false);
     let stages = wgpu::legalize(modules, layout, report)?.into_iter().map(|module| {
         let span = module.span;
-        let written = spirv::write(module, &options, files, report);
+        let written = spirv::write(module, (&options).into(), files, report);
         wgpu::check_capabilities(&written.needs, span, report);
         (report.errors == errors).then_some(written)
     });

@@ -5,38 +5,11 @@
 use shadebake_types::Stage;
 use spirv::{Capability, Decoration, ImageOperands, MemoryAccess, Op, Scope, StorageClass};
 
-use super::capability::Version;
-use super::place::Place;
-use super::types::Form;
+use super::pointer::{Access, Form, Place, Transfer};
+use super::requirements::Version;
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::{BuiltinVar, Coherence, Dim, ExprId, ExprKind, ImageKind, Memory, Storage, Type};
-
-/// Only `nonuniform` and `align` are set under GLSL's memory model.
-#[derive(Clone, Copy)]
-pub struct Access {
-    /// What an address from a buffer reference is a multiple of. Otherwise 0.
-    pub align: u32,
-    pub coherence: Option<Coherence>,
-    pub nonprivate: bool,
-    pub volatile: bool,
-    /// Whether invocations may differ in the descriptor.
-    pub nonuniform: bool,
-}
-
-impl Access {
-    pub const PLAIN: Self = Self { align: 0, coherence: None, nonprivate: false, volatile: false, nonuniform: false };
-
-    fn add(&mut self, memory: Memory) {
-        // GLSL 4.60, 4.10: a volatile variable is also coherent.
-        if memory.volatile || (memory.coherent && memory.scope.is_none()) {
-            self.coherence = Some(Coherence::QueueFamily);
-        }
-        self.coherence = self.coherence.or(memory.scope);
-        self.nonprivate |= memory.nonprivate || self.coherence.is_some();
-        self.volatile |= memory.volatile;
-    }
-}
 
 impl Writer<'_> {
     /// The scope of `coherent`, and of the atomic functions and barriers that state none.
@@ -119,7 +92,7 @@ impl Writer<'_> {
     }
 
     /// Pushes the memory operands of a load or a store, if it has any.
-    pub fn push_memory_operands(&mut self, place: Place, writes: bool) {
+    pub fn push_memory_operands(&mut self, place: Place, transfer: Transfer) {
         let Access { align, coherence, nonprivate, volatile, .. } = place.access;
         // An image's qualifiers are about its texels.
         if (align == 0 && !nonprivate && !volatile) || place.class == Some(StorageClass::UniformConstant) {
@@ -128,8 +101,8 @@ impl Writer<'_> {
         let mut mask = MemoryAccess::NONE;
         mask.set(MemoryAccess::VOLATILE, volatile);
         mask.set(MemoryAccess::ALIGNED, align != 0);
-        mask.set(MemoryAccess::MAKE_POINTER_AVAILABLE, coherence.is_some() && writes);
-        mask.set(MemoryAccess::MAKE_POINTER_VISIBLE, coherence.is_some() && !writes);
+        mask.set(MemoryAccess::MAKE_POINTER_AVAILABLE, coherence.is_some() && transfer == Transfer::Write);
+        mask.set(MemoryAccess::MAKE_POINTER_VISIBLE, coherence.is_some() && transfer == Transfer::Read);
         mask.set(MemoryAccess::NON_PRIVATE_POINTER, nonprivate);
         self.stack.push(mask.bits());
         if align != 0 {
@@ -141,17 +114,19 @@ impl Writer<'_> {
     }
 
     /// Pushes the image operands that the qualifiers of `image` call for, and gives their bits.
-    pub fn push_texel_operands(&mut self, image: ExprId, writes: bool) -> u32 {
+    pub fn push_texel_operands(&mut self, image: ExprId, transfer: Transfer) -> u32 {
         if !self.profile.vulkan_model {
             return 0;
         }
-        let (mut access, mut mask) = (Access::PLAIN, ImageOperands::NONE);
+        let mut access = Access::PLAIN;
+        let mut mask = ImageOperands::NONE;
         self.qualify(image, &mut access);
         mask.set(ImageOperands::NON_PRIVATE_TEXEL, access.nonprivate);
         mask.set(ImageOperands::VOLATILE_TEXEL, access.volatile);
         if let (Some(coherence), Type::Image(image)) = (access.coherence, self.module[image].ty)
             && image.kind == ImageKind::Storage
         {
+            let writes = transfer == Transfer::Write;
             mask |= if writes { ImageOperands::MAKE_TEXEL_AVAILABLE } else { ImageOperands::MAKE_TEXEL_VISIBLE };
             self.push_coherence(coherence);
         }
@@ -160,23 +135,25 @@ impl Writer<'_> {
 
     /// Says that invocations may differ in `id`. Vulkan wants that on the very operand of the access.
     pub fn mark_nonuniform(&mut self, id: Id) {
-        self.nonuniform.push(id);
-        self.decorate(id, Decoration::NonUniform);
+        self.body.nonuniform.push(id);
+        self.out.decorate(id, Decoration::NonUniform);
     }
 
     /// An operation on descriptors, whose result is non-uniform if one of them is.
     pub fn descriptor_op(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
         let id = self.op(op, ty, operands);
-        if !self.nonuniform.is_empty() && operands.iter().any(|id| self.nonuniform.binary_search(id).is_ok()) {
+        if !self.body.nonuniform.is_empty() && operands.iter().any(|id| self.body.nonuniform.binary_search(id).is_ok())
+        {
             self.mark_nonuniform(id);
         }
         id
     }
 
-    /// Declares what it takes to choose among descriptors of the type `ty` with an index that is not constant.
-    pub fn need_indexing(&mut self, ty: Type, place: Place, is_buffer: bool) {
+    /// Declares what it takes to choose among the descriptors of `array` with an index that is not constant.
+    pub fn need_indexing(&mut self, array: ExprId, place: Place) {
         use Capability::*;
-        let (dynamic, nonuniform) = match (ty, place.form) {
+        let is_buffer = self.module.root(array).is_some_and(|var| self.module[var].storage == Storage::Buffer);
+        let (dynamic, nonuniform) = match (self.module.innermost(self.module[array].ty), place.form) {
             (Type::Image(image), _) => match (image.kind, image.dim) {
                 (ImageKind::Subpass, _) => {
                     (Some(InputAttachmentArrayDynamicIndexing), InputAttachmentArrayNonUniformIndexing)

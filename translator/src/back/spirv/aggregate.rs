@@ -2,9 +2,9 @@
 
 use spirv::Op;
 
-use super::place::Place;
-use super::stmt::Target;
-use super::types::Form;
+use super::body::Label;
+use super::operator::opcode;
+use super::pointer::{Form, Place};
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::{BinaryOp, Length, Scalar, Type};
@@ -18,7 +18,7 @@ impl Writer<'_> {
         let Type::Array(array) = ty else { return None };
         let array = self.module[array];
         let is_short = matches!(array.length, Length::Fixed(_)) && self.module.scalar_count(ty) <= MAX_UNROLLED_SCALARS;
-        (!is_short && !self.in_constant).then_some((array.element, array.length))
+        (!is_short && !self.body.in_constant).then_some((array.element, array.length))
     }
 
     /// The type and form of each member, element, column or component.
@@ -39,18 +39,19 @@ impl Writer<'_> {
         let Some(length) = self.length(length) else {
             return self.unsupported("an array without a size cannot be used as a whole");
         };
-        let (zero, one, int, bool) = (self.int(0), self.int(1), self.type_id(Type::INT), self.type_id(Type::BOOL));
+        let [zero, one] = [0, 1].map(|number| self.int(number));
+        let bool = self.type_id(Type::BOOL);
         let counter = self.spill(zero, Type::INT);
         let (header, next, merge) = self.open_loop(None);
         let index = self.load(counter, Type::INT);
         body(self, index);
-        self.terminate(Op::Branch, &[next]);
-        self.label(next);
-        let following = self.op(Op::IAdd, int, &[index, one]);
+        self.body.terminate(Op::Branch, &[next]);
+        self.body.label(next);
+        let following = self.apply(Op::IAdd, Type::INT, &[index, one]);
         self.store(counter, Type::INT, following);
         let goes_on = self.op(Op::SLessThan, bool, &[following, length]);
-        self.terminate(Op::BranchConditional, &[goes_on, header, merge]);
-        self.merge(Target { label: merge, reached: true });
+        self.body.terminate(Op::BranchConditional, &[goes_on, header, merge]);
+        self.merge(Label { id: merge, reached: true });
     }
 
     fn load_element(&mut self, array: Place, index: Id, element: Type) -> Id {
@@ -60,7 +61,8 @@ impl Writer<'_> {
 
     fn copy_elements(&mut self, to: Place, from: Place, element: Type, length: Length) {
         self.each_index(length, &mut |writer, index| {
-            let (value, place) = (writer.load_element(from, index, element), writer.part(to, index, element, to.form));
+            let value = writer.load_element(from, index, element);
+            let place = writer.part(to, index, element, to.form);
             writer.store(place, element, value);
         });
     }
@@ -78,8 +80,7 @@ impl Writer<'_> {
             let value = self.load(part, ty);
             self.stack.push(value);
         }
-        let ty = self.type_id(ty);
-        self.op_stacked(Op::CompositeConstruct, ty, mark)
+        self.operation(Op::CompositeConstruct, ty, mark)
     }
 
     pub fn store_by_parts(&mut self, place: Place, ty: Type, value: Id) {
@@ -89,30 +90,33 @@ impl Writer<'_> {
         }
         for (position, (ty, form)) in (0..).zip(self.parts(ty, place.form)) {
             let index = self.int(position);
-            let (part, value) = (self.part(place, index, ty, form), self.extract(value, position, ty));
+            let part = self.part(place, index, ty, form);
+            let value = self.extract(value, position, ty);
             self.store(part, ty, value);
         }
     }
 
     /// `left == right` or `left != right`, for two values of the type `ty`.
-    pub fn equality(&mut self, op: BinaryOp, ty: Type, left: Id, right: Id) -> Id {
-        let (is_equal, bool) = (matches!(op, BinaryOp::Equal), self.type_id(Type::BOOL));
+    pub fn equality(&mut self, op: BinaryOp, ty: Type, operands: [Id; 2]) -> Id {
+        let is_equal = matches!(op, BinaryOp::Equal);
+        let bool = self.type_id(Type::BOOL);
         let join = if is_equal { Op::LogicalAnd } else { Op::LogicalOr };
         match ty {
-            Type::Scalar(scalar) => return self.op(super::operator::opcode(op, scalar), bool, &[left, right]),
-            Type::Vector(scalar, size) if !self.in_constant => {
-                let flags = self.type_id(Type::Vector(Scalar::Bool, size));
-                let flags = self.op(super::operator::opcode(op, scalar), flags, &[left, right]);
+            Type::Scalar(scalar) => return self.op(opcode(op, scalar), bool, &operands),
+            Type::Vector(scalar, size) if !self.body.in_constant => {
+                let flags = self.apply(opcode(op, scalar), Type::Vector(Scalar::Bool, size), &operands);
                 return self.op(if is_equal { Op::All } else { Op::Any }, bool, &[flags]);
             }
             _ => {}
         }
         if let Some((element, length)) = self.looped(ty) {
             let start = self.scalar_constant(Scalar::Bool, is_equal as u64);
-            let (left, right, result) = (self.spill(left, ty), self.spill(right, ty), self.spill(start, Type::BOOL));
+            let arrays = operands.map(|value| self.spill(value, ty));
+            let result = self.spill(start, Type::BOOL);
             self.each_index(length, &mut |writer, index| {
-                let pair = (writer.load_element(left, index, element), writer.load_element(right, index, element));
-                let (here, before) = (writer.equality(op, element, pair.0, pair.1), writer.load(result, Type::BOOL));
+                let pair = arrays.map(|array| writer.load_element(array, index, element));
+                let here = writer.equality(op, element, pair);
+                let before = writer.load(result, Type::BOOL);
                 let joined = writer.op(join, bool, &[before, here]);
                 writer.store(result, Type::BOOL, joined);
             });
@@ -120,8 +124,8 @@ impl Writer<'_> {
         }
         let mut result = 0;
         for (position, (ty, _)) in (0..).zip(self.parts(ty, Form::Plain)) {
-            let (left, right) = (self.extract(left, position, ty), self.extract(right, position, ty));
-            let here = self.equality(op, ty, left, right);
+            let pair = operands.map(|value| self.extract(value, position, ty));
+            let here = self.equality(op, ty, pair);
             result = if position == 0 { here } else { self.op(join, bool, &[result, here]) };
         }
         result

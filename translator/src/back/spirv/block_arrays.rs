@@ -59,10 +59,10 @@ fn transpose(module: &mut Module, var: VarId) {
             indices.push(index);
             base = array;
         }
-        let whole = module.add_var_expr(var, module[id].span);
-        let vertex = indices.pop_if(|_| is_per_vertex).map_or(whole, |index| build::index(module, whole, index));
-        let array = build::part(module, vertex, member);
-        let element = indices.into_iter().rfold(array, |array, index| build::index(module, array, index));
+        let element = build::expr(module, module[id].span, |b| {
+            let vertex = indices.pop_if(|_| is_per_vertex).map_or(b.var(var), |index| b.var(var).index(index));
+            indices.into_iter().rfold(vertex.at(member), |array, index| array.index(index))
+        });
         module[id].kind = module[element].kind;
     }
 }

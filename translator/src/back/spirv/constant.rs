@@ -2,8 +2,9 @@
 
 use spirv::{BuiltIn, Decoration, Op};
 
+use super::sections::Subject;
 use super::words::{Id, MAX_OPERANDS};
-use super::writer::{Subject, Writer};
+use super::writer::Writer;
 use crate::ir::{Bits, BuiltinVar, ExprId, Scalar, Scalars, Type, VarId};
 
 /// The words of a literal, and how many of them count. A narrow signed integer is sign-extended.
@@ -17,13 +18,13 @@ pub fn literal(scalar: Scalar, bits: Bits) -> ([u32; 2], usize) {
 
 impl Writer<'_> {
     pub fn int(&mut self, value: u32) -> Id {
-        if value as usize >= self.small_ints.len() {
+        if value as usize >= self.declared.small_ints.len() {
             return self.scalar_constant(Scalar::I32, value as Bits);
         }
-        if self.small_ints[value as usize] == 0 {
-            self.small_ints[value as usize] = self.scalar_constant(Scalar::I32, value as Bits);
+        if self.declared.small_ints[value as usize] == 0 {
+            self.declared.small_ints[value as usize] = self.scalar_constant(Scalar::I32, value as Bits);
         }
-        self.small_ints[value as usize]
+        self.declared.small_ints[value as usize]
     }
 
     pub fn uint(&mut self, value: u32) -> Id {
@@ -68,7 +69,8 @@ impl Writer<'_> {
     }
 
     fn constant_at(&mut self, ty: Type, next: &mut u32) -> Id {
-        let (module, mark) = (self.module, self.stack.len);
+        let module = self.module;
+        let mark = self.stack.len;
         let (element, mut count) = match ty {
             Type::Scalar(scalar) => {
                 *next += 1;
@@ -101,9 +103,9 @@ impl Writer<'_> {
 
     /// The value of an expression of constants and specialization constants, as a constant.
     pub fn constant_value(&mut self, expr: ExprId) -> Id {
-        let outer = std::mem::replace(&mut self.in_constant, true);
+        let outer = std::mem::replace(&mut self.body.in_constant, true);
         let value = self.value(expr);
-        self.in_constant = outer;
+        self.body.in_constant = outer;
         value
     }
 
@@ -114,20 +116,23 @@ impl Writer<'_> {
         }
         let id = match (variable.qualifiers.constant_id, variable.ty, variable.value, variable.init) {
             (Some(number), Type::Scalar(scalar), Some(default), _) => {
-                let (ty, id, bits) = (self.type_id(variable.ty), self.id(), self.module.scalars[default.start]);
+                let ty = self.type_id(variable.ty);
+                let id = self.id();
+                let bits = self.module.scalars[default.start];
                 let (words, count) = literal(scalar, bits);
                 let (op, operands) = match scalar {
                     Scalar::Bool if bits == 0 => (Op::SpecConstantFalse, &words[..0]),
                     Scalar::Bool => (Op::SpecConstantTrue, &words[..0]),
                     _ => (Op::SpecConstant, &words[..count]),
                 };
-                self.declarations.words.result(op, ty, id, operands);
-                self.annotate(Subject::Whole(id), Decoration::SpecId, Some(number));
+                self.out.declarations.words.result(op, ty, id, operands);
+                self.out.annotate(Subject::Whole(id), Decoration::SpecId, Some(number));
                 self.need_arithmetic(variable.ty);
                 id
             }
             (.., Some(init)) => {
-                let (fresh, id) = (self.next_id, self.constant_value(init));
+                let fresh = self.next_id;
+                let id = self.constant_value(init);
                 if id < fresh {
                     return id;
                 }
@@ -153,10 +158,15 @@ impl Writer<'_> {
             };
         }
         let ty = self.type_id(Type::Vector(Scalar::U32, 3));
-        let (fresh, builtin) = (self.next_id, BuiltIn::WorkgroupSize as u32);
-        let id = self.declarations.intern(&mut self.next_id, Op::SpecConstantComposite, ty, &sizes, builtin);
-        if id == fresh {
-            self.annotate(Subject::Whole(id), Decoration::BuiltIn, Some(builtin));
+        self.intern_decorated(Op::SpecConstantComposite, ty, &sizes, Decoration::BuiltIn, BuiltIn::WorkgroupSize as u32)
+    }
+
+    /// Like [`Self::intern`], for a declaration that has a decoration with a number, unless that is 0.
+    pub fn intern_decorated(&mut self, op: Op, ty: Id, operands: &[u32], decoration: Decoration, number: u32) -> Id {
+        let fresh = self.next_id;
+        let id = self.out.declarations.intern(&mut self.next_id, op, ty, operands, number);
+        if id == fresh && number != 0 {
+            self.out.annotate(Subject::Whole(id), decoration, Some(number));
         }
         id
     }
@@ -166,41 +176,13 @@ impl Writer<'_> {
         use Op::*;
         match op {
             CompositeConstruct => return self.intern(SpecConstantComposite, ty, operands),
-            SConvert
-            | FConvert
-            | SNegate
-            | Not
-            | IAdd
-            | ISub
-            | IMul
-            | UDiv
-            | SDiv
-            | UMod
-            | ShiftRightLogical
-            | ShiftRightArithmetic
-            | ShiftLeftLogical
-            | BitwiseOr
-            | BitwiseXor
-            | BitwiseAnd
-            | VectorShuffle
-            | CompositeExtract
-            | LogicalOr
-            | LogicalAnd
-            | LogicalNot
-            | LogicalEqual
-            | LogicalNotEqual
-            | Select
-            | IEqual
-            | INotEqual
-            | ULessThan
-            | SLessThan
-            | UGreaterThan
-            | SGreaterThan
-            | ULessThanEqual
-            | SLessThanEqual
-            | UGreaterThanEqual
-            | SGreaterThanEqual
-            | CooperativeMatrixLengthKHR => {}
+            SConvert | FConvert | SNegate | IAdd | ISub | IMul | UDiv | SDiv | UMod => {}
+            Not | BitwiseOr | BitwiseXor | BitwiseAnd | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => {
+            }
+            LogicalOr | LogicalAnd | LogicalNot | LogicalEqual | LogicalNotEqual | IEqual | INotEqual => {}
+            ULessThan | UGreaterThan | ULessThanEqual | UGreaterThanEqual => {}
+            SLessThan | SGreaterThan | SLessThanEqual | SGreaterThanEqual => {}
+            Select | VectorShuffle | CompositeExtract | CooperativeMatrixLengthKHR => {}
             _ => self.unsupported("SPIR-V cannot do this operation while it specializes a constant"),
         }
         self.intern(SpecConstantOp, ty, &[&[op as u32], operands].concat())

@@ -24,17 +24,18 @@ pub fn conversion_op(source: Scalar, target: Scalar) -> (Op, Scalar) {
 
 impl Writer<'_> {
     pub fn conversion(&mut self, operand: ExprId, to: Type) -> Id {
-        let (value, from) = (self.stored_value(operand), self.module[operand].ty);
-        self.convert(value, from, to)
+        let value = self.stored_value(operand);
+        self.convert(value, self.module[operand].ty, to)
     }
 
     /// Converts a scalar, vector or matrix to one of the same shape.
     pub fn convert(&mut self, value: Id, from: Type, to: Type) -> Id {
         let (Some(source), Some(target)) = (from.scalar(), to.scalar()) else { return value };
-        if source as u8 == target as u8 {
+        if source == target {
             return value;
         }
-        let (ty, size) = (self.type_id(to), to.components());
+        let ty = self.type_id(to);
+        let size = to.components();
         let only_resizes = source.bytes() != target.bytes()
             && (source.is_float(), source.is_integer()) == (target.is_float(), target.is_integer());
         if !only_resizes || matches!(to, Type::Matrix(..)) {
@@ -42,10 +43,10 @@ impl Writer<'_> {
             self.need_arithmetic(to);
         }
         if let Type::Matrix(_, _, rows) = to {
-            let (from, column) = (Type::Vector(source, rows), Type::Vector(target, rows));
+            let column = Type::Vector(source, rows);
             return self.by_column(to, &mut |writer, position| {
-                let value = writer.extract(value, position, from);
-                writer.convert(value, from, column)
+                let value = writer.extract(value, position, column);
+                writer.convert(value, column, Type::Vector(target, rows))
             });
         }
         let (op, result) = match (source, target) {
@@ -62,19 +63,18 @@ impl Writer<'_> {
         };
         match op {
             // A specialization constant can take neither of these two.
-            Op::Bitcast if self.in_constant => {
+            Op::Bitcast if self.body.in_constant => {
                 let zero = self.uniform_constant(target, size, 0);
                 self.op(Op::IAdd, ty, &[value, zero])
             }
-            Op::UConvert if self.in_constant => {
+            Op::UConvert if self.body.in_constant => {
                 let mask = self.uniform_constant(target, size, source.integer_bits(-1));
                 let extended = self.op(Op::SConvert, ty, &[value]);
                 self.op(Op::BitwiseAnd, ty, &[extended, mask])
             }
             _ => {
                 let between = to.with_scalar(result);
-                let ty = self.type_id(between);
-                let value = self.op(op, ty, &[value]);
+                let value = self.apply(op, between, &[value]);
                 self.convert(value, between, to)
             }
         }
@@ -82,29 +82,31 @@ impl Writer<'_> {
 
     /// Makes a matrix of the columns that `column` gives.
     pub fn by_column(&mut self, matrix: Type, column: &mut dyn FnMut(&mut Self, u32) -> Id) -> Id {
-        let (mark, (_, columns, _)) = (self.stack.len, shape(matrix));
-        for position in 0..columns as u32 {
+        let mark = self.stack.len;
+        for position in 0..shape(matrix).1 as u32 {
             let value = column(self, position);
             self.stack.push(value);
         }
-        let ty = self.type_id(matrix);
-        self.op_stacked(Op::CompositeConstruct, ty, mark)
+        self.operation(Op::CompositeConstruct, matrix, mark)
     }
 
     pub fn diagonal(&mut self, operand: ExprId, ty: Type) -> Id {
         let (scalar, _, rows) = shape(ty);
-        let (value, zero) = (self.value(operand), self.scalar_constant(scalar, 0));
-        let column = self.type_id(Type::Vector(scalar, rows));
+        let value = self.value(operand);
+        let zero = self.scalar_constant(scalar, 0);
+
         self.by_column(ty, &mut |writer, position| {
             let mut components = [zero; 4];
             components[position as usize] = value;
-            writer.op(Op::CompositeConstruct, column, &components[..rows as usize])
+            writer.apply(Op::CompositeConstruct, Type::Vector(scalar, rows), &components[..rows as usize])
         })
     }
 
     pub fn resize(&mut self, operand: ExprId, ty: Type) -> Id {
-        let ((scalar, _, rows), (_, old_columns, old_rows)) = (shape(ty), shape(self.module[operand].ty));
-        let (matrix, column) = (self.value(operand), Type::Vector(scalar, rows));
+        let (scalar, _, rows) = shape(ty);
+        let (_, old_columns, old_rows) = shape(self.module[operand].ty);
+        let matrix = self.value(operand);
+        let column = Type::Vector(scalar, rows);
         self.by_column(ty, &mut |writer, position| {
             let identity = |writer: &mut Self| {
                 let mut components = [writer.scalar_constant(scalar, 0); 4];
@@ -124,8 +126,7 @@ impl Writer<'_> {
             }
             let mut operands = vec![old, identity(writer)];
             operands.extend((0..rows).map(|row| if row < old_rows { row } else { old_rows + row } as u32));
-            let ty = writer.type_id(column);
-            writer.op(Op::VectorShuffle, ty, &operands)
+            writer.apply(Op::VectorShuffle, column, &operands)
         })
     }
 }

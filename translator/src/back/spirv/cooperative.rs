@@ -4,6 +4,7 @@ use spirv::{Capability, CooperativeMatrixLayout as Layout, CooperativeMatrixOper
 
 use super::convert::conversion_op;
 use super::operator::opcode;
+use super::pointer::Transfer;
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::{BinaryOp, CooperativeId, ExprId, ExprKind, Scalar, Type};
@@ -28,14 +29,15 @@ impl Writer<'_> {
 
     /// An operator, a conversion or a constructor that gives a matrix of the type `ty`.
     pub fn cooperative_op(&mut self, kind: ExprKind, ty: Type) -> Id {
-        let (module, scalar, ty) = (self.module, self.component(ty), self.type_id(ty));
+        let scalar = self.component(ty);
+        let ty = self.type_id(ty);
         let (op, operand) = match kind {
             ExprKind::Binary(op, left, right) => {
-                let scales = op == BinaryOp::Multiply && matches!(module[right].ty, Type::Scalar(_));
+                let scales = op == BinaryOp::Multiply && matches!(self.module[right].ty, Type::Scalar(_));
                 let operands = [self.value(left), self.value(right)];
                 return self.op(if scales { Op::MatrixTimesScalar } else { opcode(op, scalar) }, ty, &operands);
             }
-            ExprKind::Splat(operand) if module.constant(operand).is_some() => {
+            ExprKind::Splat(operand) if self.module.constant(operand).is_some() => {
                 let component = self.value(operand);
                 return self.intern(Op::ConstantComposite, ty, &[component]);
             }
@@ -50,21 +52,24 @@ impl Writer<'_> {
 
     fn cooperative_conversion(&mut self, operand: ExprId, target: Scalar) -> Id {
         let Type::Cooperative(id) = self.module[operand].ty else { unreachable!("the operand is a matrix too") };
-        let (mut value, mut source) = (self.value(operand), self.module[id].scalar);
+        let mut value = self.value(operand);
+        let mut source = self.module[id].scalar;
         while source != target {
             let (op, result) = conversion_op(source, target);
             let ty = self.cooperative_type(id, result);
-            (value, source) = (self.op(op, ty, &[value]), result);
+            value = self.op(op, ty, &[value]);
+            source = result;
         }
         value
     }
 
     /// `coopMatLoad`, or `coopMatStore`.
-    pub fn cooperative_transfer(&mut self, arguments: &[ExprId], writes: bool) -> Id {
+    pub fn cooperative_transfer(&mut self, arguments: &[ExprId], transfer: Transfer) -> Id {
         let &[first, matrix, stride, layout] = arguments else { unreachable!("it takes four arguments") };
-        let (memory, mark, ty) = (self.pointer(first), self.stack.len, self.module[matrix].ty);
+        let memory = self.pointer(first);
+        let mark = self.stack.len;
         self.stack.push(memory.id);
-        if writes {
+        if transfer == Transfer::Write {
             self.push_values(&[matrix], 1);
         }
         if self.module.constant_integer(layout).is_some_and(|layout| layout > Layout::ColumnMajorKHR as i128) {
@@ -73,17 +78,17 @@ impl Writer<'_> {
         let layout = self.constant_value(layout);
         self.stack.push(layout);
         self.push_values(&[stride], 1);
-        self.push_memory_operands(memory, writes);
-        if writes {
+        self.push_memory_operands(memory, transfer);
+        if transfer == Transfer::Write {
             return self.operation(Op::CooperativeMatrixStoreKHR, Type::Void, mark);
         }
-        let value = self.operation(Op::CooperativeMatrixLoadKHR, ty, mark);
+        let value = self.operation(Op::CooperativeMatrixLoadKHR, self.module[matrix].ty, mark);
         self.store_output(matrix, value);
         0
     }
 
     pub fn multiply_add(&mut self, arguments: &[ExprId], ty: Type) -> Id {
-        let (module, mark) = (self.module, self.stack.len);
+        let mark = self.stack.len;
         let mut flags = arguments.get(3).map_or(0, |&flags| self.enumerant(flags));
         let signs = [
             Flags::MATRIX_A_SIGNED_COMPONENTS_KHR,
@@ -91,7 +96,7 @@ impl Writer<'_> {
             Flags::MATRIX_C_SIGNED_COMPONENTS_KHR | Flags::MATRIX_RESULT_SIGNED_COMPONENTS_KHR,
         ];
         for (&matrix, sign) in arguments.iter().zip(signs) {
-            if self.component(module[matrix].ty).is_signed() {
+            if self.component(self.module[matrix].ty).is_signed() {
                 flags |= sign.bits();
             }
         }
@@ -103,8 +108,8 @@ impl Writer<'_> {
     }
 
     pub fn cooperative_length(&mut self, matrix: ExprId) -> Id {
-        let (matrix, uint) = (self.type_id(self.module[matrix].ty), self.type_id(Type::UINT));
-        let length = self.op(Op::CooperativeMatrixLengthKHR, uint, &[matrix]);
+        let matrix = self.type_id(self.module[matrix].ty);
+        let length = self.apply(Op::CooperativeMatrixLengthKHR, Type::UINT, &[matrix]);
         self.convert(length, Type::UINT, Type::INT)
     }
 }

@@ -1,17 +1,17 @@
 //! The entry point and its execution modes.
 
 use shadebake_types::Stage;
-use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op};
+use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, Op};
 
-use super::capability::Version;
+use super::requirements::Version;
 use super::words::{Id, MAX_OPERANDS};
 use super::writer::Writer;
 use crate::ir::{DepthLayout, DerivativeGroup, Interlock, Primitive, Spacing};
 
 impl Writer<'_> {
     pub fn entry_point(&mut self, main: Id) {
-        let none = |_: &mut Self, _| {};
-        let (model, modes): (ExecutionModel, fn(&mut Self, Id)) = match self.module.stage {
+        let none = |_: &mut Self| {};
+        let (model, modes): (ExecutionModel, fn(&mut Self)) = match self.module.stage {
             Stage::Vertex => (ExecutionModel::Vertex, none),
             Stage::TessControl => (ExecutionModel::TessellationControl, Self::control_modes),
             Stage::TessEval => (ExecutionModel::TessellationEvaluation, Self::evaluation_modes),
@@ -28,161 +28,148 @@ impl Writer<'_> {
             Stage::Callable => (ExecutionModel::CallableKHR, none),
             stage => return self.bug(&format!("a {stage} shader")),
         };
-        self.limit(self.interface.len, MAX_OPERANDS - 2, "global variables");
-        let start = self.entry.with_text(Op::EntryPoint, &[model as u32, main], "main");
-        self.entry.append(&mut self.interface);
-        self.entry.close(start);
-        modes(self, main);
-        self.common_modes(main);
+        self.limit(self.out.interface.len, MAX_OPERANDS - 2, "global variables");
+        let start = self.out.entry.with_text(Op::EntryPoint, &[model as u32, main], "main");
+        self.out.entry.append(&mut self.out.interface);
+        self.out.entry.close(start);
+        self.out.main = main;
+        modes(self);
+        self.common_modes();
     }
 
-    fn common_modes(&mut self, main: Id) {
+    fn common_modes(&mut self) {
         let modes = &self.module.modes;
-        self.mode_if(main, ExecutionMode::Xfb, self.has(Capability::TransformFeedback));
+        self.out.mode_if(Mode::Xfb, self.required.has(Capability::TransformFeedback));
         if modes.quad_derivatives || modes.full_quads {
             self.need(Capability::QuadControlKHR);
-            self.mode_if(main, ExecutionMode::QuadDerivativesKHR, modes.quad_derivatives);
-            self.mode_if(main, ExecutionMode::RequireFullQuadsKHR, modes.full_quads);
+            self.out.mode_if(Mode::QuadDerivativesKHR, modes.quad_derivatives);
+            self.out.mode_if(Mode::RequireFullQuadsKHR, modes.full_quads);
         }
         if modes.maximal_reconvergence {
             self.need_extension("SPV_KHR_maximal_reconvergence");
-            self.mode(main, ExecutionMode::MaximallyReconvergesKHR);
+            self.out.mode(Mode::MaximallyReconvergesKHR, &[]);
         }
         if modes.subgroup_uniform_control_flow {
             self.need_version(Version::V1_3);
             self.need_extension("SPV_KHR_subgroup_uniform_control_flow");
-            self.mode(main, ExecutionMode::SubgroupUniformControlFlowKHR);
+            self.out.mode(Mode::SubgroupUniformControlFlowKHR, &[]);
         }
-        if modes.primitive_culling && (self.has(Capability::RayTracingKHR) || self.has(Capability::RayQueryKHR)) {
+        if modes.primitive_culling
+            && (self.required.has(Capability::RayTracingKHR) || self.required.has(Capability::RayQueryKHR))
+        {
             self.need(Capability::RayTraversalPrimitiveCullingKHR);
         }
     }
 
-    fn mode(&mut self, main: Id, mode: ExecutionMode) {
-        self.entry.instruction(Op::ExecutionMode, &[main, mode as u32]);
-    }
-
-    fn mode_if(&mut self, main: Id, mode: ExecutionMode, present: bool) {
-        if present {
-            self.mode(main, mode);
-        }
-    }
-
-    fn control_modes(&mut self, main: Id) {
+    fn control_modes(&mut self) {
         let Some(vertices) = self.module.modes.vertices else {
             return self.bug("a shader without a number of vertices");
         };
         // Vulkan wants room for at least one.
-        self.entry.instruction(Op::ExecutionMode, &[main, ExecutionMode::OutputVertices as u32, vertices.max(1)]);
+        self.out.mode(Mode::OutputVertices, &[vertices.max(1)]);
     }
 
-    fn evaluation_modes(&mut self, main: Id) {
+    fn evaluation_modes(&mut self) {
         let modes = &self.module.modes;
-        self.primitive_mode(main, modes.input_primitive, true);
+        self.primitive_mode(modes.input_primitive, Mode::InputPoints);
         let spacing = match modes.spacing {
-            Some(Spacing::Equal) | None => ExecutionMode::SpacingEqual,
-            Some(Spacing::FractionalEven) => ExecutionMode::SpacingFractionalEven,
-            Some(Spacing::FractionalOdd) => ExecutionMode::SpacingFractionalOdd,
+            Some(Spacing::Equal) | None => Mode::SpacingEqual,
+            Some(Spacing::FractionalEven) => Mode::SpacingFractionalEven,
+            Some(Spacing::FractionalOdd) => Mode::SpacingFractionalOdd,
         };
-        self.mode(main, spacing);
+        self.out.mode(spacing, &[]);
         let clockwise = modes.clockwise == Some(true);
-        self.mode(main, if clockwise { ExecutionMode::VertexOrderCw } else { ExecutionMode::VertexOrderCcw });
-        self.mode_if(main, ExecutionMode::PointMode, modes.point_mode);
+        self.out.mode(if clockwise { Mode::VertexOrderCw } else { Mode::VertexOrderCcw }, &[]);
+        self.out.mode_if(Mode::PointMode, modes.point_mode);
     }
 
-    fn geometry_modes(&mut self, main: Id) {
+    fn geometry_modes(&mut self) {
         let modes = &self.module.modes;
-        self.primitive_mode(main, modes.input_primitive, true);
+        self.primitive_mode(modes.input_primitive, Mode::InputPoints);
         let invocations = modes.invocations.unwrap_or(1);
-        self.entry.instruction(Op::ExecutionMode, &[main, ExecutionMode::Invocations as u32, invocations]);
-        self.primitive_mode(main, modes.output_primitive, false);
-        self.control_modes(main);
+        self.out.mode(Mode::Invocations, &[invocations]);
+        self.primitive_mode(modes.output_primitive, Mode::OutputPoints);
+        self.control_modes();
     }
 
-    fn primitive_mode(&mut self, main: Id, primitive: Option<Primitive>, is_input: bool) {
+    /// `points` is the mode for points, which alone are both an input and an output.
+    fn primitive_mode(&mut self, primitive: Option<Primitive>, points: Mode) {
         let mode = match primitive {
-            Some(Primitive::Points) if is_input => ExecutionMode::InputPoints,
-            Some(Primitive::Points) => ExecutionMode::OutputPoints,
-            Some(Primitive::Lines) => ExecutionMode::InputLines,
-            Some(Primitive::LinesAdjacency) => ExecutionMode::InputLinesAdjacency,
-            Some(Primitive::Triangles) => ExecutionMode::Triangles,
-            Some(Primitive::TrianglesAdjacency) => ExecutionMode::InputTrianglesAdjacency,
-            Some(Primitive::LineStrip) => ExecutionMode::OutputLineStrip,
-            Some(Primitive::TriangleStrip) => ExecutionMode::OutputTriangleStrip,
-            Some(Primitive::Quads) => ExecutionMode::Quads,
-            Some(Primitive::Isolines) => ExecutionMode::Isolines,
+            Some(Primitive::Points) => points,
+            Some(Primitive::Lines) => Mode::InputLines,
+            Some(Primitive::LinesAdjacency) => Mode::InputLinesAdjacency,
+            Some(Primitive::Triangles) => Mode::Triangles,
+            Some(Primitive::TrianglesAdjacency) => Mode::InputTrianglesAdjacency,
+            Some(Primitive::LineStrip) => Mode::OutputLineStrip,
+            Some(Primitive::TriangleStrip) => Mode::OutputTriangleStrip,
+            Some(Primitive::Quads) => Mode::Quads,
+            Some(Primitive::Isolines) => Mode::Isolines,
             None => return self.bug("a shader without a primitive"),
         };
-        self.mode(main, mode);
+        self.out.mode(mode, &[]);
     }
 
-    fn fragment_modes(&mut self, main: Id) {
+    fn fragment_modes(&mut self) {
         let modes = &self.module.modes;
-        self.mode(main, ExecutionMode::OriginUpperLeft);
-        self.mode_if(main, ExecutionMode::EarlyFragmentTests, modes.early_fragment_tests || modes.post_depth_coverage);
+        self.out.mode(Mode::OriginUpperLeft, &[]);
+        self.out.mode_if(Mode::EarlyFragmentTests, modes.early_fragment_tests || modes.post_depth_coverage);
         if modes.post_depth_coverage {
             self.need(Capability::SampleMaskPostDepthCoverage);
-            self.mode(main, ExecutionMode::PostDepthCoverage);
+            self.out.mode(Mode::PostDepthCoverage, &[]);
         }
-        self.mode_if(main, ExecutionMode::DepthReplacing, self.has_builtin_output(BuiltIn::FragDepth));
-        self.mode_if(main, ExecutionMode::StencilRefReplacingEXT, self.has_builtin_output(BuiltIn::FragStencilRefEXT));
+        self.out.mode_if(Mode::DepthReplacing, self.has_builtin_output(BuiltIn::FragDepth));
+        self.out.mode_if(Mode::StencilRefReplacingEXT, self.has_builtin_output(BuiltIn::FragStencilRefEXT));
         match modes.depth {
-            Some(DepthLayout::Greater) => self.mode(main, ExecutionMode::DepthGreater),
-            Some(DepthLayout::Less) => self.mode(main, ExecutionMode::DepthLess),
-            Some(DepthLayout::Unchanged) => self.mode(main, ExecutionMode::DepthUnchanged),
+            Some(DepthLayout::Greater) => self.out.mode(Mode::DepthGreater, &[]),
+            Some(DepthLayout::Less) => self.out.mode(Mode::DepthLess, &[]),
+            Some(DepthLayout::Unchanged) => self.out.mode(Mode::DepthUnchanged, &[]),
             Some(DepthLayout::Any) | None => {}
         }
         let (capability, mode) = self.interlock();
-        if modes.interlock.is_some() || self.has(capability) {
+        if modes.interlock.is_some() || self.required.has(capability) {
             self.need(capability);
-            self.mode(main, mode);
+            self.out.mode(mode, &[]);
         }
     }
 
-    pub fn interlock(&self) -> (Capability, ExecutionMode) {
+    pub fn interlock(&self) -> (Capability, Mode) {
         use Capability::{FragmentShaderPixelInterlockEXT as Pixel, FragmentShaderSampleInterlockEXT as Sample};
         match self.module.modes.interlock {
-            Some(Interlock { per_sample: false, ordered: true }) | None => {
-                (Pixel, ExecutionMode::PixelInterlockOrderedEXT)
-            }
-            Some(Interlock { per_sample: false, ordered: false }) => (Pixel, ExecutionMode::PixelInterlockUnorderedEXT),
-            Some(Interlock { per_sample: true, ordered: true }) => (Sample, ExecutionMode::SampleInterlockOrderedEXT),
-            Some(Interlock { per_sample: true, ordered: false }) => {
-                (Sample, ExecutionMode::SampleInterlockUnorderedEXT)
-            }
+            Some(Interlock { per_sample: false, ordered: true }) | None => (Pixel, Mode::PixelInterlockOrderedEXT),
+            Some(Interlock { per_sample: false, ordered: false }) => (Pixel, Mode::PixelInterlockUnorderedEXT),
+            Some(Interlock { per_sample: true, ordered: true }) => (Sample, Mode::SampleInterlockOrderedEXT),
+            Some(Interlock { per_sample: true, ordered: false }) => (Sample, Mode::SampleInterlockUnorderedEXT),
         }
     }
 
-    fn work_group_modes(&mut self, main: Id) {
+    fn work_group_modes(&mut self) {
         let modes = &self.module.modes;
-        let [x, y, z] = modes.local_size.unwrap_or([1; 3]);
-        self.entry.instruction(Op::ExecutionMode, &[main, ExecutionMode::LocalSize as u32, x, y, z]);
+
+        self.out.mode(Mode::LocalSize, &modes.local_size.unwrap_or([1; 3]));
         if modes.local_size_constants.iter().any(Option::is_some) {
             self.work_group_size();
         }
         let (capability, mode) = match modes.derivative_group {
-            Some(DerivativeGroup::Quads) => {
-                (Capability::ComputeDerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupQuadsKHR)
-            }
+            Some(DerivativeGroup::Quads) => (Capability::ComputeDerivativeGroupQuadsKHR, Mode::DerivativeGroupQuadsKHR),
             Some(DerivativeGroup::Linear) => {
-                (Capability::ComputeDerivativeGroupLinearKHR, ExecutionMode::DerivativeGroupLinearKHR)
+                (Capability::ComputeDerivativeGroupLinearKHR, Mode::DerivativeGroupLinearKHR)
             }
             None => return,
         };
         self.need(capability);
-        self.mode(main, mode);
+        self.out.mode(mode, &[]);
     }
 
-    fn mesh_modes(&mut self, main: Id) {
+    fn mesh_modes(&mut self) {
         let modes = &self.module.modes;
-        self.work_group_modes(main);
-        self.control_modes(main);
+        self.work_group_modes();
+        self.control_modes();
         let primitives = modes.primitives.unwrap_or(0).max(1);
-        self.entry.instruction(Op::ExecutionMode, &[main, ExecutionMode::OutputPrimitivesEXT as u32, primitives]);
+        self.out.mode(Mode::OutputPrimitivesEXT, &[primitives]);
         match modes.output_primitive {
-            Some(Primitive::Lines) => self.mode(main, ExecutionMode::OutputLinesEXT),
-            Some(Primitive::Triangles) => self.mode(main, ExecutionMode::OutputTrianglesEXT),
-            primitive => self.primitive_mode(main, primitive, false),
+            Some(Primitive::Lines) => self.out.mode(Mode::OutputLinesEXT, &[]),
+            Some(Primitive::Triangles) => self.out.mode(Mode::OutputTrianglesEXT, &[]),
+            primitive => self.primitive_mode(primitive, Mode::OutputPoints),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use spirv::{Decoration, Op};
 
-use super::stmt::Target;
+use super::body::Label;
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::{
@@ -15,7 +15,7 @@ const MAX_EAGER_NODES: u32 = 8;
 impl Writer<'_> {
     pub fn value(&mut self, expr: ExprId) -> Id {
         let id = self.stored_value(expr);
-        if self.has_narrow_types {
+        if self.required.narrow_types {
             self.need_arithmetic(self.module[expr].ty);
         }
         id
@@ -24,9 +24,11 @@ impl Writer<'_> {
     /// The value of an expression that is only stored or converted, which is not arithmetic on its type.
     pub fn stored_value(&mut self, expr: ExprId) -> Id {
         let node = &self.module[expr];
-        let (outer_span, outer_precise, fresh) = (self.span, self.in_precise, self.next_id);
+        let outer_span = self.span;
+        let outer_precise = self.body.in_precise;
+        let fresh = self.next_id;
         self.span = node.span;
-        self.in_precise = (expr.0 as usize) < self.precise.len() && self.precise[expr.0 as usize];
+        self.body.in_precise = (expr.0 as usize) < self.body.precise.len() && self.body.precise[expr.0 as usize];
         let id = match node.kind {
             ExprKind::Var(_) | ExprKind::Field(..) | ExprKind::Index(..) => self.read(expr),
             ExprKind::Swizzle(_, Swizzle { len: 1, .. }) => self.read(expr),
@@ -59,10 +61,11 @@ impl Writer<'_> {
         if self.is_relaxed(node.ty, node.precision) && id >= fresh {
             self.relax(node, id);
         }
-        if self.has_narrow_types && !only_moves(node) {
+        if self.required.narrow_types && !only_moves(node) {
             self.need_arithmetic(node.ty);
         }
-        (self.span, self.in_precise) = (outer_span, outer_precise);
+        self.span = outer_span;
+        self.body.in_precise = outer_precise;
         id
     }
 
@@ -80,9 +83,9 @@ impl Writer<'_> {
             ExprKind::Unary(UnaryOp::Negate, _) => false,
             _ => true,
         };
-        if is_allowed && id == self.last_result && self.relaxed.last() < Some(&id) {
-            self.relaxed.push(id);
-            self.decorate(id, Decoration::RelaxedPrecision);
+        if is_allowed && id == self.body.last_result && self.body.relaxed.last() < Some(&id) {
+            self.body.relaxed.push(id);
+            self.out.decorate(id, Decoration::RelaxedPrecision);
         }
     }
 
@@ -92,8 +95,8 @@ impl Writer<'_> {
         if swizzle.len == 1 {
             return self.extract(vector, x as u32, ty);
         }
-        let (ty, operands) = (self.type_id(ty), [vector, vector, x as u32, y as u32, z as u32, w as u32]);
-        self.op(Op::VectorShuffle, ty, &operands[..2 + swizzle.len as usize])
+        let operands = [vector, vector, x as u32, y as u32, z as u32, w as u32];
+        self.apply(Op::VectorShuffle, ty, &operands[..2 + swizzle.len as usize])
     }
 
     /// The value of a vector, or of a scalar repeated to `size` components.
@@ -103,18 +106,17 @@ impl Writer<'_> {
         if let Some(constant) = module.constant(expr) {
             return self.uniform_constant(scalar, size, module.scalars[constant.start]);
         }
-        let (component, ty) = (self.value(expr), self.type_id(Type::Vector(scalar, size)));
-        self.op(Op::CompositeConstruct, ty, &[component; 4][..size as usize])
+        let component = self.value(expr);
+        self.apply(Op::CompositeConstruct, Type::Vector(scalar, size), &[component; 4][..size as usize])
     }
 
     fn construct(&mut self, operands: Operands, ty: Type) -> Id {
-        let (module, mark, mut at) = (self.module, self.stack.len, 0);
-        while at < operands.len {
-            let operand = module.operands[operands.start + at];
+        let mark = self.stack.len;
+        for &operand in &self.module[operands] {
             let value = self.value(operand);
-            match (ty, module[operand].ty) {
+            match (ty, self.module[operand].ty) {
                 // A constant vector is made of scalars alone.
-                (Type::Vector(..), Type::Vector(scalar, size)) if self.in_constant => {
+                (Type::Vector(..), Type::Vector(scalar, size)) if self.body.in_constant => {
                     for position in 0..size as u32 {
                         let component = self.extract(value, position, Type::Scalar(scalar));
                         self.stack.push(component);
@@ -122,10 +124,8 @@ impl Writer<'_> {
                 }
                 _ => self.stack.push(value),
             }
-            at += 1;
         }
-        let ty = self.type_id(ty);
-        self.op_stacked(Op::CompositeConstruct, ty, mark)
+        self.operation(Op::CompositeConstruct, ty, mark)
     }
 
     fn array_length(&mut self, member: ExprId) -> Id {
@@ -133,15 +133,15 @@ impl Writer<'_> {
             self.unsupported("Vulkan knows the length only of an array that ends a storage block");
             return self.int(0);
         };
-        let (block, uint) = (self.pointer(block).id, self.type_id(Type::UINT));
-        let length = self.op(Op::ArrayLength, uint, &[block, position]);
+        let block = self.pointer(block).id;
+        let length = self.apply(Op::ArrayLength, Type::UINT, &[block, position]);
         self.convert(length, Type::UINT, Type::INT)
     }
 
     /// Whether to evaluate an operand even where its value is not wanted.
     fn is_eager(&self, expr: ExprId) -> bool {
         let mut budget = MAX_EAGER_NODES;
-        self.in_constant || self.is_harmless(expr, &mut budget)
+        self.body.in_constant || self.is_harmless(expr, &mut budget)
     }
 
     /// Whether an expression is defined for all inputs, reads nothing that others write, and fits in `budget` nodes.
@@ -176,17 +176,22 @@ impl Writer<'_> {
         }
     }
 
+    /// A value, and the block that it comes out of.
+    fn phi_operand(&mut self, expr: ExprId) -> (Id, Id) {
+        (self.value(expr), self.body.block)
+    }
+
     fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Id {
-        let (left, rest, merge) = (self.value(left), self.id(), self.id());
-        let left_block = self.block;
+        let (left, left_block) = self.phi_operand(left);
+        let [rest, merge] = self.ids();
         match op {
             BinaryOp::And => self.select_branch(left, rest, merge, merge),
             _ => self.select_branch(left, merge, rest, merge),
         }
-        self.label(rest);
-        let (right, right_block, ty) = (self.value(right), self.block, self.type_id(Type::BOOL));
-        self.merge(Target::new(merge));
-        self.op(Op::Phi, ty, &[left, left_block, right, right_block])
+        self.body.label(rest);
+        let (right, right_block) = self.phi_operand(right);
+        self.merge(Label::new(merge));
+        self.apply(Op::Phi, Type::BOOL, &[left, left_block, right, right_block])
     }
 
     fn select(&mut self, condition: ExprId, accept: ExprId, reject: ExprId, ty: Type) -> Id {
@@ -196,14 +201,15 @@ impl Writer<'_> {
             let operands = [self.widened(condition, ty.components()), self.value(accept), self.value(reject)];
             return self.op(Op::Select, type_id, &operands);
         }
-        let (condition, first, second, merge) = (self.value(condition), self.id(), self.id(), self.id());
+        let condition = self.value(condition);
+        let [first, second, merge] = self.ids();
         self.select_branch(condition, first, second, merge);
-        self.label(first);
-        let (accept, accept_block) = (self.value(accept), self.block);
-        self.terminate(Op::Branch, &[merge]);
-        self.label(second);
-        let (reject, reject_block) = (self.value(reject), self.block);
-        self.merge(Target::new(merge));
+        self.body.label(first);
+        let (accept, accept_block) = self.phi_operand(accept);
+        self.body.terminate(Op::Branch, &[merge]);
+        self.body.label(second);
+        let (reject, reject_block) = self.phi_operand(reject);
+        self.merge(Label::new(merge));
         self.op(Op::Phi, type_id, &[accept, accept_block, reject, reject_block])
     }
 }

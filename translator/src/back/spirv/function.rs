@@ -4,8 +4,7 @@
 
 use spirv::{Decoration, FunctionControl, Op, StorageClass};
 
-use super::place::Place;
-use super::types::Form;
+use super::pointer::{Form, Place};
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::{Direction, ExprId, ExprKind, FuncId, Operands, Scalar, Stmt, StmtKind, Storage, Type, VarId};
@@ -15,22 +14,23 @@ const MAX_PARAMETERS: usize = 255;
 impl Writer<'_> {
     /// The id of a function, which is then written in its turn.
     pub fn function_id(&mut self, function: FuncId) -> Id {
-        if self.function_ids[function.0 as usize] == 0 {
-            self.function_ids[function.0 as usize] = self.id();
-            self.called.push(function);
+        if self.declared.function_ids[function.0 as usize] == 0 {
+            self.declared.function_ids[function.0 as usize] = self.id();
+            self.declared.called.push(function);
         }
-        self.function_ids[function.0 as usize]
+        self.declared.function_ids[function.0 as usize]
     }
 
     pub fn function(&mut self, function: FuncId) {
-        let (module, id) = (self.module, self.function_id(function));
-        let function = &module[function];
+        let id = self.function_id(function);
+        let function = &self.module[function];
         self.locate(function.span);
-        self.functions.append(&mut self.code);
+        self.out.functions.append(&mut self.body.code);
         self.limit(function.parameters.len(), MAX_PARAMETERS, "parameters");
         self.find_stores(&function.body);
 
-        let (mark, result) = (self.stack.len, self.type_id(function.result));
+        let mark = self.stack.len;
+        let result = self.type_id(function.result);
         self.need_arithmetic(function.result);
         self.stack.push(result);
         for &parameter in &function.parameters {
@@ -38,33 +38,30 @@ impl Writer<'_> {
             self.stack.push(ty);
         }
         let signature = self.intern_stacked(Op::TypeFunction, 0, mark);
-        self.functions.result(Op::Function, result, id, &[FunctionControl::NONE.bits(), signature]);
-        self.name(id, function.name);
-        if self.is_relaxed(function.result, function.precision) {
-            self.decorate(id, Decoration::RelaxedPrecision);
-        }
+        self.out.functions.result(Op::Function, result, id, &[FunctionControl::NONE.bits(), signature]);
+        self.describe(id, function.name, function.result, function.precision);
         for &parameter in &function.parameters {
             self.declare_parameter(parameter);
         }
-        self.block = self.id();
-        self.functions.result(Op::Label, 0, self.block, &[]);
+        self.body.block = self.id();
+        self.out.functions.result(Op::Label, 0, self.body.block, &[]);
         for &parameter in &function.parameters {
-            let place = self.places[parameter.0 as usize];
+            let place = self.declared.places[parameter.0 as usize];
             if place.class.is_none() && self.needs_memory(parameter) {
                 let copy = self.declare_local(parameter);
-                self.code.instruction(Op::Store, &[copy, place.id]);
+                self.body.code.instruction(Op::Store, &[copy, place.id]);
             }
         }
 
         self.statements(&function.body);
-        if self.block != 0 && matches!(function.result, Type::Void) {
-            self.terminate(Op::Return, &[]);
-        } else if self.block != 0 {
+        if self.body.block != 0 && matches!(function.result, Type::Void) {
+            self.body.terminate(Op::Return, &[]);
+        } else if self.body.block != 0 {
             let undefined = self.op(Op::Undef, result, &[]);
-            self.terminate(Op::ReturnValue, &[undefined]);
+            self.body.terminate(Op::ReturnValue, &[undefined]);
         }
-        self.code.instruction(Op::FunctionEnd, &[]);
-        self.functions.append(&mut self.code);
+        self.body.code.instruction(Op::FunctionEnd, &[]);
+        self.out.functions.append(&mut self.body.code);
     }
 
     fn is_query(&self, var: VarId) -> bool {
@@ -91,12 +88,13 @@ impl Writer<'_> {
     }
 
     fn declare_parameter(&mut self, parameter: VarId) {
-        let (ty, id) = (self.parameter_type(parameter), self.id());
-        self.functions.result(Op::FunctionParameter, ty, id, &[]);
+        let ty = self.parameter_type(parameter);
+        let id = self.id();
+        self.out.functions.result(Op::FunctionParameter, ty, id, &[]);
         let class = self.parameter_class(parameter);
         match (class, self.module[parameter].ty) {
             (Some(_), ty) => self.decorate_aliasing(id, ty, Decoration::AliasedPointer),
-            (None, Type::Reference(_)) => self.decorate(id, Decoration::Aliased),
+            (None, Type::Reference(_)) => self.out.decorate(id, Decoration::Aliased),
             _ => {}
         }
         self.bind(parameter, Place { class, ..Place::value(id) });
@@ -104,18 +102,15 @@ impl Writer<'_> {
 
     fn bind(&mut self, var: VarId, place: Place) {
         let variable = &self.module[var];
-        self.places[var.0 as usize] = place;
-        self.name(place.id, variable.name);
-        if self.is_relaxed(variable.ty, variable.precision) {
-            self.decorate(place.id, Decoration::RelaxedPrecision);
-        }
+        self.declared.places[var.0 as usize] = place;
+        self.describe(place.id, variable.name, variable.ty, variable.precision);
     }
 
     /// Arrays, and structs that may hold them, can be indexed only in memory. A debugger shows only what is there.
     fn needs_memory(&self, var: VarId) -> bool {
-        self.stored[var.0 as usize]
+        self.body.stored[var.0 as usize]
             || matches!(self.module[var].ty, Type::Array(_) | Type::Struct(_))
-            || self.options.debug
+            || self.settings.debug
     }
 
     pub fn declare(&mut self, var: VarId, init: Option<ExprId>) {
@@ -129,12 +124,13 @@ impl Writer<'_> {
         // As an index, such a constant would make the module invalid, even in code that never runs.
         let is_negative = self.module.constant_integer(init).is_some_and(|value| (value as i32) < 0);
         if self.needs_memory(var) || is_negative {
-            let (variable, value) = (self.declare_local(var), self.value(init));
-            return self.code.instruction(Op::Store, &[variable, value]);
+            let operands = [self.declare_local(var), self.value(init)];
+            return self.body.code.instruction(Op::Store, &operands);
         }
-        let (fresh, value) = (self.next_id, self.value(init));
-        self.places[var.0 as usize] = Place::value(value);
-        if value >= fresh && value == self.last_result {
+        let fresh = self.next_id;
+        let value = self.value(init);
+        self.declared.places[var.0 as usize] = Place::value(value);
+        if value >= fresh && value == self.body.last_result {
             self.name(value, self.module[var].name);
         }
     }
@@ -142,37 +138,32 @@ impl Writer<'_> {
     fn declare_local(&mut self, var: VarId) -> Id {
         let ty = self.module[var].ty;
         // A parameter's type holds the class, and a function may be given a global query as well as a local one.
-        let place = if self.is_query(var) {
-            let ty = self.type_id(ty);
-            Place::pointer(self.global(StorageClass::Private, ty, None), StorageClass::Private, Form::Plain)
-        } else {
-            self.temporary(ty)
-        };
+        let place = if self.is_query(var) { self.private(ty) } else { self.temporary(ty) };
         self.bind(var, place);
         place.id
     }
 
     /// A new variable of the open function.
     pub fn temporary(&mut self, ty: Type) -> Place {
-        let (class, pointee) = (StorageClass::Function, self.type_id(ty));
+        let pointee = self.type_id(ty);
         self.need_arithmetic(ty);
-        let (pointer, id) = (self.pointer_type(class, pointee), self.id());
-        self.functions.result(Op::Variable, pointer, id, &[class as u32]);
+        let pointer = self.pointer_type(StorageClass::Function, pointee);
+        let id = self.id();
+        self.out.functions.result(Op::Variable, pointer, id, &[StorageClass::Function as u32]);
         self.decorate_aliasing(id, ty, Decoration::AliasedPointer);
-        Place::pointer(id, class, Form::Plain)
+        Place::pointer(id, StorageClass::Function, Form::Plain)
     }
 
     pub fn call(&mut self, function: FuncId, arguments: Operands, ty: Type) -> Id {
-        let (module, mark, id) = (self.module, self.stack.len, self.function_id(function));
+        let mark = self.stack.len;
+        let id = self.function_id(function);
         self.stack.push(id);
-        let (parameters, arguments, mut at) = (&*module[function].parameters, &module[arguments], 0);
-        while at < arguments.len() {
-            let argument = match self.parameter_class(parameters[at]) {
-                Some(class) => self.passed_pointer(arguments[at], class),
-                None => self.passed_value(arguments[at]),
+        for (&parameter, &argument) in self.module[function].parameters.iter().zip(&self.module[arguments]) {
+            let argument = match self.parameter_class(parameter) {
+                Some(class) => self.passed_pointer(argument, class),
+                None => self.passed_value(argument),
             };
             self.stack.push(argument);
-            at += 1;
         }
         let ty = self.type_id(ty);
         self.op_stacked(Op::FunctionCall, ty, mark)
@@ -183,17 +174,21 @@ impl Writer<'_> {
     fn passed_value(&mut self, argument: ExprId) -> Id {
         let value = self.value(argument);
         let ty = self.module[argument].ty;
-        if self.relaxed.is_empty() || ty.scalar() != Some(Scalar::F32) || self.relaxed.binary_search(&value).is_err() {
+        if self.body.relaxed.is_empty()
+            || ty.scalar() != Some(Scalar::F32)
+            || self.body.relaxed.binary_search(&value).is_err()
+        {
             return value;
         }
         let place = self.spill(value, ty);
-        self.decorate(place.id, Decoration::RelaxedPrecision);
+        self.out.decorate(place.id, Decoration::RelaxedPrecision);
         self.load(place, ty)
     }
 
     /// SPIR-V passes only a whole variable, or an element of an array of descriptors.
     fn passed_pointer(&mut self, argument: ExprId, class: StorageClass) -> Id {
-        let (node, place) = (&self.module[argument], self.pointer(argument));
+        let node = &self.module[argument];
+        let place = self.pointer(argument);
         if place.class.is_none() || (class == StorageClass::Private && !matches!(node.kind, ExprKind::Var(_))) {
             self.span = node.span;
             let ty = self.module.type_name(node.ty);
@@ -203,9 +198,8 @@ impl Writer<'_> {
     }
 
     fn find_stores(&mut self, block: &[Stmt]) {
-        let mut at = 0;
-        while at < block.len() {
-            match block[at].kind {
+        for stmt in block {
+            match stmt.kind {
                 StmtKind::Store(place, value) => {
                     self.mark_stored(place);
                     self.find_outputs(value);
@@ -213,9 +207,8 @@ impl Writer<'_> {
                 StmtKind::Declare(_, Some(call)) | StmtKind::Evaluate(call) | StmtKind::Return(Some(call)) => {
                     self.find_outputs(call);
                 }
-                _ => block[at].each_block(&mut |inner| self.find_stores(inner)),
+                _ => stmt.each_block(&mut |inner| self.find_stores(inner)),
             }
-            at += 1;
         }
     }
 
@@ -242,7 +235,7 @@ impl Writer<'_> {
 
     fn mark_stored(&mut self, place: ExprId) {
         if let Some(var) = self.module.root(place) {
-            self.stored[var.0 as usize] = true;
+            self.body.stored[var.0 as usize] = true;
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::capability::Version;
-use super::place::Place;
-use super::types::Form;
+use super::pointer::{Form, Place};
+use super::requirements::Version;
+use super::sections::Subject;
 use super::words::Id;
-use super::writer::{Subject, Writer};
+use super::writer::Writer;
 use crate::ir::layout::Rules;
-use crate::ir::{BuiltinVar, Memory, Module, Packing, Storage, StructId, Type, VarId};
+use crate::ir::{BuiltinVar, Memory, Module, Packing, Storage, StructId, Type, VarId, Variable};
 
 fn storage_class(module: &Module, var: VarId, version: Version) -> StorageClass {
     match module[var].storage {
@@ -68,7 +68,7 @@ impl Writer<'_> {
     /// Where a variable is, or its value.
     #[inline(always)]
     pub fn variable(&mut self, var: VarId) -> Place {
-        let place = self.places[var.0 as usize];
+        let place = self.declared.places[var.0 as usize];
         if place.id == 0 { self.first_use(var) } else { place }
     }
 
@@ -97,13 +97,14 @@ impl Writer<'_> {
                 place
             }
         };
-        self.places[var.0 as usize] = place;
+        self.declared.places[var.0 as usize] = place;
         place
     }
 
     fn declare_global(&mut self, var: VarId) -> Place {
         let module = self.module;
-        let (variable, class) = (&module[var], storage_class(module, var, self.profile.version));
+        let variable = &module[var];
+        let class = storage_class(module, var, self.profile.version);
         let members = module.block(var);
         let form = match (members, variable.qualifiers.format) {
             (Some(_), _) if is_laid_out(class) => {
@@ -120,15 +121,12 @@ impl Writer<'_> {
             _ => None,
         };
         let id = self.global(class, ty, init);
-        self.name(id, variable.name);
-        if self.is_relaxed(variable.ty, variable.precision) {
-            self.decorate(id, Decoration::RelaxedPrecision);
-        }
+        self.describe(id, variable.name, variable.ty, variable.precision);
         self.decorate_aliasing(id, variable.ty, Decoration::AliasedPointer);
         let block = members.map(|block| self.type_in(Type::Struct(block), form));
         if let Some(block) = block {
             let is_old_buffer = matches!((variable.storage, class), (Storage::Buffer, StorageClass::Uniform));
-            self.decorate(block, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block });
+            self.out.decorate(block, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block });
         }
         match variable.storage {
             Storage::Input | Storage::Output => self.decorate_varying(var, id, block),
@@ -136,7 +134,7 @@ impl Writer<'_> {
             Storage::Shared if block.is_some() => {
                 self.need(Capability::WorkgroupMemoryExplicitLayoutKHR);
                 let shared = module.globals.iter().filter(|&&var| module[var].storage == Storage::Shared);
-                self.annotate_if(Subject::Whole(id), Decoration::Aliased, shared.count() > 1);
+                self.out.annotate_if(Subject::Whole(id), Decoration::Aliased, shared.count() > 1);
             }
             _ => {}
         }
@@ -145,41 +143,49 @@ impl Writer<'_> {
 
     /// Declares a global variable of the type `ty`.
     pub fn global(&mut self, class: StorageClass, ty: Id, init: Option<Id>) -> Id {
-        let (pointer, id) = (self.pointer_type(class, ty), self.id());
+        let pointer = self.pointer_type(class, ty);
+        let id = self.id();
         match init {
-            Some(init) => self.declarations.words.result(Op::Variable, pointer, id, &[class as u32, init]),
-            None => self.declarations.words.result(Op::Variable, pointer, id, &[class as u32]),
+            Some(init) => self.out.declarations.words.result(Op::Variable, pointer, id, &[class as u32, init]),
+            None => self.out.declarations.words.result(Op::Variable, pointer, id, &[class as u32]),
         }
         self.list_in_interface(id, class);
         id
     }
 
+    /// A new private variable.
+    pub fn private(&mut self, ty: Type) -> Place {
+        let ty = self.type_id(ty);
+        Place::pointer(self.global(StorageClass::Private, ty, None), StorageClass::Private, Form::Plain)
+    }
+
     /// A private variable that holds a constant, so that it can be indexed.
     pub fn constant_table(&mut self, ty: Type, constant: Id) -> Id {
-        let (class, ty) = (StorageClass::Private, self.type_id(ty));
-        let pointer = self.pointer_type(class, ty);
-        let (fresh, id) = (self.next_id, self.intern(Op::Variable, pointer, &[class as u32, constant]));
+        let ty = self.type_id(ty);
+        let pointer = self.pointer_type(StorageClass::Private, ty);
+        let fresh = self.next_id;
+        let id = self.intern(Op::Variable, pointer, &[StorageClass::Private as u32, constant]);
         if id == fresh {
-            self.list_in_interface(id, class);
+            self.list_in_interface(id, StorageClass::Private);
         }
         id
     }
 
     fn list_in_interface(&mut self, id: Id, class: StorageClass) {
         if matches!(class, StorageClass::Input | StorageClass::Output) || self.profile.version >= Version::V1_4 {
-            self.interface.push(id);
+            self.out.interface.push(id);
         }
     }
 
     fn decorate_resource(&mut self, var: VarId, id: Id, block: Option<Id>) {
-        let (module, subject) = (self.module, Subject::Whole(id));
-        let qualifiers = &module[var].qualifiers;
-        self.annotate_number(subject, Decoration::DescriptorSet, qualifiers.set);
-        self.annotate_number(subject, Decoration::Binding, qualifiers.binding);
-        self.annotate_number(subject, Decoration::InputAttachmentIndex, qualifiers.input_attachment);
+        let subject = Subject::Whole(id);
+        let Variable { storage, qualifiers, .. } = &self.module[var];
+        self.out.annotate_number(subject, Decoration::DescriptorSet, qualifiers.set);
+        self.out.annotate_number(subject, Decoration::Binding, qualifiers.binding);
+        self.out.annotate_number(subject, Decoration::InputAttachmentIndex, qualifiers.input_attachment);
         self.decorate_memory(subject, qualifiers.memory);
         if let (Storage::Buffer | Storage::ShaderRecord, Some(block), Some(members)) =
-            (module[var].storage, block, module.block(var))
+            (storage, block, self.module.block(var))
         {
             self.decorate_members(block, members);
         }
@@ -195,11 +201,11 @@ impl Writer<'_> {
     fn decorate_memory(&mut self, subject: Subject, memory: Memory) {
         if !self.profile.vulkan_model {
             // GLSL 4.60, 4.10: a volatile variable is also coherent.
-            self.annotate_if(subject, Decoration::Coherent, memory.coherent || memory.volatile);
-            self.annotate_if(subject, Decoration::Volatile, memory.volatile);
+            self.out.annotate_if(subject, Decoration::Coherent, memory.coherent || memory.volatile);
+            self.out.annotate_if(subject, Decoration::Volatile, memory.volatile);
         }
-        self.annotate_if(subject, Decoration::Restrict, memory.restrict);
-        self.annotate_if(subject, Decoration::NonWritable, memory.readonly);
-        self.annotate_if(subject, Decoration::NonReadable, memory.writeonly);
+        self.out.annotate_if(subject, Decoration::Restrict, memory.restrict);
+        self.out.annotate_if(subject, Decoration::NonWritable, memory.readonly);
+        self.out.annotate_if(subject, Decoration::NonReadable, memory.writeonly);
     }
 }

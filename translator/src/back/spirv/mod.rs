@@ -5,9 +5,9 @@
 //!
 //! | To add | Put a row in |
 //! |---|---|
-//! | a built-in function | `builtin::row`, `builtin::subgroup::row` or `builtin::optional::row` |
-//! | a built-in variable | `builtin_var::row` |
-//! | a capability's extension or version | `capability::row` |
+//! | a built-in function | `builtin::std450`, `builtin::row`, `builtin::subgroup::row` or `builtin::optional::row` |
+//! | a built-in variable | `builtin_var::decoration` |
+//! | a capability's extension or version | `requirements::row` |
 //! | a storage class | `global::storage_class` |
 //! | a type | `Writer::type_in` |
 //! | a stage or an execution mode | `entry` |
@@ -15,6 +15,7 @@
 mod access;
 mod aggregate;
 mod block_arrays;
+mod body;
 mod builtin;
 mod builtin_var;
 mod capability;
@@ -29,9 +30,11 @@ mod global;
 mod operator;
 mod per_vertex;
 mod place;
-mod precise;
+mod pointer;
 mod reference;
+mod requirements;
 mod sdl3;
+mod sections;
 mod stmt;
 mod types;
 mod varying;
@@ -41,25 +44,38 @@ mod writer;
 
 use std::cell::OnceCell;
 
-use shadebake_types::Stage;
+use shadebake_types::{Stage, VulkanVersion};
 
-use self::capability::Profile;
+use self::requirements::Profile;
 use self::writer::Writer;
-use crate::analysis::validate::validate;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Files;
 use crate::ir::{Expr, ImageKind, ImageType, Module, Type};
 use crate::options::Options;
 use crate::passes::legalize::specialize::specialize;
+use crate::passes::runner::Runner;
 use crate::written::{Written, WrittenProgram};
 
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// The version that the device is known to have. Nothing newer may be used.
+    pub vulkan: Option<VulkanVersion>,
+    /// Whether to hold the source and its lines, and to keep every variable in memory.
+    pub debug: bool,
+    /// Whether to leave out names.
+    pub strip: bool,
+    pub has_default_sdl3_device: bool,
+}
+
+impl From<&Options> for Settings {
+    fn from(options: &Options) -> Self {
+        let Options { vulkan, debug, strip, .. } = *options;
+        Self { vulkan, debug, strip, has_default_sdl3_device: options.has_default_sdl3_device() }
+    }
+}
+
 /// Writes the stages of a program, which are in order, so that Vulkan takes them as one pipeline.
-pub fn write_program(
-    mut modules: Vec<Module>,
-    options: &Options,
-    files: &Files,
-    report: &mut Report,
-) -> WrittenProgram {
+pub fn write_program(modules: Vec<Module>, settings: Settings, files: &Files, report: &mut Report) -> WrittenProgram {
     if let [first, second, ..] = &modules[..]
         && (first.stage, second.stage) == (Stage::Vertex, Stage::TessEval)
     {
@@ -67,27 +83,31 @@ pub fn write_program(
         let help = "add one that copies its inputs, and sets the levels that OpenGL takes from `glPatchParameterfv`";
         report.error(Code::Unsupported, second.span, message).help(help);
     }
-    modules.iter_mut().for_each(varying_forms::varying_forms);
-    block_arrays::block_arrays(&mut modules);
-    per_vertex::per_vertex(&mut modules);
-    modules.into_iter().map(|module| write(module, options, files, report)).collect()
+    let mut runner = Runner::new(modules, report);
+    runner.each(&mut |module, _| varying_forms::varying_forms(module));
+    runner.all(&mut |modules, _| block_arrays::block_arrays(modules));
+    runner.all(&mut |modules, _| per_vertex::per_vertex(modules));
+    runner.stages.into_iter().map(|module| write(module, settings, files, report)).collect()
 }
 
-pub fn write(mut module: Module, options: &Options, files: &Files, report: &mut Report) -> Written {
+pub fn write(module: Module, settings: Settings, files: &Files, report: &mut Report) -> Written {
     let errors = report.errors;
     let has_nonuniform = OnceCell::new();
-    specialize(&mut module, &|module, ty| cannot_be_passed(module, ty, &has_nonuniform), report);
-    validate(&module, "specialize", report);
-    let mut profile = Profile::lowest(&module);
+    let mut runner = Runner::new(vec![module], report);
+    runner.each(&mut |module, report| {
+        specialize(module, &|module, ty| cannot_be_passed(module, ty, &has_nonuniform), report)
+    });
+    let module = &runner.stages[0];
+    let mut profile = Profile::lowest(module);
     // The profile decides how buffers and the entry point are declared, and only the walk finds it. The few shaders
     // that need more than the lowest are written again.
     loop {
-        let mut writer = Writer::new(&module, options, files, report, profile);
+        let mut writer = Writer::new(module, settings, files, runner.report, profile);
         writer.shader();
-        if writer.needed == profile || writer.report.errors > errors {
+        if writer.required.profile == profile || writer.report.errors > errors {
             return writer.finish();
         }
-        profile = writer.needed;
+        profile = writer.required.profile;
     }
 }
 
@@ -101,3 +121,16 @@ fn cannot_be_passed(module: &Module, ty: Type, has_nonuniform: &OnceCell<bool>) 
         _ => ty.is_opaque() && *has_nonuniform.get_or_init(|| module.exprs.as_slice().iter().any(Expr::is_nonuniform)),
     }
 }
+
+/// The variant of `To` that has the name of `value`, if that is listed. `Ours=Theirs` lists one whose names differ.
+macro_rules! same_name {
+    ($value:expr, $from:ident => $to:ident: $($name:ident $(= $other:ident)?)*) => {
+        match $value {
+            $($from::$name => Some(same_name!($to $($other)? $name)),)*
+            #[allow(unreachable_patterns)]
+            _ => None,
+        }
+    };
+    ($to:ident $name:ident $($unused:ident)?) => { $to::$name };
+}
+use same_name;

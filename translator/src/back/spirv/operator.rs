@@ -45,7 +45,8 @@ pub fn opcode(op: BinaryOp, scalar: Scalar) -> Op {
 
 impl Writer<'_> {
     pub fn unary(&mut self, op: UnaryOp, operand: ExprId) -> Id {
-        let (ty, value) = (self.module[operand].ty, self.value(operand));
+        let ty = self.module[operand].ty;
+        let value = self.value(operand);
         let (scalar, columns, rows) = shape(ty);
         let op = match op {
             UnaryOp::Negate if scalar.is_float() => Op::FNegate,
@@ -54,23 +55,23 @@ impl Writer<'_> {
             UnaryOp::Complement => Op::Not,
         };
         let column = Type::vector(scalar, rows);
-        let column_id = self.type_id(column);
         if columns == 1 {
-            return self.op(op, column_id, &[value]);
+            return self.apply(op, column, &[value]);
         }
         self.by_column(ty, &mut |writer, position| {
             let value = writer.extract(value, position, column);
-            writer.op(op, column_id, &[value])
+            writer.apply(op, column, &[value])
         })
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, ty: Type) -> Id {
-        let (left_type, right_type) = (self.module[left].ty, self.module[right].ty);
+        let left_type = self.module[left].ty;
+        let right_type = self.module[right].ty;
         let (scalar, columns, rows) = shape(left_type);
         let whole = match (op, left_type, right_type) {
             (BinaryOp::Equal | BinaryOp::NotEqual, ..) => {
-                let (left, right) = (self.value(left), self.value(right));
-                return self.equality(op, left_type, left, right);
+                let operands = [self.value(left), self.value(right)];
+                return self.equality(op, left_type, operands);
             }
             (BinaryOp::Product, Type::Vector(..), _) => Op::VectorTimesMatrix,
             (BinaryOp::Product, _, Type::Vector(..)) => Op::MatrixTimesVector,
@@ -85,30 +86,31 @@ impl Writer<'_> {
             }
             _ => {
                 let size = if columns * rows > 1 { rows } else { right_type.components() };
-                let (left, right, ty) = (self.widened(left, size), self.widened(right, size), self.type_id(ty));
-                if let (BinaryOp::Remainder, true) = (op, scalar.is_signed()) {
+                let left = self.widened(left, size);
+                let right = self.widened(right, size);
+                if matches!(op, BinaryOp::Remainder) && scalar.is_signed() {
                     // Vulkan leaves `OpSRem` undefined for negative operands, and drivers do differ.
-                    let quotient = self.op(Op::SDiv, ty, &[left, right]);
-                    let multiple = self.op(Op::IMul, ty, &[quotient, right]);
-                    return self.op(Op::ISub, ty, &[left, multiple]);
+                    let quotient = self.apply(Op::SDiv, ty, &[left, right]);
+                    let multiple = self.apply(Op::IMul, ty, &[quotient, right]);
+                    return self.apply(Op::ISub, ty, &[left, multiple]);
                 }
-                return self.op(opcode(op, scalar), ty, &[left, right]);
+                return self.apply(opcode(op, scalar), ty, &[left, right]);
             }
         };
-        let (left, right, ty) = (self.value(left), self.value(right), self.type_id(ty));
-        self.op(whole, ty, &[left, right])
+        let operands = [self.value(left), self.value(right)];
+        self.apply(whole, ty, &operands)
     }
 
     /// Applies `op` to the columns of two matrices of the type `ty`. Either may be a scalar.
     pub fn column_by_column(&mut self, op: Op, left: ExprId, right: ExprId, ty: Type) -> Id {
-        let (module, (scalar, _, rows)) = (self.module, shape(ty));
-        let operands = [left, right].map(|operand| (self.widened(operand, rows), module[operand].ty == ty));
+        let (scalar, _, rows) = shape(ty);
+        let operands = [left, right].map(|operand| (self.widened(operand, rows), self.module[operand].ty == ty));
         let column = Type::Vector(scalar, rows);
-        let column_id = self.type_id(column);
+
         self.by_column(ty, &mut |writer, position| {
             let columns = operands
                 .map(|(value, is_matrix)| if is_matrix { writer.extract(value, position, column) } else { value });
-            writer.op(op, column_id, &columns)
+            writer.apply(op, column, &columns)
         })
     }
 }

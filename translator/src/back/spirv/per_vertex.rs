@@ -96,16 +96,19 @@ fn lengthen(module: &mut Module, block: StructId, position: usize, length: u32) 
     let long = module.array(Type::FLOAT, Length::Fixed(length));
     module[block].members[position].ty = long;
     module.count_scalars(block);
-    let is_member = |module: &Module, expr: ExprId| matches!(module[expr].kind, ExprKind::Field(base, own) if own as usize == position && module[base].ty == Type::Struct(block));
+    let is_member = |module: &Module, expr: ExprId| match module[expr].kind {
+        ExprKind::Field(base, own) => own as usize == position && module[base].ty == Type::Struct(block),
+        _ => false,
+    };
     let uses: Vec<ExprId> = (0..module.exprs.len()).map(ExprId).filter(|&expr| is_member(module, expr)).collect();
     uses.iter().for_each(|&expr| module[expr].ty = long);
     let shortened = |module: &mut Module, expr: ExprId| {
         if !is_member(module, expr) {
             return expr;
         }
-        let elements: Vec<ExprId> = (0..count).map(|at| build::part(module, expr, at)).collect();
-        let elements = module.add_operands(&elements);
-        module.add_expr(ExprKind::Construct(elements), short, module[expr].precision, module[expr].span)
+        build::rewrite(module, expr, |long| {
+            long.b.construct(short, &(0..count).map(|at| long.at(at)).collect::<Vec<_>>())
+        })
     };
     for expr in (0..module.exprs.len()).map(ExprId) {
         if !matches!(module[expr].kind, ExprKind::Index(..)) {
@@ -115,11 +118,10 @@ fn lengthen(module: &mut Module, block: StructId, position: usize, length: u32) 
     build::expand_stmts(module, &mut |module, mut stmt, block| match stmt.kind {
         StmtKind::Store(place, value) if is_member(module, place) => {
             let value = shortened(module, value);
-            let value = build::declare(module, "distances", value, Some(value), block);
-            for at in 0..count {
-                let [to, from] = [place, value].map(|whole| build::part(module, whole, at));
-                block.push(build::store(module, to, from));
-            }
+            build::append(module, stmt.span, block, |b| {
+                let value = b.of(value).keep("distances");
+                (0..count).for_each(|at| b.of(place).at(at).store(value.at(at)));
+            });
         }
         _ => {
             stmt.map_exprs(&mut |expr| shortened(module, expr));

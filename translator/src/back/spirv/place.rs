@@ -2,34 +2,11 @@
 
 use spirv::{Op, StorageClass};
 
-use super::access::Access;
+use super::pointer::{Form, Place, Transfer};
 use super::reference::scalar_alignment;
-use super::types::Form;
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::{BuiltinVar, ExprId, ExprKind, Scalar, Storage, Swizzle, Type, build};
-
-/// A pointer, or a value that is in no variable.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub id: Id,
-    /// `None` for a value.
-    pub class: Option<StorageClass>,
-    pub form: Form,
-    pub access: Access,
-}
-
-impl Place {
-    #[inline(always)]
-    pub const fn value(id: Id) -> Self {
-        Self { id, class: None, form: Form::Plain, access: Access::PLAIN }
-    }
-
-    #[inline(always)]
-    pub const fn pointer(id: Id, class: StorageClass, form: Form) -> Self {
-        Self { id, class: Some(class), form, access: Access::PLAIN }
-    }
-}
 
 impl Writer<'_> {
     /// A pointer to what `expr` names, if that is in memory. Otherwise its value.
@@ -38,7 +15,7 @@ impl Writer<'_> {
         if let (ExprKind::Var(var), false) = (node.kind, self.profile.vulkan_model) {
             return self.variable(var);
         }
-        if let Some((target, place)) = self.store_target
+        if let Some((target, place)) = self.body.open_store
             && target.0 == expr.0
         {
             return place;
@@ -103,15 +80,16 @@ impl Writer<'_> {
 
     fn index(&mut self, base: ExprId, index: ExprId, ty: Type) -> Place {
         let module = self.module;
-        let (mut place, base_type) = (self.walk(base), module[base].ty);
+        let mut place = self.walk(base);
+        let base_type = module[base].ty;
         let constant = module.constant_integer(index);
         if place.class.is_none() {
             if let Some(position) = constant {
                 return Place::value(self.extract(place.id, position as u32, ty));
             }
             if let Type::Vector(..) = base_type {
-                let (index, ty) = (self.index_value(index), self.type_id(ty));
-                return Place::value(self.op(Op::VectorExtractDynamic, ty, &[place.id, index]));
+                let index = self.index_value(index);
+                return Place::value(self.apply(Op::VectorExtractDynamic, ty, &[place.id, index]));
             }
             place = match module.constant(base) {
                 Some(_) => Place::pointer(self.constant_table(base_type, place.id), StorageClass::Private, Form::Plain),
@@ -128,10 +106,10 @@ impl Writer<'_> {
 
     /// An index as a 32-bit integer, since SPIR-V takes every index as signed.
     fn index_value(&mut self, index: ExprId) -> Id {
-        let (value, ty) = (self.value(index), self.module[index].ty);
-        match ty {
+        let value = self.value(index);
+        match self.module[index].ty {
             Type::Scalar(Scalar::I32 | Scalar::U32) => value,
-            _ => self.convert(value, ty, Type::INT),
+            ty => self.convert(value, ty, Type::INT),
         }
     }
 
@@ -147,10 +125,9 @@ impl Writer<'_> {
             flat = match self.flat_position(base).zip(module.constant_integer(index)) {
                 Some((outer, inner)) => self.int(outer.wrapping_mul(length).wrapping_add(inner as u32)),
                 None => {
-                    let int = self.type_id(Type::INT);
                     let length = self.int(length);
-                    let start = self.op(Op::IMul, int, &[outer, length]);
-                    self.op(Op::IAdd, int, &[start, flat])
+                    let start = self.apply(Op::IMul, Type::INT, &[outer, length]);
+                    self.apply(Op::IAdd, Type::INT, &[start, flat])
                 }
             };
             is_signed = true;
@@ -158,13 +135,11 @@ impl Writer<'_> {
         place.access.nonuniform |= module[index].is_nonuniform();
         if place.access.nonuniform {
             // Some drivers look for the decoration on the index.
-            let ty = self.type_id(if is_signed { Type::INT } else { Type::UINT });
-            flat = self.op(Op::CopyObject, ty, &[flat]);
+            flat = self.apply(Op::CopyObject, if is_signed { Type::INT } else { Type::UINT }, &[flat]);
             self.mark_nonuniform(flat);
         }
         if module.constant(index).is_none() {
-            let is_buffer = module.root(base).is_some_and(|var| module[var].storage == Storage::Buffer);
-            self.need_indexing(module.innermost(module[base].ty), place, is_buffer);
+            self.need_indexing(base, place);
         }
         self.stack.push(flat);
         place
@@ -179,13 +154,13 @@ impl Writer<'_> {
 
     /// The part of type `ty` at `position` in a value.
     pub fn extract(&mut self, value: Id, position: u32, ty: Type) -> Id {
-        let ty_id = self.type_id(ty);
-        self.op(Op::CompositeExtract, ty_id, &[value, position])
+        self.apply(Op::CompositeExtract, ty, &[value, position])
     }
 
     /// A pointer to the part of type `ty` at `index` in `whole`.
     pub fn part(&mut self, whole: Place, index: Id, ty: Type, form: Form) -> Place {
-        let (class, pointee) = (whole.class.unwrap_or(StorageClass::Function), self.type_in(ty, form));
+        let class = whole.class.unwrap_or(StorageClass::Function);
+        let pointee = self.type_in(ty, form);
         let pointer = self.pointer_type(class, pointee);
         let mut place = Place { id: self.op(Op::AccessChain, pointer, &[whole.id, index]), form, ..whole };
         if place.access.nonuniform {
@@ -200,7 +175,7 @@ impl Writer<'_> {
     /// Puts a value in a new variable.
     pub fn spill(&mut self, value: Id, ty: Type) -> Place {
         let place = self.temporary(ty);
-        self.code.instruction(Op::Store, &[place.id, value]);
+        self.body.code.instruction(Op::Store, &[place.id, value]);
         place
     }
 
@@ -233,9 +208,10 @@ impl Writer<'_> {
 
     /// Loads a value that has the form of its place.
     fn load_as_kept(&mut self, place: Place, ty: Type) -> Id {
-        let (ty, mark) = (self.type_in(ty, place.form), self.stack.len);
+        let ty = self.type_in(ty, place.form);
+        let mark = self.stack.len;
         self.stack.push(place.id);
-        self.push_memory_operands(place, false);
+        self.push_memory_operands(place, Transfer::Read);
         let value = self.op_stacked(Op::Load, ty, mark);
         if place.access.nonuniform {
             self.mark_nonuniform(value);
@@ -254,7 +230,7 @@ impl Writer<'_> {
         let mark = self.stack.len;
         self.stack.push(place.id);
         self.stack.push(value);
-        self.push_memory_operands(place, true);
+        self.push_memory_operands(place, Transfer::Write);
         self.operation(Op::Store, Type::Void, mark);
     }
 
@@ -271,9 +247,9 @@ impl Writer<'_> {
             _ => (target, None),
         };
         let place = self.pointer(whole);
-        self.store_target = Some((whole, place));
+        self.body.open_store = Some((whole, place));
         let value = if swizzle.is_some() { self.value(value) } else { self.stored_value(value) };
-        self.store_target = None;
+        self.body.open_store = None;
         let (Some(swizzle), Type::Vector(scalar, _)) = (swizzle, node.ty) else {
             return self.store(place, node.ty, value);
         };
@@ -281,7 +257,8 @@ impl Writer<'_> {
         let ty = Type::Scalar(scalar);
         for (position, &component) in (0..).zip(swizzle.as_slice()) {
             let index = self.int(component as u32);
-            let (part, component) = (self.part(place, index, ty, place.form), self.extract(value, position, ty));
+            let part = self.part(place, index, ty, place.form);
+            let component = self.extract(value, position, ty);
             self.store(part, ty, component);
         }
     }

@@ -2,8 +2,7 @@
 
 use spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::place::Place;
-use super::types::Form;
+use super::pointer::{Form, Place};
 use super::words::Id;
 use super::writer::Writer;
 use crate::ir::layout::Rules;
@@ -11,29 +10,19 @@ use crate::ir::{ExprId, ExprKind, Module, Packing, Scalar, Storage, Type, VarId}
 
 const CLASS: StorageClass = StorageClass::PhysicalStorageBuffer;
 
-/// The types of references, each with the variable that stands for its memory.
-#[derive(Default)]
-pub struct References {
-    pointers: Vec<(VarId, Id)>,
-    /// How many of `pointers` have their block. The others are only declared forward.
-    defined: usize,
-    /// How many structs are being declared. A block may hold one of them, and so must wait.
-    pub open_structs: u32,
-}
-
 fn rules(module: &Module, memory: VarId) -> Rules {
     Rules::of_block(module[memory].qualifiers.packing.unwrap_or(Packing::Std430))
 }
 
 impl Writer<'_> {
     pub fn reference_type(&mut self, memory: VarId) -> Id {
-        if let Some(&(_, id)) = self.references.pointers.iter().find(|known| known.0 == memory) {
+        if let Some(&(_, id)) = self.declared.references.pointers.iter().find(|known| known.0 == memory) {
             return id;
         }
         self.need(Capability::PhysicalStorageBufferAddresses);
         let id = self.id();
-        self.declarations.words.instruction(Op::TypeForwardPointer, &[id, CLASS as u32]);
-        self.references.pointers.push((memory, id));
+        self.out.declarations.words.instruction(Op::TypeForwardPointer, &[id, CLASS as u32]);
+        self.declared.references.pointers.push((memory, id));
         self.define_references();
         id
     }
@@ -41,23 +30,25 @@ impl Writer<'_> {
     /// Declares the blocks that are still to come, unless a struct is open.
     pub fn define_references(&mut self) {
         let module = self.module;
-        while self.references.open_structs == 0 && self.references.defined < self.references.pointers.len() {
-            let (memory, id) = self.references.pointers[self.references.defined];
-            self.references.defined += 1;
+        while self.declared.references.open_structs == 0
+            && self.declared.references.defined < self.declared.references.pointers.len()
+        {
+            let (memory, id) = self.declared.references.pointers[self.declared.references.defined];
+            self.declared.references.defined += 1;
             let Some(members) = module.block(memory) else { continue };
             let block = self.declare_struct(members, Form::LaidOut(rules(module, memory)));
-            self.decorate(block, Decoration::Block);
+            self.out.decorate(block, Decoration::Block);
             self.decorate_members(block, members);
             self.need_storage(module[memory].ty, Storage::Buffer, CLASS);
-            self.declarations.words.result(Op::TypePointer, 0, id, &[CLASS as u32, block]);
+            self.out.declarations.words.result(Op::TypePointer, 0, id, &[CLASS as u32, block]);
         }
     }
 
     /// SPIR-V wants to know of each variable and parameter that holds a reference whether it may alias.
     #[inline(always)]
     pub fn decorate_aliasing(&mut self, id: Id, ty: Type, decoration: Decoration) {
-        if self.references.defined != 0 && matches!(self.module.innermost(ty), Type::Reference(_)) {
-            self.decorate(id, decoration);
+        if self.declared.references.defined != 0 && matches!(self.module.innermost(ty), Type::Reference(_)) {
+            self.out.decorate(id, decoration);
         }
     }
 
@@ -78,14 +69,14 @@ impl Writer<'_> {
 
     /// The same bits as another type.
     pub fn bitcast(&mut self, operand: ExprId, to: Type) -> Id {
-        let (from, value, ty) = (self.module[operand].ty, self.value(operand), self.type_id(to));
-        let op = match (from, to) {
-            _ if from == to => return value,
+        let value = self.value(operand);
+        let op = match (self.module[operand].ty, to) {
+            (from, _) if from == to => return value,
             (Type::Reference(_), Type::Scalar(Scalar::U64 | Scalar::I64)) => Op::ConvertPtrToU,
             (Type::Scalar(Scalar::U64 | Scalar::I64), Type::Reference(_)) => Op::ConvertUToPtr,
             _ => Op::Bitcast,
         };
-        self.op(op, ty, &[value])
+        self.apply(op, to, &[value])
     }
 }
 
@@ -110,7 +101,8 @@ fn known_alignment(module: &Module, place: ExprId) -> (u32, Rules) {
             return (module[memory].qualifiers.align.unwrap_or(1), rules(module, memory));
         }
     };
-    let ((align, rules), ty) = (known_alignment(module, base), module[place].ty);
+    let (align, rules) = known_alignment(module, base);
+    let ty = module[place].ty;
     let stride = match module[base].ty {
         Type::Array(_) => rules.array_stride(module, ty),
         // A column of a row-major matrix is scattered.

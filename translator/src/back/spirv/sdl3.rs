@@ -10,16 +10,8 @@ impl Writer<'_> {
         use Capability::*;
         match capability {
             // Every device has these (Vulkan, "SPIR-V Environment").
-            Shader
-            | Matrix
-            | InputAttachment
-            | Sampled1D
-            | Image1D
-            | SampledBuffer
-            | ImageBuffer
-            | ImageQuery
-            | DerivativeControl
-            | StorageImageExtendedFormats => {}
+            Shader | Matrix | InputAttachment | DerivativeControl => {}
+            Sampled1D | Image1D | SampledBuffer | ImageBuffer | ImageQuery | StorageImageExtendedFormats => {}
             // SDL_gpu_vulkan.c enables `shaderClipDistance`, `sampleRateShading` and `imageCubeArray`.
             ClipDistance | SampleRateShading | InterpolationFunction | ImageCubeArray | SampledCubeArray => {}
             _ => self.refuse_for_sdl3(format_args!("the capability `{capability:?}`")),
@@ -32,7 +24,7 @@ impl Writer<'_> {
     }
 
     fn refuse_for_sdl3(&mut self, what: std::fmt::Arguments<'_>) {
-        if self.options.has_default_sdl3_device() {
+        if self.settings.has_default_sdl3_device {
             let message = format!("this needs {what}, which SDL3's Vulkan device lacks by default");
             let help = "if the host enables it in `SDL_GPUVulkanOptions`, set `vulkan` to \"1.1\" or later";
             self.report.error(Code::Unsupported, self.span, message).help(help);

@@ -2,41 +2,19 @@
 
 use spirv::{Capability, Decoration, Op, StorageClass};
 
+use super::pointer::Form;
+use super::sections::Subject;
 use super::words::Id;
-use super::writer::{Subject, Writer};
+use super::writer::{STRUCT_FORMS, Writer};
 use crate::base::names::Name;
-use crate::ir::layout::Rules;
-use crate::ir::{ArrayId, Format, Length, Member, Precision, Scalar, StructId, Type};
+use crate::ir::layout::MemberLayout;
+use crate::ir::{ArrayId, ArrayType, Length, Precision, Scalar, StructId, Type};
 
-/// A slot for each scalar with up to four columns and four rows.
-pub const NUMERIC_TYPES: usize = Scalar::COUNT << 4;
-/// The plain form, and each packing by column and by row.
-pub const STRUCT_FORMS: usize = 7;
 const MAX_MEMBERS: usize = 16_383;
 
 #[inline(always)]
 fn numeric_slot(scalar: Scalar, columns: u8, rows: u8) -> usize {
     (scalar as usize) << 4 | (columns as usize & 3) << 2 | rows as usize & 3
-}
-
-/// What a SPIR-V type states beyond the type of the IR.
-#[derive(Clone, Copy)]
-pub enum Form {
-    /// Nothing. Every value but an image has this form.
-    Plain,
-    /// Offsets and strides, and `uint` for `bool`.
-    LaidOut(Rules),
-    /// The format of a storage image.
-    Image(Format),
-}
-
-impl Form {
-    pub fn of_member(self, member: &Member) -> Form {
-        match self {
-            Form::LaidOut(rules) if member.qualifiers.row_major => Form::LaidOut(Rules { row_major: true, ..rules }),
-            _ => self,
-        }
-    }
 }
 
 impl Writer<'_> {
@@ -63,7 +41,7 @@ impl Writer<'_> {
                 return self.intern(Op::TypeRayQueryKHR, 0, &[]);
             }
             Type::AccelerationStructure => {
-                if !self.has(Capability::RayTracingKHR) {
+                if !self.required.has(Capability::RayTracingKHR) {
                     self.need(Capability::RayQueryKHR);
                 }
                 return self.intern(Op::TypeAccelerationStructureKHR, 0, &[]);
@@ -77,14 +55,14 @@ impl Writer<'_> {
             scalar = Scalar::U32;
         }
         let slot = numeric_slot(scalar, columns, rows);
-        if self.numeric_types[slot] == 0 {
-            self.numeric_types[slot] = self.numeric_type(scalar, columns, rows);
+        if self.declared.numeric_types[slot] == 0 {
+            self.declared.numeric_types[slot] = self.numeric_type(scalar, columns, rows);
         }
-        self.numeric_types[slot]
+        self.declared.numeric_types[slot]
     }
 
     pub fn has_scalar_type(&self, scalar: Scalar) -> bool {
-        self.numeric_types[numeric_slot(scalar, 1, 1)] != 0
+        self.declared.numeric_types[numeric_slot(scalar, 1, 1)] != 0
     }
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
@@ -101,7 +79,7 @@ impl Writer<'_> {
             return self.declare_type(Op::TypeVector, &[component, rows as u32]);
         }
         let bits = scalar.bytes() * 8;
-        self.has_narrow_types |= bits < 32;
+        self.required.narrow_types |= bits < 32;
         if bits == 64 {
             self.need(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 });
         }
@@ -114,7 +92,7 @@ impl Writer<'_> {
 
     fn declare_type(&mut self, op: Op, operands: &[u32]) -> Id {
         let id = self.id();
-        self.declarations.words.result(op, 0, id, operands);
+        self.out.declarations.words.result(op, 0, id, operands);
         id
     }
 
@@ -128,7 +106,7 @@ impl Writer<'_> {
     }
 
     fn array_type(&mut self, array: ArrayId, form: Form) -> Id {
-        let (mut element, mut length) = (self.module[array].element, self.module[array].length);
+        let ArrayType { mut element, mut length } = self.module[array];
         let mut stride = 0;
         if self.is_descriptor(element, form) {
             // A binding has one array level.
@@ -154,12 +132,7 @@ impl Writer<'_> {
             Some(length) => (Op::TypeArray, &[element, length]),
             None => (Op::TypeRuntimeArray, &[element]),
         };
-        let fresh = self.next_id;
-        let id = self.declarations.intern(&mut self.next_id, op, 0, operands, stride);
-        if id == fresh && stride != 0 {
-            self.annotate(Subject::Whole(id), Decoration::ArrayStride, Some(stride));
-        }
-        id
+        self.intern_decorated(op, 0, operands, Decoration::ArrayStride, stride)
     }
 
     /// The constant that holds an array's length.
@@ -177,49 +150,44 @@ impl Writer<'_> {
                 Form::LaidOut(rules) => 1 + rules.packing as usize * 2 + rules.row_major as usize,
                 _ => 0,
             };
-        if self.struct_types[slot] == 0 {
-            self.struct_types[slot] = self.declare_struct(id, form);
+        if self.declared.struct_types[slot] == 0 {
+            self.declared.struct_types[slot] = self.declare_struct(id, form);
             self.define_references();
         }
-        self.struct_types[slot]
+        self.declared.struct_types[slot]
     }
 
     pub fn declare_struct(&mut self, id: StructId, form: Form) -> Id {
-        let (module, mark) = (self.module, self.stack.len);
+        let module = self.module;
+        let mark = self.stack.len;
         let members = &*module[id].members;
         self.limit(members.len(), MAX_MEMBERS, "members in a struct or block");
-        self.references.open_structs += 1;
+        self.declared.references.open_structs += 1;
         for member in members {
             let ty = self.type_in(member.ty, form.of_member(member));
             self.stack.push(ty);
         }
-        self.references.open_structs -= 1;
+        self.declared.references.open_structs -= 1;
         let ty = self.id();
-        self.declarations.words.result(Op::TypeStruct, 0, ty, self.stack.since(mark));
+        self.out.declarations.words.result(Op::TypeStruct, 0, ty, self.stack.since(mark));
         self.stack.len = mark;
         self.name(ty, module[id].name);
 
         let layouts = if let Form::LaidOut(rules) = form { rules.members(module, id) } else { Vec::new() };
-        let (layouts, mut at) = (&*layouts, 0);
-        while at < members.len() {
-            let (member, subject) = (&members[at], Subject::Member(ty, at as u32));
-            if !self.options.strip && member.name != Name::NONE {
-                self.names.with_text(Op::MemberName, &[ty, at as u32], &module[member.name]);
+        for (at, member) in members.iter().enumerate() {
+            let subject = Subject::Member(ty, at as u32);
+            if !self.settings.strip && member.name != Name::NONE {
+                self.out.names.with_text(Op::MemberName, &[ty, at as u32], &module[member.name]);
             }
-            self.annotate_if(subject, Decoration::RelaxedPrecision, self.is_relaxed(member.ty, member.precision));
-            if at < layouts.len() {
-                let rules = layouts[at].rules;
-                self.annotate(subject, Decoration::Offset, Some(layouts[at].offset));
+            self.out.annotate_if(subject, Decoration::RelaxedPrecision, self.is_relaxed(member.ty, member.precision));
+            if let Some(&MemberLayout { offset, rules, .. }) = layouts.get(at) {
+                self.out.annotate(subject, Decoration::Offset, Some(offset));
                 if let Some(stride) = rules.matrix_stride(module, module.innermost(member.ty)) {
-                    self.annotate(
-                        subject,
-                        if rules.row_major { Decoration::RowMajor } else { Decoration::ColMajor },
-                        None,
-                    );
-                    self.annotate(subject, Decoration::MatrixStride, Some(stride));
+                    let order = if rules.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
+                    self.out.annotate(subject, order, None);
+                    self.out.annotate(subject, Decoration::MatrixStride, Some(stride));
                 }
             }
-            at += 1;
         }
         ty
     }

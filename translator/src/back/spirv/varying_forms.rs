@@ -36,13 +36,13 @@ fn store_by_component(module: &mut Module, stmt: Stmt, block: &mut Block) {
     let (Type::Vector(_, size), None, true) = (module[vector].ty, module.constant(index), is_output) else {
         return block.push(stmt);
     };
-    let index = build::declare(module, "component", index, Some(index), block);
-    let value = build::declare(module, "value", value, Some(value), block);
-    let arm = |position: u8| {
-        let number = build::number(module, position.into(), index);
-        let component = build::index(module, vector, number);
-        let condition = build::binary(module, BinaryOp::Equal, index, number);
-        Arm { condition, body: vec![build::store(module, component, value)] }
-    };
-    block.push(Stmt { kind: StmtKind::If((0..size).map(arm).collect(), Vec::new()), span: stmt.span });
+    build::append(module, stmt.span, block, |b| {
+        let index = b.of(index).keep("component");
+        let value = b.of(value).keep("value");
+        let arm = |position: u32| Arm {
+            condition: index.equal(position).id,
+            body: b.block(|| b.of(vector).index(index.like(position)).store(value)),
+        };
+        b.push(StmtKind::If((0..size.into()).map(arm).collect(), Vec::new()));
+    });
 }

@@ -33,6 +33,14 @@ impl Words {
         self.len += 1;
     }
 
+    pub fn extend(&mut self, words: &[u32]) {
+        if self.len + words.len() > self.items.len() {
+            self.grow(words.len());
+        }
+        self.items[self.len..self.len + words.len()].copy_from_slice(words);
+        self.len += words.len();
+    }
+
     pub fn pop(&mut self) -> u32 {
         self.len -= 1;
         self.items[self.len]
@@ -49,17 +57,14 @@ impl Words {
 
     /// Moves all of `other` to the end.
     pub fn append(&mut self, other: &mut Words) {
-        let end = self.len + other.len;
-        if end > self.items.len() {
-            self.grow(other.len);
-        }
-        self.items[self.len..end].copy_from_slice(other.since(0));
-        (self.len, other.len) = (end, 0);
+        self.extend(other.since(0));
+        other.len = 0;
     }
 
     /// Appends an instruction. A `ty` or an `id` of 0 is left out.
     pub fn result(&mut self, op: Op, ty: Id, id: Id, operands: &[u32]) {
-        let (start, count) = (self.len, operands.len());
+        let start = self.len;
+        let count = operands.len();
         if start + count + 3 > self.items.len() {
             self.grow(count + 3);
         }
@@ -90,18 +95,17 @@ impl Words {
 
     /// Appends an instruction whose last operand is a string, and returns its position.
     pub fn with_text(&mut self, op: Op, operands: &[u32], text: &str) -> usize {
-        let (start, bytes) = (self.len, text.as_bytes());
+        let start = self.len;
         self.instruction(op, operands);
-        let (mut word, mut at) = (0, 0);
-        while at < bytes.len() {
-            word |= (bytes[at] as u32) << ((at & 3) << 3);
-            at += 1;
-            if at & 3 == 0 {
-                self.push(word);
-                word = 0;
-            }
+        let mut rest = text.as_bytes();
+        while let &[a, b, c, d, ref later @ ..] = rest {
+            self.push(a as u32 | (b as u32) << 8 | (c as u32) << 16 | (d as u32) << 24);
+            rest = later;
         }
-        self.push(word);
+        // The last word holds at least the closing NUL.
+        let mut last = [0; 4];
+        last[..rest.len()].copy_from_slice(rest);
+        self.push(u32::from_le_bytes(last));
         self.close(start);
         start
     }
@@ -113,21 +117,31 @@ impl Words {
 }
 
 /// Types, constants and global variables.
+#[derive(Default)]
 pub struct Declarations {
     pub words: Words,
-    /// Open addressing, with four words in a bucket: the id, the hash, the tag and the position in `words`.
-    buckets: Box<[u32]>,
+    /// Open addressing.
+    buckets: Box<[Bucket]>,
     count: usize,
 }
 
-impl Declarations {
-    pub fn new() -> Self {
-        Self { words: Words::default(), buckets: vec![0; 4 * 128].into_boxed_slice(), count: 0 }
-    }
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    /// 0 in an empty bucket.
+    id: Id,
+    hash: u32,
+    tag: u32,
+    /// The position in `words`.
+    start: u32,
+}
 
+impl Declarations {
     /// The id of this declaration, which is made, with the id `*next`, if it is new. `tag` keeps apart declarations
     /// that differ only in their decorations.
     pub fn intern(&mut self, next: &mut Id, op: Op, ty: Id, operands: &[u32], tag: u32) -> Id {
+        if self.count * 2 >= self.buckets.len() {
+            self.grow();
+        }
         let count = operands.len();
         let mut state = (op as u64) << 16 ^ ty as u64 ^ tag as u64;
         let mut at = 0;
@@ -136,55 +150,43 @@ impl Declarations {
             state ^= state >> 32;
             at += 1;
         }
-        let (hash, mask) = (state as u32, self.buckets.len() - 1);
+        let hash = state as u32;
+        let mask = self.buckets.len() - 1;
         let skipped = if ty == 0 { 2 } else { 3 };
         let head = ((count + skipped) as u32) << 16 | op as u32;
-        let mut bucket = (hash as usize) << 2 & mask;
-        while self.buckets[bucket] != 0 {
-            if self.buckets[bucket + 1] == hash && self.buckets[bucket + 2] == tag {
-                let (known, start) = (&*self.words.items, self.buckets[bucket + 3] as usize);
-                if known[start] == head && (ty == 0 || known[start + 1] == ty) {
-                    let (first, mut same) = (start + skipped, 0);
-                    while same < count && known[first + same] == operands[same] {
-                        same += 1;
-                    }
-                    if same == count {
-                        return self.buckets[bucket];
-                    }
+        let known = &*self.words.items;
+        at = hash as usize & mask;
+        while let bucket @ Bucket { id: 1.., .. } = self.buckets[at] {
+            let start = bucket.start as usize;
+            if bucket.hash == hash && bucket.tag == tag && known[start] == head && (ty == 0 || known[start + 1] == ty) {
+                let mut same = 0;
+                while same < count && known[start + skipped + same] == operands[same] {
+                    same += 1;
+                }
+                if same == count {
+                    return bucket.id;
                 }
             }
-            bucket = (bucket + 4) & mask;
+            at = (at + 1) & mask;
         }
-        let id = *next;
-        *next += 1;
-        self.fill(bucket, [id, hash, tag, self.words.len as u32]);
-        self.words.result(op, ty, id, operands);
+        self.buckets[at] = Bucket { id: *next, hash, tag, start: self.words.len as u32 };
+        self.words.result(op, ty, *next, operands);
         self.count += 1;
-        if self.count * 8 > mask {
-            self.grow();
-        }
-        id
-    }
-
-    fn fill(&mut self, bucket: usize, entry: [u32; 4]) {
-        let buckets = &mut *self.buckets;
-        [buckets[bucket], buckets[bucket + 1], buckets[bucket + 2], buckets[bucket + 3]] = entry;
+        *next += 1;
+        *next - 1
     }
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![0; self.buckets.len() * 4].into_boxed_slice();
-        let old = std::mem::replace(&mut self.buckets, larger);
-        let (mask, mut at) = (self.buckets.len() - 1, 0);
-        while at < old.len() {
-            if old[at] != 0 {
-                let mut bucket = (old[at + 1] as usize) << 2 & mask;
-                while self.buckets[bucket] != 0 {
-                    bucket = (bucket + 4) & mask;
+        let size = (self.buckets.len() * 4).max(128);
+        for &bucket in &std::mem::replace(&mut self.buckets, [Bucket::default()].repeat(size).into()) {
+            if bucket.id != 0 {
+                let mut at = bucket.hash as usize % size;
+                while self.buckets[at].id != 0 {
+                    at = (at + 1) % size;
                 }
-                self.fill(bucket, [old[at], old[at + 1], old[at + 2], old[at + 3]]);
+                self.buckets[at] = bucket;
             }
-            at += 4;
         }
     }
 }

@@ -66,12 +66,12 @@ impl Writer<'_> {
         if let Some(capability) = capability(scalar, access) {
             self.need(capability);
         }
-        let ((op, count), mark) = (instruction(scalar, access), self.stack.len);
+        let (op, count) = instruction(scalar, access);
+        let mark = self.stack.len;
         let (data, stated) = rest.split_at(count);
         let scope = if let [scope, ..] = stated { self.scope(*scope) } else { self.widest_scope() };
         let scope = self.memory_scope(scope);
-        self.stack.push(place.id);
-        self.stack.push(scope);
+        self.stack.extend(&[place.id, scope]);
         // A comparison has semantics for each of its outcomes.
         for outcome in 0..count.max(1) {
             let semantics = stated.get(1 + 2 * outcome..3 + 2 * outcome).map_or(0, |pair| self.stated(pair));
@@ -91,7 +91,8 @@ impl Writer<'_> {
     /// Storage semantics and semantics as one set. Vulkan wants an order and a storage class together, or neither,
     /// and one alone has no effect.
     fn stated(&mut self, pair: &[ExprId]) -> u32 {
-        let (storage, semantics) = (self.enumerant(pair[0]), self.enumerant(pair[1]));
+        let storage = self.enumerant(pair[0]);
+        let semantics = self.enumerant(pair[1]);
         if storage == 0 || semantics & ANY_ORDER == 0 { semantics & VOLATILE } else { storage | semantics }
     }
 
@@ -111,7 +112,8 @@ impl Writer<'_> {
     pub fn scoped_barrier(&mut self, arguments: &[ExprId]) -> Id {
         let (scopes, pair) = arguments.split_at(arguments.len() - 2);
         let execution = if let [execution, _] = *scopes { Some(self.scope(execution)) } else { None };
-        let (scope, semantics) = (self.scope(scopes[scopes.len() - 1]), self.stated(pair));
+        let scope = self.scope(scopes[scopes.len() - 1]);
+        let semantics = self.stated(pair);
         self.write_barrier(execution, scope, semantics)
     }
 
@@ -119,10 +121,11 @@ impl Writer<'_> {
         if execution == Some(Scope::Subgroup) || scope == Scope::Subgroup {
             self.need(Capability::GroupNonUniform);
         }
-        let (scope, semantics) = (self.memory_scope(scope), self.semantics(semantics));
+        let scope = self.memory_scope(scope);
+        let semantics = self.semantics(semantics);
         match execution.map(|execution| self.uint(execution as u32)) {
-            Some(execution) => self.code.instruction(Op::ControlBarrier, &[execution, scope, semantics]),
-            None => self.code.instruction(Op::MemoryBarrier, &[scope, semantics]),
+            Some(execution) => self.body.code.instruction(Op::ControlBarrier, &[execution, scope, semantics]),
+            None => self.body.code.instruction(Op::MemoryBarrier, &[scope, semantics]),
         }
         0
     }

@@ -4,28 +4,18 @@
 
 use spirv::{Capability, ImageFormat, ImageOperands, Op, StorageClass};
 
-use crate::back::spirv::place::Place;
-use crate::back::spirv::types::Form;
+use crate::back::spirv::pointer::{Form, Place, Transfer};
+use crate::back::spirv::same_name;
 use crate::back::spirv::words::Id;
 use crate::back::spirv::writer::Writer;
 use crate::ir::{Dim, ExprId, ExprKind, Format, ImageKind, ImageType, Scalar, Type};
 
-/// The format, and whether it needs `StorageImageExtendedFormats`.
-fn image_format(format: Format) -> (ImageFormat, bool) {
-    macro_rules! same_names {
-        ($($name:ident)*) => {
-            match format {
-                $(Format::$name => ImageFormat::$name,)*
-                Format::Rgb10A2ui => ImageFormat::Rgb10a2ui,
-            }
-        };
-    }
-    let image_format = same_names! {
+fn image_format(format: Format) -> Option<ImageFormat> {
+    same_name! { format, Format => ImageFormat:
         Rgba32f Rgba16f Rg32f Rg16f R11fG11fB10f R32f R16f Rgba16 Rgb10A2 Rgba8 Rg16 Rg8 R16 R8 Rgba16Snorm Rgba8Snorm
         Rg16Snorm Rg8Snorm R16Snorm R8Snorm Rgba32i Rgba16i Rgba8i Rg32i Rg16i Rg8i R32i R16i R8i Rgba32ui Rgba16ui
-        Rgba8ui Rg32ui Rg16ui Rg8ui R32ui R16ui R8ui R64i R64ui
-    };
-    (image_format, !format.is_in_es() && format.scalar().bytes() == 4)
+        Rgba8ui Rg32ui Rg16ui Rg8ui R32ui R16ui R8ui R64i R64ui Rgb10A2ui=Rgb10a2ui
+    }
 }
 
 impl Writer<'_> {
@@ -56,18 +46,18 @@ impl Writer<'_> {
                 self.need(ImageMSArray);
             }
         }
-        let (format, is_extended) =
-            if let Form::Image(format) = form { image_format(format) } else { (ImageFormat::Unknown, false) };
-        if is_extended {
+        let format = if let Form::Image(format) = form { Some(format) } else { None };
+        if format.is_some_and(|format| !format.is_in_es() && format.scalar().bytes() == 4) {
             self.need(StorageImageExtendedFormats);
         }
         if image.scalar.bytes() == 8 {
             self.need(Int64ImageEXT);
         }
         let sampled = if matches!(image.kind, ImageKind::Combined | ImageKind::Texture) { 1 } else { 2 };
-        let (scalar, shadow, arrayed) = (self.type_id(Type::Scalar(image.scalar)), image.shadow, image.arrayed);
-        let operands =
-            [scalar, dim as u32, shadow as u32, arrayed as u32, image.multisampled as u32, sampled, format as u32];
+        let ImageType { shadow, arrayed, multisampled, .. } = image;
+        let scalar = self.type_id(Type::Scalar(image.scalar));
+        let format = format.and_then(image_format).unwrap_or(ImageFormat::Unknown);
+        let operands = [scalar, dim as u32, shadow as u32, arrayed as u32, multisampled as u32, sampled, format as u32];
         self.intern(Op::TypeImage, 0, &operands)
     }
 
@@ -83,7 +73,8 @@ impl Writer<'_> {
         if let ExprKind::Construct(parts) = self.module[expr].kind {
             return self.value(self.module[parts][0]);
         }
-        let (image, value) = (self.image_of(expr), self.value(expr));
+        let image = self.image_of(expr);
+        let value = self.value(expr);
         if !has_sampler(image) {
             return value;
         }
@@ -94,7 +85,7 @@ impl Writer<'_> {
     /// A combined sampler. The result must be used in the block that made it, so other operands go first.
     pub(super) fn sampled_image(&mut self, expr: ExprId) -> Id {
         let ExprKind::Construct(parts) = self.module[expr].kind else { return self.value(expr) };
-        let (texture, sampler) = (self.module[parts][0], self.module[parts][1]);
+        let [texture, sampler] = self.module[parts] else { unreachable!("a combined sampler has two parts") };
         let image = self.type_id(self.module[texture].ty);
         let ty = self.intern(Op::TypeSampledImage, 0, &[image]);
         let operands = [self.value(texture), self.value(sampler)];
@@ -108,20 +99,21 @@ impl Writer<'_> {
         }
         self.need(Capability::ImageQuery);
         let lod = if let Some(&lod) = arguments.get(1) { self.value(lod) } else { self.int(0) };
-        let (image, ty) = (self.image(arguments[0]), self.type_id(ty));
-        self.op(Op::ImageQuerySizeLod, ty, &[image, lod])
+        let image = self.image(arguments[0]);
+        self.apply(Op::ImageQuerySizeLod, ty, &[image, lod])
     }
 
     pub fn query(&mut self, op: Op, image: ExprId, ty: Type) -> Id {
         self.need(Capability::ImageQuery);
-        let (image, ty) = (self.image(image), self.type_id(ty));
-        self.op(op, ty, &[image])
+        let image = self.image(image);
+        self.apply(op, ty, &[image])
     }
 
     pub fn query_lod(&mut self, arguments: &[ExprId], ty: Type) -> Id {
         self.need(Capability::ImageQuery);
-        let (coordinate, sampler, ty) = (self.value(arguments[1]), self.sampled_image(arguments[0]), self.type_id(ty));
-        self.op(Op::ImageQueryLod, ty, &[sampler, coordinate])
+        let coordinate = self.value(arguments[1]);
+        let sampler = self.sampled_image(arguments[0]);
+        self.apply(Op::ImageQueryLod, ty, &[sampler, coordinate])
     }
 
     fn has_format(&self, image: ExprId) -> bool {
@@ -139,30 +131,26 @@ impl Writer<'_> {
     }
 
     /// Finishes the image operands, whose mask is at `mask_at` on the stack.
-    pub(super) fn close_image_operands(&mut self, mask_at: usize, mask: u32, image: ExprId, writes: bool) {
-        match mask | self.push_texel_operands(image, writes) {
+    pub(super) fn close_image_operands(&mut self, mask_at: usize, mask: u32, image: ExprId, transfer: Transfer) {
+        match mask | self.push_texel_operands(image, transfer) {
             0 => self.stack.len = mask_at,
             mask => self.stack.set(mask_at, mask),
         }
     }
 
-    fn push_sample(&mut self, sample: Option<Id>, image: ExprId, writes: bool) {
+    fn push_sample(&mut self, sample: Option<Id>, image: ExprId, transfer: Transfer) {
         let mask_at = self.stack.len;
         self.stack.push(0);
-        if let Some(sample) = sample {
-            self.stack.push(sample);
-        }
+        self.stack.extend(sample.as_slice());
         let mask = if sample.is_some() { ImageOperands::SAMPLE } else { ImageOperands::NONE };
-        self.close_image_operands(mask_at, mask.bits(), image, writes);
+        self.close_image_operands(mask_at, mask.bits(), image, transfer);
     }
 
     /// Writes the plain instruction. With an `out` argument for the texel, writes the sparse one and gives its code.
     pub(super) fn read_texel(&mut self, [plain, sparse]: [Op; 2], texel: Option<ExprId>, ty: Type, mark: usize) -> Id {
         let Some(texel) = texel else { return self.operation(plain, ty, mark) };
         self.need(Capability::SparseResidency);
-        let members = [self.type_id(ty), self.type_id(self.module[texel].ty)];
-        let pair = self.intern(Op::TypeStruct, 0, &members);
-        let pair = self.op_stacked(sparse, pair, mark);
+        let pair = self.pair_op(sparse, [ty, self.module[texel].ty], mark);
         let value = self.extract(pair, 1, self.module[texel].ty);
         self.store_output(texel, value);
         self.extract(pair, 0, ty)
@@ -172,10 +160,11 @@ impl Writer<'_> {
         if self.image_of(arguments[0]).kind == ImageKind::Storage && !self.has_format(arguments[0]) {
             self.need(Capability::StorageImageReadWithoutFormat);
         }
-        let ((coordinate, sample, _), image, mark) = (self.texel(arguments), self.image(arguments[0]), self.stack.len);
-        self.stack.push(image);
-        self.stack.push(coordinate);
-        self.push_sample(sample, arguments[0], false);
+        let (coordinate, sample, _) = self.texel(arguments);
+        let image = self.image(arguments[0]);
+        let mark = self.stack.len;
+        self.stack.extend(&[image, coordinate]);
+        self.push_sample(sample, arguments[0], Transfer::Read);
         self.read_texel([Op::ImageRead, Op::ImageSparseRead], texel, ty, mark)
     }
 
@@ -183,12 +172,12 @@ impl Writer<'_> {
         if !self.has_format(arguments[0]) {
             self.need(Capability::StorageImageWriteWithoutFormat);
         }
-        let ((coordinate, sample, data), mark) = (self.texel(arguments), self.stack.len);
-        let (texel, image) = (self.value(data[0]), self.image(arguments[0]));
-        for operand in [image, coordinate, texel] {
-            self.stack.push(operand);
-        }
-        self.push_sample(sample, arguments[0], true);
+        let (coordinate, sample, data) = self.texel(arguments);
+        let mark = self.stack.len;
+        let texel = self.value(data[0]);
+        let image = self.image(arguments[0]);
+        self.stack.extend(&[image, coordinate, texel]);
+        self.push_sample(sample, arguments[0], Transfer::Write);
         self.operation(Op::ImageWrite, Type::Void, mark)
     }
 
@@ -199,7 +188,8 @@ impl Writer<'_> {
             self.unsupported("in Vulkan, an atomic function needs an image with a format such as `r32i` or `r32f`");
         }
         let (coordinate, sample, data) = self.texel(arguments);
-        let (sample, ty) = (sample.unwrap_or_else(|| self.int(0)), self.type_id(Type::Scalar(scalar)));
+        let sample = sample.unwrap_or_else(|| self.int(0));
+        let ty = self.type_id(Type::Scalar(scalar));
         let pointer = self.pointer_type(StorageClass::Image, ty);
         let id = self.op(Op::ImageTexelPointer, pointer, &[image.id, coordinate, sample]);
         if image.access.nonuniform {

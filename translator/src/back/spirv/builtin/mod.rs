@@ -12,6 +12,7 @@ use spirv::{Capability, GlslStd450Op as Std, Op, Scope};
 use self::atomic::{BUFFERS, EVERYTHING, IMAGES, SHARED};
 use super::convert::shape;
 use super::operator::{by_kind, opcode};
+use super::same_name;
 use super::words::Id;
 use super::writer::Writer;
 use crate::base::names::Name;
@@ -33,7 +34,7 @@ enum How {
     /// A function that counts, finds or reverses bits.
     Bits,
     /// An instruction of `GLSL.std.450`, with the arguments as they are.
-    Optional(Std),
+    Std450(Std),
     /// The same, with each scalar argument repeated to the result's size.
     Widened([Std; 3]),
     /// An operator on each component, with each scalar argument repeated to the result's size.
@@ -41,18 +42,14 @@ enum How {
     Compare(BinaryOp),
     /// An instruction that gives a struct of two, which are the result and the `out` arguments.
     Pair(Op),
-    ExtendedPair(Std),
-    /// An extended instruction that takes a pointer to an input.
+    Std450Pair(Std),
+    /// An instruction of `GLSL.std.450` that takes a pointer to an input.
     Interpolate(Std),
     /// Orders these kinds of memory for the whole device.
     MemoryBarrier(u32),
     Atomic(Access),
     Subgroup(Subgroup),
-    Texture {
-        function: TextureFunction,
-        sparse: bool,
-        clamps: bool,
-    },
+    Texture(TextureFunction),
     Print(Name),
     /// A function of its own.
     Own(fn(&mut Writer<'_>, &[ExprId], Type) -> Id),
@@ -60,47 +57,27 @@ enum How {
     Missing,
 }
 
+/// The instruction of `GLSL.std.450` that takes a function's arguments as they are.
+fn std450(builtin: Builtin) -> Option<Std> {
+    same_name! { builtin, Builtin => Std:
+        Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Pow Exp Log Exp2 Log2 Sqrt
+        InverseSqrt Floor Trunc Round RoundEven Ceil Fract Fma Ldexp PackUnorm2x16 PackSnorm2x16 PackUnorm4x8
+        PackSnorm4x8 PackHalf2x16 PackDouble2x32 UnpackUnorm2x16 UnpackSnorm2x16 UnpackUnorm4x8 UnpackSnorm4x8
+        UnpackHalf2x16 UnpackDouble2x32 Length Distance Cross Normalize FaceForward Reflect Refract Determinant
+        Inverse=MatrixInverse
+    }
+}
+
 /// How to write a function, and the capabilities that it needs.
 fn row(builtin: Builtin) -> (How, &'static [Capability]) {
     use Builtin::*;
     use Capability as Needs;
-    use How::{
-        Compare, Components, Core, CoreByKind, Derivative, ExtendedPair, Interpolate, Optional, Own, Pair, Widened,
-    };
+    use How::{Compare, Components, Core, CoreByKind, Derivative, Interpolate, Own, Pair, Std450Pair, Widened};
     let how = match builtin {
-        Radians => Optional(Std::Radians),
-        Degrees => Optional(Std::Degrees),
-        Sin => Optional(Std::Sin),
-        Cos => Optional(Std::Cos),
-        Tan => Optional(Std::Tan),
-        Asin => Optional(Std::Asin),
-        Acos => Optional(Std::Acos),
-        Atan => Optional(Std::Atan),
-        Atan2 => Optional(Std::Atan2),
-        Sinh => Optional(Std::Sinh),
-        Cosh => Optional(Std::Cosh),
-        Tanh => Optional(Std::Tanh),
-        Asinh => Optional(Std::Asinh),
-        Acosh => Optional(Std::Acosh),
-        Atanh => Optional(Std::Atanh),
-        Pow => Optional(Std::Pow),
-        Exp => Optional(Std::Exp),
-        Log => Optional(Std::Log),
-        Exp2 => Optional(Std::Exp2),
-        Log2 => Optional(Std::Log2),
-        Sqrt => Optional(Std::Sqrt),
-        InverseSqrt => Optional(Std::InverseSqrt),
-
         Abs => Widened([Std::FAbs, Std::SAbs, Std::SAbs]),
         Sign => Widened([Std::FSign, Std::SSign, Std::SSign]),
-        Floor => Optional(Std::Floor),
-        Trunc => Optional(Std::Trunc),
-        Round => Optional(Std::Round),
-        RoundEven => Optional(Std::RoundEven),
-        Ceil => Optional(Std::Ceil),
-        Fract => Optional(Std::Fract),
         Mod => Components(Op::FMod),
-        Modf => ExtendedPair(Std::ModfStruct),
+        Modf => Std450Pair(Std::ModfStruct),
         // These pass over a NaN, as GPUs do and shaders count on. `FMin` leaves the result undefined.
         Min => Widened([Std::NMin, Std::SMin, Std::UMin]),
         Max => Widened([Std::NMax, Std::SMax, Std::UMax]),
@@ -111,40 +88,16 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         SmoothStep => Widened([Std::SmoothStep; 3]),
         IsNan => Core(Op::IsNan),
         IsInf => Core(Op::IsInf),
-        Fma => Optional(Std::Fma),
-        Frexp => ExtendedPair(Std::FrexpStruct),
-        Ldexp => Optional(Std::Ldexp),
+        Frexp => Std450Pair(Std::FrexpStruct),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Core(Op::Bitcast),
         Bitcast => Own(|writer, arguments, ty| writer.bitcast(arguments[0], ty)),
 
-        PackUnorm2x16 => Optional(Std::PackUnorm2x16),
-        PackSnorm2x16 => Optional(Std::PackSnorm2x16),
-        PackUnorm4x8 => Optional(Std::PackUnorm4x8),
-        PackSnorm4x8 => Optional(Std::PackSnorm4x8),
-        PackHalf2x16 => Optional(Std::PackHalf2x16),
-        PackDouble2x32 => Optional(Std::PackDouble2x32),
-        UnpackUnorm2x16 => Optional(Std::UnpackUnorm2x16),
-        UnpackSnorm2x16 => Optional(Std::UnpackSnorm2x16),
-        UnpackUnorm4x8 => Optional(Std::UnpackUnorm4x8),
-        UnpackSnorm4x8 => Optional(Std::UnpackSnorm4x8),
-        UnpackHalf2x16 => Optional(Std::UnpackHalf2x16),
-        UnpackDouble2x32 => Optional(Std::UnpackDouble2x32),
-
-        Length => Optional(Std::Length),
-        Distance => Optional(Std::Distance),
         Dot => Own(|writer, arguments, ty| writer.dot(arguments, ty)),
-        Cross => Optional(Std::Cross),
-        Normalize => Optional(Std::Normalize),
-        FaceForward => Optional(Std::FaceForward),
-        Reflect => Optional(Std::Reflect),
-        Refract => Optional(Std::Refract),
         MatrixCompMult => {
             Own(|writer, arguments, ty| writer.column_by_column(Op::FMul, arguments[0], arguments[1], ty))
         }
         OuterProduct => Core(Op::OuterProduct),
         Transpose => Core(Op::Transpose),
-        Determinant => Optional(Std::Determinant),
-        Inverse => Optional(Std::MatrixInverse),
 
         LessThan => Compare(BinaryOp::Less),
         LessThanEqual => Compare(BinaryOp::LessEqual),
@@ -164,7 +117,7 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         BitfieldInsert => Core(Op::BitFieldInsert),
         BitfieldReverse | BitCount | FindLsb | FindMsb => How::Bits,
 
-        Texture(function) => How::Texture { function, sparse: false, clamps: false },
+        Texture(function) => How::Texture(function),
         TextureSize | ImageSize => Own(|writer, arguments, ty| writer.image_size(arguments, ty)),
         TextureQueryLod => Own(|writer, arguments, ty| writer.query_lod(arguments, ty)),
         TextureQueryLevels => Own(|writer, arguments, ty| writer.query(Op::ImageQueryLevels, arguments[0], ty)),
@@ -210,8 +163,10 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         Builtin::Subgroup(function) => How::Subgroup(function),
         Builtin::Optional(function) => return optional::row(function),
 
-        PlaneLoad | PlaneStore => How::Missing,
-        Ftransform | AtomicCounter | AtomicCounterIncrement | AtomicCounterDecrement | CounterAtomic(_) => How::Missing,
+        _ => match std450(builtin) {
+            Some(op) => How::Std450(op),
+            None => How::Missing,
+        },
     };
     (how, &[])
 }
@@ -231,11 +186,10 @@ impl Writer<'_> {
             How::Components(op) => (op, ty.components()),
             How::Compare(op) => (opcode(op, scalar), 1),
             How::Scoped(op, scope) => {
-                let scope = self.uint(scope as u32);
-                self.stack.push(scope);
+                self.push_uint(scope as u32);
                 (op, 1)
             }
-            How::Optional(op) => {
+            How::Std450(op) => {
                 self.push_std450(op);
                 (Op::ExtInst, 1)
             }
@@ -244,7 +198,7 @@ impl Writer<'_> {
                 (Op::ExtInst, ty.components())
             }
             How::Pair(op) => return self.pair(op, mark, &arguments[..2], &arguments[2..]),
-            How::ExtendedPair(op) => {
+            How::Std450Pair(op) => {
                 self.push_std450(op);
                 return self.pair(Op::ExtInst, mark, &arguments[..1], &arguments[1..]);
             }
@@ -257,7 +211,7 @@ impl Writer<'_> {
                 return self.operation(op, ty, mark);
             }
             How::Terminator(op) => {
-                self.terminate(op, &[]);
+                self.body.terminate(op, &[]);
                 return 0;
             }
             How::Query(op) => return self.ray_query(op, arguments, ty),
@@ -266,11 +220,7 @@ impl Writer<'_> {
             How::MemoryBarrier(memory) => return self.fence(None, self.widest_scope(), memory),
             How::Atomic(access) => return self.atomic(access, arguments, ty),
             How::Subgroup(function) => return self.subgroup(function, arguments, ty),
-            How::Texture { function, sparse, clamps } => {
-                let (texel, rest) = if sparse { (Some(arguments[0]), &arguments[1..]) } else { (None, arguments) };
-                let (clamp, rest) = if clamps { (Some(rest[0]), &rest[1..]) } else { (None, rest) };
-                return self.texture(function, rest, texel, clamp, ty);
-            }
+            How::Texture(function) => return self.texture(builtin, function, arguments, ty),
             How::Print(format) => return self.print(format, arguments),
             How::Own(write) => return write(self, arguments, ty),
             How::Missing => {
@@ -284,18 +234,21 @@ impl Writer<'_> {
 
     /// Pushes values, with each scalar repeated to `size` components.
     pub fn push_values(&mut self, arguments: &[ExprId], size: u8) {
-        let mut at = 0;
-        while at < arguments.len() {
-            let value = self.widened(arguments[at], size);
+        for &argument in arguments {
+            let value = self.widened(argument, size);
             self.stack.push(value);
-            at += 1;
         }
+    }
+
+    pub fn push_uint(&mut self, value: u32) {
+        let constant = self.uint(value);
+        self.stack.push(constant);
     }
 
     /// Like [`Self::op_stacked`], for an instruction that has no result where `ty` is `void`.
     pub fn operation(&mut self, op: Op, ty: Type, mark: usize) -> Id {
         if matches!(ty, Type::Void) {
-            self.code.instruction(op, self.stack.since(mark));
+            self.body.code.instruction(op, self.stack.since(mark));
             self.stack.len = mark;
             return 0;
         }
@@ -310,21 +263,28 @@ impl Writer<'_> {
     }
 
     fn dot(&mut self, arguments: &[ExprId], ty: Type) -> Id {
-        let (mark, is_scalar) = (self.stack.len, matches!(self.module[arguments[0]].ty, Type::Scalar(_)));
+        let mark = self.stack.len;
+        let is_scalar = matches!(self.module[arguments[0]].ty, Type::Scalar(_));
         self.push_values(arguments, 1);
         self.operation(if is_scalar { Op::FMul } else { Op::Dot }, ty, mark)
     }
 
+    /// Like [`Self::op_stacked`], for an instruction that gives a struct of two.
+    fn pair_op(&mut self, op: Op, types: [Type; 2], mark: usize) -> Id {
+        let members = types.map(|ty| self.type_id(ty));
+        let pair = self.intern(Op::TypeStruct, 0, &members);
+        self.op_stacked(op, pair, mark)
+    }
+
     /// The first of `outputs` takes the pair's second part. Another output, or else the result, takes its first.
     fn pair(&mut self, op: Op, mark: usize, inputs: &[ExprId], outputs: &[ExprId]) -> Id {
-        let (first, second) = (self.module[inputs[0]].ty, self.module[outputs[0]].ty);
+        let first = self.module[inputs[0]].ty;
+        let second = self.module[outputs[0]].ty;
         // The exponent of `frexp` has 32 bits.
         let is_exponent = shape(first).0.is_float() && shape(second).0.is_integer();
         let types = [first, if is_exponent { second.with_scalar(Scalar::I32) } else { second }];
         self.push_values(inputs, 1);
-        let members = types.map(|ty| self.type_id(ty));
-        let pair = self.intern(Op::TypeStruct, 0, &members);
-        let pair = self.op_stacked(op, pair, mark);
+        let pair = self.pair_op(op, types, mark);
         let last = self.extract(pair, 1, types[1]);
         let parts = [self.convert(last, types[1], second), self.extract(pair, 0, first)];
         for (&output, part) in outputs.iter().zip(parts) {
@@ -335,15 +295,16 @@ impl Writer<'_> {
 
     /// Interpolates a whole vector, and then picks the components that `interpolant` names.
     fn interpolate(&mut self, op: Std, interpolant: ExprId, rest: &[ExprId]) -> Id {
-        let (node, mark) = (&self.module[interpolant], self.stack.len);
+        let node = &self.module[interpolant];
+        let mark = self.stack.len;
         match node.kind {
             ExprKind::Swizzle(base, swizzle) => {
                 let vector = self.interpolate(op, base, rest);
                 self.shuffle(vector, swizzle, node.ty)
             }
             ExprKind::Index(base, index) if matches!(self.module[base].ty, Type::Vector(..)) => {
-                let (vector, index, ty) = (self.interpolate(op, base, rest), self.value(index), self.type_id(node.ty));
-                self.op(Op::VectorExtractDynamic, ty, &[vector, index])
+                let operands = [self.interpolate(op, base, rest), self.value(index)];
+                self.apply(Op::VectorExtractDynamic, node.ty, &operands)
             }
             _ => {
                 if node.ty.scalar() != Some(Scalar::F32) {

@@ -4,6 +4,7 @@ use spirv::{Capability, NonsemanticDebugprintfOp, Op, PackedVectorFormat, Scope}
 
 use super::How;
 use crate::back::spirv::convert::shape;
+use crate::back::spirv::pointer::Transfer;
 use crate::back::spirv::words::{Id, MAX_TEXT};
 use crate::back::spirv::writer::Writer;
 use crate::base::names::Name;
@@ -25,8 +26,7 @@ pub(super) fn row(function: Optional) -> (How, &'static [Capability]) {
         ControlBarrier | MemoryBarrier => Own(|writer, arguments, _| writer.scoped_barrier(arguments)),
         Atomic(access) | ImageAtomic(access) => How::Atomic(access),
 
-        Clamped(function) => How::Texture { function, sparse: false, clamps: true },
-        Sparse { function, clamps } => How::Texture { function, sparse: true, clamps },
+        Clamped(function) | Sparse { function, .. } => How::Texture(function),
         SparseImageLoad => Own(|writer, arguments, ty| writer.image_load(&arguments[1..], Some(arguments[0]), ty)),
         TexelsResident => return (Core(Op::ImageSparseTexelsResident), &[Needs::SparseResidency]),
 
@@ -71,8 +71,8 @@ pub(super) fn row(function: Optional) -> (How, &'static [Capability]) {
             0
         }),
 
-        CooperativeLoad => Own(|writer, arguments, _| writer.cooperative_transfer(arguments, false)),
-        CooperativeStore => Own(|writer, arguments, _| writer.cooperative_transfer(arguments, true)),
+        CooperativeLoad => Own(|writer, arguments, _| writer.cooperative_transfer(arguments, Transfer::Read)),
+        CooperativeStore => Own(|writer, arguments, _| writer.cooperative_transfer(arguments, Transfer::Write)),
         CooperativeMulAdd => Own(|writer, arguments, ty| writer.multiply_add(arguments, ty)),
         CooperativeLength => Own(|writer, arguments, _| writer.cooperative_length(arguments[0])),
     };
@@ -92,7 +92,8 @@ impl Writer<'_> {
 
     /// A function of a ray query. A `bool` that follows the query chooses the committed intersection.
     pub(super) fn ray_query(&mut self, op: Op, arguments: &[ExprId], ty: Type) -> Id {
-        let (mark, query) = (self.stack.len, self.pointer(arguments[0]).id);
+        let mark = self.stack.len;
+        let query = self.pointer(arguments[0]).id;
         self.stack.push(query);
         match arguments[1..] {
             [committed] if self.module[committed].ty == Type::BOOL => {
@@ -106,21 +107,23 @@ impl Writer<'_> {
     }
 
     fn emit_mesh_tasks(&mut self, counts: &[ExprId]) -> Id {
-        let (module, mark) = (self.module, self.stack.len);
+        let module = self.module;
+        let mark = self.stack.len;
         self.push_values(counts, 1);
         if let Some(&payload) = module.globals.iter().find(|&&var| module[var].storage == Storage::TaskPayload) {
             let payload = self.variable(payload).id;
             self.stack.push(payload);
         }
         self.operation(Op::EmitMeshTasksEXT, Type::Void, mark);
-        self.block = 0;
+        self.body.block = 0;
         0
     }
 
     /// A dot product of vectors, or of scalars that hold four bytes each.
     fn integer_dot(&mut self, arguments: &[ExprId], ty: Type) -> Id {
-        let (module, mark) = (self.module, self.stack.len);
-        let ((left, _, size), (right, ..)) = (shape(module[arguments[0]].ty), shape(module[arguments[1]].ty));
+        let mark = self.stack.len;
+        let (left, _, size) = shape(self.module[arguments[0]].ty);
+        let (right, ..) = shape(self.module[arguments[1]].ty);
         self.need(Capability::DotProduct);
         self.need(match (left.bytes(), size) {
             (_, 1) => Capability::DotProductInput4x8BitPacked,
@@ -143,16 +146,16 @@ impl Writer<'_> {
     }
 
     pub(super) fn print(&mut self, format: Name, values: &[ExprId]) -> Id {
-        if self.printf == 0 {
-            self.printf = self.id();
+        if self.out.printf == 0 {
+            self.out.printf = self.id();
             self.need_extension("SPV_KHR_non_semantic_info");
         }
-        let (text, mark, string) = (&self.module[format], self.stack.len, self.id());
+        let text = &self.module[format];
+        let mark = self.stack.len;
+        let string = self.id();
         self.limit(text.len(), MAX_TEXT, "bytes in a string");
-        self.sources.with_text(Op::String, &[string], &text.replace('\0', " "));
-        for word in [self.printf, NonsemanticDebugprintfOp::DebugPrintf as u32, string] {
-            self.stack.push(word);
-        }
+        self.out.sources.with_text(Op::String, &[string], &text.replace('\0', " "));
+        self.stack.extend(&[self.out.printf, NonsemanticDebugprintfOp::DebugPrintf as u32, string]);
         self.push_values(values, 1);
         let void = self.type_id(Type::Void);
         self.op_stacked(Op::ExtInst, void, mark)

@@ -3,9 +3,9 @@
 use spirv::{Capability, GroupOperation, Op, Scope};
 
 use super::atomic::{BUFFERS, EVERYTHING, IMAGES, SHARED};
-use crate::back::spirv::capability::Version;
 use crate::back::spirv::convert::shape;
 use crate::back::spirv::operator::by_kind;
+use crate::back::spirv::requirements::Version;
 use crate::back::spirv::words::Id;
 use crate::back::spirv::writer::Writer;
 use crate::ir::{ExprId, ExprKind, Reduction, Scalar, Scan, Storage, Subgroup, Type};
@@ -38,45 +38,45 @@ fn reduction(op: Reduction, scalar: Scalar) -> Op {
 
 /// The instruction for a function whose result has components of the type `scalar`, or the memory that it orders.
 fn row(function: Subgroup, scalar: Scalar) -> Result<(Op, Capability, Extra), u32> {
-    use Capability as Needs;
+    use Capability::{self as Needs, GroupNonUniformArithmetic as Scans, GroupNonUniformBallot as Ballots};
+    use Capability::{GroupNonUniformQuad as Quads, GroupNonUniformVote as Votes};
     use Extra::*;
     use GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
     use Subgroup::*;
-    let (vote, ballot, quad) = (Needs::GroupNonUniformVote, Needs::GroupNonUniformBallot, Needs::GroupNonUniformQuad);
-    let arithmetic = Needs::GroupNonUniformArithmetic;
+
     Ok(match function {
         Barrier | MemoryBarrier => return Err(EVERYTHING),
         MemoryBarrierBuffer => return Err(BUFFERS),
         MemoryBarrierShared => return Err(SHARED),
         MemoryBarrierImage => return Err(IMAGES),
         Elect => (Op::GroupNonUniformElect, Needs::GroupNonUniform, Nothing),
-        All => (Op::GroupNonUniformAll, vote, Nothing),
-        Any => (Op::GroupNonUniformAny, vote, Nothing),
-        AllEqual => (Op::GroupNonUniformAllEqual, vote, Nothing),
-        Broadcast => (Op::GroupNonUniformBroadcast, ballot, Nothing),
-        BroadcastFirst => (Op::GroupNonUniformBroadcastFirst, ballot, Nothing),
-        Ballot => (Op::GroupNonUniformBallot, ballot, Nothing),
-        InverseBallot => (Op::GroupNonUniformInverseBallot, ballot, Nothing),
-        BallotBitExtract => (Op::GroupNonUniformBallotBitExtract, ballot, Nothing),
-        BallotBitCount => (Op::GroupNonUniformBallotBitCount, ballot, Operation(Reduce)),
-        BallotInclusiveBitCount => (Op::GroupNonUniformBallotBitCount, ballot, Operation(InclusiveScan)),
-        BallotExclusiveBitCount => (Op::GroupNonUniformBallotBitCount, ballot, Operation(ExclusiveScan)),
-        BallotFindLsb => (Op::GroupNonUniformBallotFindLSB, ballot, Nothing),
-        BallotFindMsb => (Op::GroupNonUniformBallotFindMSB, ballot, Nothing),
+        All => (Op::GroupNonUniformAll, Votes, Nothing),
+        Any => (Op::GroupNonUniformAny, Votes, Nothing),
+        AllEqual => (Op::GroupNonUniformAllEqual, Votes, Nothing),
+        Broadcast => (Op::GroupNonUniformBroadcast, Ballots, Nothing),
+        BroadcastFirst => (Op::GroupNonUniformBroadcastFirst, Ballots, Nothing),
+        Ballot => (Op::GroupNonUniformBallot, Ballots, Nothing),
+        InverseBallot => (Op::GroupNonUniformInverseBallot, Ballots, Nothing),
+        BallotBitExtract => (Op::GroupNonUniformBallotBitExtract, Ballots, Nothing),
+        BallotBitCount => (Op::GroupNonUniformBallotBitCount, Ballots, Operation(Reduce)),
+        BallotInclusiveBitCount => (Op::GroupNonUniformBallotBitCount, Ballots, Operation(InclusiveScan)),
+        BallotExclusiveBitCount => (Op::GroupNonUniformBallotBitCount, Ballots, Operation(ExclusiveScan)),
+        BallotFindLsb => (Op::GroupNonUniformBallotFindLSB, Ballots, Nothing),
+        BallotFindMsb => (Op::GroupNonUniformBallotFindMSB, Ballots, Nothing),
         Shuffle => (Op::GroupNonUniformShuffle, Needs::GroupNonUniformShuffle, Nothing),
         ShuffleXor => (Op::GroupNonUniformShuffleXor, Needs::GroupNonUniformShuffle, Nothing),
         ShuffleUp => (Op::GroupNonUniformShuffleUp, Needs::GroupNonUniformShuffleRelative, Nothing),
         ShuffleDown => (Op::GroupNonUniformShuffleDown, Needs::GroupNonUniformShuffleRelative, Nothing),
         Rotate | ClusteredRotate => (Op::GroupNonUniformRotateKHR, Needs::GroupNonUniformRotateKHR, Nothing),
-        QuadBroadcast => (Op::GroupNonUniformQuadBroadcast, quad, Nothing),
-        QuadSwapHorizontal => (Op::GroupNonUniformQuadSwap, quad, Direction(0)),
-        QuadSwapVertical => (Op::GroupNonUniformQuadSwap, quad, Direction(1)),
-        QuadSwapDiagonal => (Op::GroupNonUniformQuadSwap, quad, Direction(2)),
+        QuadBroadcast => (Op::GroupNonUniformQuadBroadcast, Quads, Nothing),
+        QuadSwapHorizontal => (Op::GroupNonUniformQuadSwap, Quads, Direction(0)),
+        QuadSwapVertical => (Op::GroupNonUniformQuadSwap, Quads, Direction(1)),
+        QuadSwapDiagonal => (Op::GroupNonUniformQuadSwap, Quads, Direction(2)),
         QuadAll => (Op::GroupNonUniformQuadAllKHR, Needs::QuadControlKHR, Nothing),
         QuadAny => (Op::GroupNonUniformQuadAnyKHR, Needs::QuadControlKHR, Nothing),
-        Arithmetic(op, Scan::Whole) => (reduction(op, scalar), arithmetic, Operation(Reduce)),
-        Arithmetic(op, Scan::Inclusive) => (reduction(op, scalar), arithmetic, Operation(InclusiveScan)),
-        Arithmetic(op, Scan::Exclusive) => (reduction(op, scalar), arithmetic, Operation(ExclusiveScan)),
+        Arithmetic(op, Scan::Whole) => (reduction(op, scalar), Scans, Operation(Reduce)),
+        Arithmetic(op, Scan::Inclusive) => (reduction(op, scalar), Scans, Operation(InclusiveScan)),
+        Arithmetic(op, Scan::Exclusive) => (reduction(op, scalar), Scans, Operation(ExclusiveScan)),
         Arithmetic(op, Scan::Clustered) => {
             (reduction(op, scalar), Needs::GroupNonUniformClustered, Operation(ClusteredReduce))
         }
@@ -94,8 +94,7 @@ impl Writer<'_> {
         self.need(capability);
         let mark = self.stack.len;
         if capability != Capability::QuadControlKHR {
-            let scope = self.uint(Scope::Subgroup as u32);
-            self.stack.push(scope);
+            self.push_uint(Scope::Subgroup as u32);
         }
         if let Extra::Operation(operation) = extra {
             self.stack.push(operation as u32);
@@ -119,8 +118,7 @@ impl Writer<'_> {
             _ => self.push_values(arguments, 1),
         }
         if let Extra::Direction(direction) = extra {
-            let direction = self.uint(direction);
-            self.stack.push(direction);
+            self.push_uint(direction);
         }
         self.operation(op, ty, mark)
     }

@@ -5,40 +5,48 @@
 use shadebake_types::Stage;
 use spirv::{Capability, ImageOperands, Op};
 
+use crate::back::spirv::pointer::Transfer;
 use crate::back::spirv::words::Id;
 use crate::back::spirv::writer::Writer;
 use crate::ir::{
-    Dim, ExprId, ImageType, Reference, Scalar, Swizzle, TextureAccess, TextureArguments, TextureFunction,
-    TextureOffset, Type,
+    Builtin, Dim, ExprId, ImageType, Optional, Reference, Scalar, Swizzle, TextureAccess, TextureArguments,
+    TextureFunction, TextureOffset, Type,
 };
 
 const VEC2: Type = Type::Vector(Scalar::F32, 2);
 const IVEC2: Type = Type::Vector(Scalar::I32, 2);
 
 /// The instruction, and its sparse twin.
-fn instructions(access: TextureAccess, compares: bool, is_implicit: bool) -> [Op; 2] {
+fn instructions(access: TextureAccess, reference: Option<Id>) -> [Op; 2] {
     use Op::*;
-    match (access, compares, is_implicit) {
-        (TextureAccess::Fetch, ..) => [ImageFetch, ImageSparseFetch],
-        (TextureAccess::Gather, false, _) => [ImageGather, ImageSparseGather],
-        (TextureAccess::Gather, true, _) => [ImageDrefGather, ImageSparseDrefGather],
-        (_, false, true) => [ImageSampleImplicitLod, ImageSparseSampleImplicitLod],
-        (_, true, true) => [ImageSampleDrefImplicitLod, ImageSparseSampleDrefImplicitLod],
-        (_, false, false) => [ImageSampleExplicitLod, ImageSparseSampleExplicitLod],
-        (_, true, false) => [ImageSampleDrefExplicitLod, ImageSparseSampleDrefExplicitLod],
+    match (access, reference) {
+        (TextureAccess::Fetch, _) => [ImageFetch, ImageSparseFetch],
+        (TextureAccess::Gather, None) => [ImageGather, ImageSparseGather],
+        (TextureAccess::Gather, Some(_)) => [ImageDrefGather, ImageSparseDrefGather],
+        (TextureAccess::Sample, None) => [ImageSampleImplicitLod, ImageSparseSampleImplicitLod],
+        (TextureAccess::Sample, Some(_)) => [ImageSampleDrefImplicitLod, ImageSparseSampleDrefImplicitLod],
+        (_, None) => [ImageSampleExplicitLod, ImageSparseSampleExplicitLod],
+        (_, Some(_)) => [ImageSampleDrefExplicitLod, ImageSparseSampleDrefExplicitLod],
     }
 }
 
 impl Writer<'_> {
-    /// `texel` is the `out` argument of a sparse function, and `clamp` the lowest level.
+    /// `builtin` is `function`, or a sparse or clamped form of it.
     pub(super) fn texture(
         &mut self,
+        builtin: Builtin,
         function: TextureFunction,
         arguments: &[ExprId],
-        texel: Option<ExprId>,
-        mut clamp: Option<ExprId>,
         ty: Type,
     ) -> Id {
+        let (texel, mut clamp, arguments) = match builtin {
+            Builtin::Optional(Optional::Sparse { clamps: true, .. }) => {
+                (Some(arguments[0]), Some(arguments[1]), &arguments[2..])
+            }
+            Builtin::Optional(Optional::Sparse { .. }) => (Some(arguments[0]), None, &arguments[1..]),
+            Builtin::Optional(_) => (None, Some(arguments[0]), &arguments[1..]),
+            _ => (None, None, arguments),
+        };
         let image = self.image_of(arguments[0]);
         let arguments = function.arguments(image, arguments);
         let is_fetch = matches!(function.access, TextureAccess::Fetch);
@@ -46,14 +54,16 @@ impl Writer<'_> {
         let mut gradients = arguments.gradients.map(|(x, y)| [self.value(x), self.value(y)]);
         if matches!(image.dim, Dim::Rect) && !is_fetch {
             let size = self.image_size(&[arguments.sampler], IVEC2);
-            let (size, ty) = (self.convert(size, IVEC2, VEC2), self.type_id(VEC2));
-            coordinate = self.op(Op::FDiv, ty, &[coordinate, size]);
-            gradients = gradients.map(|pair| pair.map(|gradient| self.op(Op::FDiv, ty, &[gradient, size])));
+            let size = self.convert(size, IVEC2, VEC2);
+            coordinate = self.apply(Op::FDiv, VEC2, &[coordinate, size]);
+            gradients = gradients.map(|pair| pair.map(|gradient| self.apply(Op::FDiv, VEC2, &[gradient, size])));
         }
         let has_derivatives =
             matches!(self.module.stage, Stage::Fragment) || self.module.modes.derivative_group.is_some();
-        let is_implicit = has_derivatives && matches!(function.access, TextureAccess::Sample);
-        let ops = instructions(function.access, reference.is_some(), is_implicit);
+        let access = match function.access {
+            TextureAccess::Sample if !has_derivatives => TextureAccess::Lod,
+            access => access,
+        };
 
         let mark = self.stack.len;
         self.stack.push(0);
@@ -65,9 +75,9 @@ impl Writer<'_> {
                 if let Some(component) = arguments.component { self.constant_value(component) } else { self.int(0) };
             self.stack.push(component);
         }
-        let lod = match (arguments.lod, function.access) {
+        let lod = match (arguments.lod, access) {
             (Some(lod), _) => Some(self.value(lod)),
-            (None, TextureAccess::Sample) if !is_implicit => Some(match clamp.take() {
+            (None, TextureAccess::Lod) => Some(match clamp.take() {
                 Some(lowest) => self.value(lowest),
                 None => self.scalar_constant(Scalar::F32, 0),
             }),
@@ -75,13 +85,14 @@ impl Writer<'_> {
             _ => None,
         };
         // The operands follow their mask in the order of its bits.
-        let (mask_at, mut mask) = (self.stack.len, 0);
+        let mask_at = self.stack.len;
+        let mut mask = 0;
         self.stack.push(0);
         let mut add = |writer: &mut Self, operand: ImageOperands, value: Id| {
             mask |= operand.bits();
             writer.stack.push(value);
         };
-        if let (Some(bias), true) = (arguments.bias, is_implicit) {
+        if let (Some(bias), TextureAccess::Sample) = (arguments.bias, access) {
             let bias = self.value(bias);
             add(self, ImageOperands::BIAS, bias);
         }
@@ -105,10 +116,10 @@ impl Writer<'_> {
             let clamp = self.value(clamp);
             add(self, ImageOperands::MIN_LOD, clamp);
         }
-        self.close_image_operands(mask_at, mask, arguments.sampler, false);
+        self.close_image_operands(mask_at, mask, arguments.sampler, Transfer::Read);
         let source = if is_fetch { self.image(arguments.sampler) } else { self.sampled_image(arguments.sampler) };
         self.stack.set(mark, source);
-        self.read_texel(ops, texel, ty, mark)
+        self.read_texel(instructions(access, reference), texel, ty, mark)
     }
 
     /// The coordinate with its layer, and the reference. A projective function's are divided.
@@ -118,7 +129,8 @@ impl Writer<'_> {
         image: ImageType,
         arguments: &TextureArguments,
     ) -> (Id, Option<Id>) {
-        let (given, size) = (self.module[arguments.coordinate].ty, image.dim.coordinates() + image.arrayed as u8);
+        let given = self.module[arguments.coordinate].ty;
+        let size = image.dim.coordinates() + image.arrayed as u8;
         let whole = self.value(arguments.coordinate);
         let mut reference = match arguments.reference {
             Some(Reference::Component(component)) => Some(self.extract(whole, component as u32, Type::FLOAT)),
@@ -132,12 +144,11 @@ impl Writer<'_> {
         let mut coordinate = self.shuffle(whole, Swizzle::run(0, size), ty);
         if function.projective {
             let last = given.components() - 1;
-            let (divisors, ty) =
-                (self.shuffle(whole, Swizzle { components: [last; 4], len: size }, ty), self.type_id(ty));
-            coordinate = self.op(Op::FDiv, ty, &[coordinate, divisors]);
+            let divisors = self.shuffle(whole, Swizzle { components: [last; 4], len: size }, ty);
+            coordinate = self.apply(Op::FDiv, ty, &[coordinate, divisors]);
             if let Some(reference) = &mut reference {
-                let (divisor, ty) = (self.extract(whole, last as u32, Type::FLOAT), self.type_id(Type::FLOAT));
-                *reference = self.op(Op::FDiv, ty, &[*reference, divisor]);
+                let divisor = self.extract(whole, last as u32, Type::FLOAT);
+                *reference = self.apply(Op::FDiv, Type::FLOAT, &[*reference, divisor]);
             }
         }
         (coordinate, reference)

@@ -32,10 +32,9 @@ impl Walk<'_> {
             };
             let outer = self.indices.len();
             if let Err(fault) = self.header(repeat) {
-                let finding = self.report.error(Code::InvalidStatement, stmt.span, format!("in WebGL 1, {fault}"));
-                finding.help(
-                    "write it as `for (int i = 0; i < N; i++)` with a constant `N`, and leave early with `break`",
-                );
+                let help =
+                    "write it as `for (int i = 0; i < N; i++)` with a constant `N`, and leave early with `break`";
+                self.report.error(Code::InvalidStatement, stmt.span, format!("in WebGL 1, {fault}")).help(help);
             }
             self.block(&repeat.body);
             self.indices.truncate(outer);
@@ -95,11 +94,8 @@ impl Walk<'_> {
 
     fn written(&mut self, place: ExprId) {
         if self.module.root(place).is_some_and(|var| self.indices.contains(&var)) {
-            self.report.error(
-                Code::InvalidAccess,
-                self.module[place].span,
-                "in WebGL 1, the body of a loop cannot write its index",
-            );
+            let message = "in WebGL 1, the body of a loop cannot write its index";
+            self.report.error(Code::InvalidAccess, self.module[place].span, message);
         }
     }
 

@@ -1,10 +1,15 @@
 //! When two stages' declarations of one uniform or buffer agree.
 
 use super::compare::{Compared, Comparer, consistent, differ, same, same_flag, same_number};
-use crate::base::diagnostic::Report;
 use crate::base::names::Name;
 use crate::ir::layout::{MemberLayout, Rules};
 use crate::ir::{ImageType, Member, Memory, Module, Packing, StructId, Type, VarId};
+
+pub type Placed<'m> = (&'m Member, MemberLayout);
+
+pub fn placed(module: &Module, id: StructId, rules: Rules) -> Vec<Placed<'_>> {
+    module[id].members.iter().zip(rules.members(module, id)).collect()
+}
 
 /// Our declaration, in the later stage, and theirs.
 #[derive(Clone, Copy)]
@@ -16,14 +21,6 @@ pub struct Pair<'m> {
 impl<'m> Pair<'m> {
     fn each<T>(self, get: impl Fn(&'m Module, VarId) -> T) -> [T; 2] {
         [get(self.comparer.modules[0], self.vars[0]), get(self.comparer.modules[1], self.vars[1])]
-    }
-
-    /// Reports a difference, and says whether there was none.
-    pub fn check(self, compared: Compared, help: Option<&str>, report: &mut Report) -> bool {
-        let Err(difference) = compared else { return true };
-        let (names, spans) = (self.each(Module::interface_name), self.each(|module, var| module[var].span));
-        self.comparer.report(*difference, names, spans, report).help = help.map(Into::into);
-        false
     }
 
     pub fn blocks(self) -> Option<[StructId; 2]> {
@@ -62,13 +59,10 @@ impl<'m> Pair<'m> {
         same([ours.name != Name::NONE, theirs.name != Name::NONE], |named| {
             format!("has {} instance name", if named { "an" } else { "no" })
         })?;
-        same(both.map(|qualifiers| qualifiers.packing), |packing| {
-            let name = match packing {
-                Some(Packing::Std430) => "std430",
-                Some(Packing::Scalar) => "scalar",
-                _ => "std140",
-            };
-            format!("is `{name}`")
+        same(both.map(|qualifiers| qualifiers.packing), |packing| match packing {
+            Some(Packing::Std430) => "is `std430`".into(),
+            Some(Packing::Scalar) => "is `scalar`".into(),
+            _ => "is `std140`".into(),
         })?;
         comparer.members(blocks, &|members| {
             let both = members.map(|member| &member.qualifiers);
@@ -84,16 +78,13 @@ impl<'m> Pair<'m> {
         same_flag(members.map(|member| has_matrix && member.qualifiers.row_major), "row_major")
     }
 
-    pub fn members(self, blocks: [StructId; 2]) -> [Vec<(&'m Member, MemberLayout)>; 2] {
-        [0, 1].map(|side| {
-            let module = self.comparer.modules[side];
-            let rules = Rules::of_block(module[self.vars[side]].qualifiers.packing.unwrap_or(Packing::Std140));
-            module[blocks[side]].members.iter().zip(rules.members(module, blocks[side])).collect()
-        })
+    pub fn members(self, blocks: [StructId; 2]) -> [Vec<Placed<'m>>; 2] {
+        let rules = self.each(|module, var| Rules::of_block(module[var].qualifiers.packing.unwrap_or(Packing::Std140)));
+        [0, 1].map(|side| placed(self.comparer.modules[side], blocks[side], rules[side]))
     }
 
     /// Whether two members are the same value in the same bytes.
-    fn placed_alike(self, (our, ours): (&Member, MemberLayout), (their, theirs): (&Member, MemberLayout)) -> Compared {
+    fn placed_alike(self, (our, ours): Placed<'_>, (their, theirs): Placed<'_>) -> Compared {
         let compared = same_number([Some(ours.offset), Some(theirs.offset)], "offset")
             .and_then(|()| self.comparer.types([our.ty, their.ty]))
             .and_then(|()| self.majors([our, their]))
@@ -125,9 +116,7 @@ impl<'m> Pair<'m> {
             };
         };
         // A runtime array has size 0, and takes all that follows.
-        let end = |layout: MemberLayout| {
-            if layout.extent.size == 0 { u32::MAX } else { layout.offset.saturating_add(layout.extent.size) }
-        };
+        let end = |layout: MemberLayout| if layout.extent.size == 0 { u32::MAX } else { layout.end() };
         let [ours, theirs] = self.members(blocks);
         for &our in &ours {
             for &their in theirs.iter().filter(|their| their.1.offset < end(our.1) && our.1.offset < end(their.1)) {
@@ -140,7 +129,7 @@ impl<'m> Pair<'m> {
     }
 
     /// Whether two members are arrays in one place that differ only in length.
-    fn is_shorter_array(self, our: (&Member, MemberLayout), their: (&Member, MemberLayout)) -> bool {
+    fn is_shorter_array(self, our: Placed<'_>, their: Placed<'_>) -> bool {
         let (Type::Array(first), Type::Array(second)) = (our.0.ty, their.0.ty) else { return false };
         let elements = [self.comparer.modules[0][first].element, self.comparer.modules[1][second].element];
         (our.1.offset, our.1.rules) == (their.1.offset, their.1.rules) && self.comparer.types(elements).is_ok()

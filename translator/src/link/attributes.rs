@@ -4,7 +4,7 @@ use shadebake_types::Stage;
 
 use super::Settings;
 use super::locations::{Interface, declared, is_wide, locations_of};
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report, Severity};
 use crate::ir::{Facts, Module, Storage};
 
 /// Counts as OpenGL does, if the shader is written for it alone or nothing but GLSL is wanted.
@@ -32,12 +32,12 @@ pub fn count_as_vulkan(module: &mut Module, settings: &Settings<'_>, report: &mu
     // The reflection has one location for all targets, and an OpenGL host may count on the source's.
     for (var, from, to) in moves {
         let name = module.interface_name(var);
-        let (add, message): (fn(_, _, _, String) -> _, _) = match settings.by_name {
-            true => (Report::error, format!("outside OpenGL, `{name}` needs location {to}, not {from}")),
-            false => (Report::warning, format!("`{name}` moves from location {from} to {to}")),
+        let (severity, message) = match settings.by_name {
+            true => (Severity::Error, format!("outside OpenGL, `{name}` needs location {to}, not {from}")),
+            false => (Severity::Warning, format!("`{name}` moves from location {from} to {to}")),
         };
-        add(&mut *report, Code::LocationClash, module[var].span, message)
-            .help("three or four 64-bit components take one location in OpenGL, and two elsewhere");
+        let help = "three or four 64-bit components take one location in OpenGL, and two elsewhere";
+        report.add(severity, Code::LocationClash, module[var].span, message).help(help);
         module[var].qualifiers.location = Some(to);
     }
 }

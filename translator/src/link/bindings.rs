@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use shadebake_types::reflection::ResourceKind;
 
 use super::{Declaration, Origin, Resource, Settings, follows_opengl};
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report, Severity};
 use crate::ir::Module;
 
 /// Gives each resource without a binding the lowest free one in its set. Atomic counters keep their number if they can.
@@ -29,7 +29,8 @@ pub fn assign(resources: &mut [Resource]) {
         while !taken.insert((resource.set, *next)) {
             *next += 1;
         }
-        (resource.binding, resource.automatic) = (Some(*next), true);
+        resource.binding = Some(*next);
+        resource.automatic = true;
     }
 }
 
@@ -43,12 +44,8 @@ fn class(kind: ResourceKind) -> ResourceKind {
 
 /// Deals with resources that have one set and binding. OpenGL counts bindings apart for each class, and Vulkan does not.
 pub fn separate(modules: &[Module], resources: &mut [Resource], settings: &Settings<'_>, report: &mut Report) {
-    let mut order: Vec<(u32, u32, usize)> = Vec::new();
-    for (at, resource) in resources.iter().enumerate() {
-        if let Some(binding) = resource.binding {
-            order.push((resource.set, binding, at));
-        }
-    }
+    let bound = resources.iter().enumerate().filter_map(|(at, resource)| Some((resource.set, resource.binding?, at)));
+    let mut order = Vec::from_iter(bound);
     order.sort_unstable();
     for run in order.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).filter(|run| run.len() > 1) {
         // The first resource of each class.
@@ -85,12 +82,12 @@ impl Clash<'_> {
         resource.declarations.iter().copied().find(|declaration| declaration.variable(self.modules).referenced)
     }
 
-    fn report(&self, is_error: bool, help: String, report: &mut Report) {
+    fn report(&self, severity: Severity, help: String, report: &mut Report) {
         let span =
             |resource: &Resource| self.used(resource).unwrap_or(resource.declarations[0]).variable(self.modules).span;
         let message = format!("`{}` and `{}` both have binding {}", self.later.name, self.earlier.name, self.binding);
-        let add = if is_error { Report::error } else { Report::warning };
-        add(report, Code::BindingClash, span(self.later), message)
+        report
+            .add(severity, Code::BindingClash, span(self.later), message)
             .label(span(self.earlier), format!("`{}` is here", self.earlier.name))
             .help(help);
     }
@@ -98,7 +95,7 @@ impl Clash<'_> {
     fn within_class(&self, report: &mut Report) {
         let is_block = matches!(self.later.kind, ResourceKind::UniformBlock | ResourceKind::StorageBlock);
         if is_block && self.modules[0].facts.linking.has_distinct_bindings {
-            self.report(true, "OpenGL needs a binding for each block".into(), report);
+            self.report(Severity::Error, "OpenGL needs a binding for each block".into(), report);
         }
     }
 
@@ -108,13 +105,11 @@ impl Clash<'_> {
         }
         let help = "in Vulkan, a binding holds one kind of resource";
         if is_moved {
-            self.report(
-                false,
-                format!("{help}, so the SPIR-V has `{}` in set {}", self.later.name, self.later.set),
-                report,
-            );
+            let help = format!("{help}, so the SPIR-V has `{}` in set {}", self.later.name, self.later.set);
+            self.report(Severity::Warning, help, report);
         } else if self.used(self.earlier).is_some() && self.used(self.later).is_some() {
-            self.report(!self.modules[0].facts.opengl, format!("{help}: give one of them another binding"), report);
+            let severity = if self.modules[0].facts.opengl { Severity::Warning } else { Severity::Error };
+            self.report(severity, format!("{help}: give one of them another binding"), report);
         }
     }
 }

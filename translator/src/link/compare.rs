@@ -4,7 +4,7 @@ use shadebake_types::Stage;
 
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::source::Span;
-use crate::ir::{Member, Module, Precision, StructId, Type};
+use crate::ir::{Member, Module, Precision, StructId, Type, VarId};
 
 /// The stage's name in a sentence.
 pub fn noun(stage: Stage) -> &'static str {
@@ -16,6 +16,12 @@ pub fn noun(stage: Stage) -> &'static str {
         Stage::ClosestHit => "closest-hit",
         _ => stage.name(),
     }
+}
+
+/// Reports what is wrong with our declaration, and points at that of `their` stage.
+pub fn mismatch(report: &mut Report, [ours, theirs]: [Span; 2], message: String, their: Stage) -> &mut Finding {
+    let label = format!("the {} shader declares it here", noun(their));
+    report.error(Code::StageMismatch, ours, message).label(theirs, label)
 }
 
 pub struct Difference {
@@ -56,13 +62,13 @@ pub fn consistent(values: [Option<u32>; 2], word: &str) -> Compared {
 #[derive(Clone, Copy)]
 pub struct Comparer<'m> {
     pub modules: [&'m Module; 2],
-    pub names: Names,
+    pub names: SameNames,
     pub precision: bool,
 }
 
 /// Which names must be the same on both sides.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Names {
+pub enum SameNames {
     None,
     Members,
     MembersAndStructs,
@@ -80,7 +86,7 @@ impl Comparer<'_> {
         match inner {
             [Type::Struct(our), Type::Struct(their)]
                 if ours[our].is_block == theirs[their].is_block
-                    && (self.names != Names::MembersAndStructs
+                    && (self.names != SameNames::MembersAndStructs
                         || ours[our].is_block
                         || ours[ours[our].name] == theirs[theirs[their].name]) =>
             {
@@ -89,10 +95,8 @@ impl Comparer<'_> {
             // A block may hold a reference to itself, so what references point at is not compared.
             [Type::Reference(_), Type::Reference(_)] => Ok(()),
             [our, their] if our == their && !matches!(our, Type::Struct(_) | Type::Array(_)) => Ok(()),
-            _ => differ([0, 1].map(|side| {
-                let module = self.modules[side];
-                let is_block = matches!(module.innermost(types[side]), Type::Struct(id) if module[id].is_block);
-                format!("is {}`{}`", if is_block { "the block " } else { "" }, module.type_name(types[side]))
+            _ => differ([(ours, types[0]), (theirs, types[1])].map(|(module, ty)| {
+                format!("is {}`{}`", if module.is_block(ty) { "the block " } else { "" }, module.type_name(ty))
             })),
         }
     }
@@ -111,7 +115,7 @@ impl Comparer<'_> {
         let [ours, theirs] = [0, 1].map(|side| &self.modules[side][ids[side]].members);
         for (our, their) in ours.iter().zip(theirs) {
             let names = [&self.modules[0][our.name], &self.modules[1][their.name]];
-            if self.names != Names::None && names[0] != names[1] {
+            if self.names != SameNames::None && names[0] != names[1] {
                 let phrases = [format!("has the member `{}`", names[0]), format!("has `{}` in its place", names[1])];
                 return Err(Box::new(Difference { path: String::new(), phrases, spans: Some([our.span, their.span]) }));
             }
@@ -131,6 +135,15 @@ impl Comparer<'_> {
         })
     }
 
+    /// Reports a difference between two variables, and says whether there was none.
+    pub fn check(self, vars: [VarId; 2], compared: Compared, help: Option<&str>, report: &mut Report) -> bool {
+        let Err(difference) = compared else { return true };
+        let names = [0, 1].map(|side| self.modules[side].interface_name(vars[side]));
+        let spans = [0, 1].map(|side| self.modules[side][vars[side]].span);
+        self.report(*difference, names, spans, report).help = help.map(Into::into);
+        false
+    }
+
     /// Reports a difference between what has these names and places.
     pub fn report<'r>(
         self,
@@ -140,7 +153,8 @@ impl Comparer<'_> {
         report: &'r mut Report,
     ) -> &'r mut Finding {
         let Difference { path, phrases: [ours, theirs], spans: inner } = difference;
-        let ([our, their], spans) = (self.modules.map(|module| noun(module.stage)), inner.unwrap_or(spans));
+        let [our, their] = self.modules.map(|module| noun(module.stage));
+        let spans = inner.unwrap_or(spans);
         let other = match (names[0] == names[1], path.is_empty()) {
             (true, _) => String::new(),
             (false, true) => format!("`{}` ", names[1]),
@@ -148,8 +162,6 @@ impl Comparer<'_> {
         };
         let message =
             format!("`{}{path}` {ours} in the {our} shader, but {other}{theirs} in the {their} shader", names[0]);
-        report
-            .error(Code::StageMismatch, spans[0], message)
-            .label(spans[1], format!("the {their} shader declares it here"))
+        mismatch(report, spans, message, self.modules[1].stage)
     }
 }

@@ -3,14 +3,11 @@
 //! The rules allow any names. But if one stage has `eye` where the other has `sun`, and the other has `eye` as well,
 //! one of the two declarations is out of date.
 
-use super::agreement::Pair;
+use super::agreement::{Pair, Placed, placed};
 use super::compare::noun;
 use super::locations::{Interface, Part};
 use crate::base::diagnostic::{Code, Report};
-use crate::ir::layout::{MemberLayout, Rules};
-use crate::ir::{Member, Module, Type};
-
-type Placed<'m> = (&'m Member, MemberLayout);
+use crate::ir::{Module, Type};
 
 /// Looks at two declarations of one block.
 pub fn members(pair: Pair<'_>, report: &mut Report) {
@@ -26,28 +23,25 @@ fn placed_members(modules: [&Module; 2], [ours, theirs]: &[Vec<Placed<'_>>; 2], 
         let is_namesake =
             |(other, place): &&Placed<'_>| &modules[1][other.name] == name && place.offset != layout.offset;
         if let Some((namesake, place)) = theirs.iter().find(is_namesake) {
-            let stage = noun(modules[1].stage);
-            let message = format!(
-                "`{name}` is at offset {} in the {} shader, but at {} in the {stage} shader",
-                layout.offset,
-                noun(modules[0].stage),
-                place.offset,
-            );
+            let [own, stage] = modules.map(|module| noun(module.stage));
+            let [here, there] = [layout.offset, place.offset];
+            let message =
+                format!("`{name}` is at offset {here} in the {own} shader, but at {there} in the {stage} shader");
             report
                 .warning(Code::CrossedNames, our.span, message)
                 .label(namesake.span, format!("the {stage} shader declares it here"))
                 .help(format!("it reads the bytes that the {stage} shader calls `{}`", &modules[1][their.name]));
             return;
         }
-        let [our, their] =
-            [struct_members(modules[0], our, layout.rules), struct_members(modules[1], their, layout.rules)];
-        placed_members(modules, &[our, their], report);
+        if let [Type::Struct(our), Type::Struct(their)] = [modules[0].innermost(our.ty), modules[1].innermost(their.ty)]
+        {
+            placed_members(
+                modules,
+                &[placed(modules[0], our, layout.rules), placed(modules[1], their, layout.rules)],
+                report,
+            );
+        }
     }
-}
-
-fn struct_members<'m>(module: &'m Module, member: &Member, rules: Rules) -> Vec<Placed<'m>> {
-    let Type::Struct(id) = module.innermost(member.ty) else { return Vec::new() };
-    module[id].members.iter().zip(rules.members(module, id)).collect()
 }
 
 /// Looks at the inputs of one stage, and the outputs of the stage before it.
@@ -59,12 +53,8 @@ pub fn varyings([consumer, producer]: [&Module; 2], [inputs, outputs]: &[Interfa
         if !is_namesake(output)
             && let Some(namesake) = outputs.parts.iter().find(|other| is_namesake(other))
         {
-            let message = format!(
-                "`{}` reads the output `{}`, not `{}`",
-                input.name(consumer),
-                output.name(producer),
-                namesake.name(producer),
-            );
+            let [read, meant] = [output, namesake].map(|part| part.name(producer));
+            let message = format!("`{}` reads the output `{read}`, not `{meant}`", input.name(consumer));
             report
                 .warning(Code::CrossedNames, input.span, message)
                 .label(namesake.span, format!("this has location {}", namesake.location))

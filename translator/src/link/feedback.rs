@@ -1,10 +1,12 @@
 //! What transform feedback captures must not overlap, and must fit its buffer's stride (GLSL 4.60, 4.4.2).
 
+use std::collections::BTreeMap;
+
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Name;
 use crate::base::source::Span;
 use crate::ir::layout::{Extent, Rules};
-use crate::ir::{Module, Packing, Qualifiers, Storage, Type};
+use crate::ir::{Module, Packing, Qualifiers, Storage, Variable};
 
 struct Capture {
     buffer: u32,
@@ -14,47 +16,36 @@ struct Capture {
     span: Span,
 }
 
-#[derive(Default)]
-struct Buffers {
-    captures: Vec<Capture>,
-    /// The buffer, the stride and the place of each `xfb_stride`.
-    strides: Vec<(u32, u32, Span)>,
-}
-
-impl Buffers {
-    fn add(&mut self, module: &Module, buffer: u32, qualifiers: &Qualifiers, ty: Option<Type>, name: Name, span: Span) {
-        if let Some(stride) = qualifiers.xfb_stride {
-            self.strides.push((buffer, stride, span));
-        }
-        if let (Some(offset), Some(ty)) = (qualifiers.xfb_offset, ty) {
-            let extent = Rules::of_block(Packing::Scalar).extent(module, ty);
-            self.captures.push(Capture { buffer, offset, extent, name, span });
-        }
-    }
-}
-
 pub fn check(module: &Module, report: &mut Report) {
-    let mut buffers = Buffers::default();
+    let mut captures = Vec::new();
+    // By buffer: the stride, and the first output that has it. All outputs of a buffer have the same.
+    let mut strides = BTreeMap::new();
     for &var in &module.globals {
-        let variable = &module[var];
-        if !matches!(variable.storage, Storage::Output) {
-            continue;
+        let Variable { storage: Storage::Output, ref qualifiers, name, ty, span, .. } = module[var] else { continue };
+        let buffer = qualifiers.xfb_buffer.unwrap_or(0);
+        if let Some(stride) = qualifiers.xfb_stride {
+            strides.entry(buffer).or_insert((stride, span));
         }
-        let (buffer, block) = (variable.qualifiers.xfb_buffer.unwrap_or(0), module.block(var));
-        let ty = if block.is_none() { Some(variable.ty) } else { None };
-        buffers.add(module, buffer, &variable.qualifiers, ty, variable.name, variable.span);
-        let Some(id) = block else { continue };
+        let mut capture = |buffer, qualifiers: &Qualifiers, ty, name, span| {
+            if let Some(offset) = qualifiers.xfb_offset {
+                let extent = Rules::of_block(Packing::Scalar).extent(module, ty);
+                captures.push(Capture { buffer, offset, extent, name, span });
+            }
+        };
+        let Some(id) = module.block(var) else {
+            capture(buffer, qualifiers, ty, name, span);
+            continue;
+        };
         // Each element of an array of blocks goes to the next buffer.
         for element in 0..module.element_count(super::vertex_type(module, var)).min(BUFFERS) {
             for member in &module[id].members {
-                let buffer = buffer.saturating_add(element);
-                buffers.add(module, buffer, &member.qualifiers, Some(member.ty), member.name, member.span);
+                capture(buffer.saturating_add(element), &member.qualifiers, member.ty, member.name, member.span);
             }
         }
     }
-    if !buffers.captures.is_empty() || !buffers.strides.is_empty() {
-        overlaps(module, &mut buffers.captures, report);
-        strides(module, &buffers, report);
+    if !captures.is_empty() {
+        overlaps(module, &mut captures, report);
+        fit(module, &captures, &strides, report);
     }
 }
 
@@ -63,37 +54,30 @@ const BUFFERS: u32 = 64;
 
 fn overlaps(module: &Module, captures: &mut [Capture], report: &mut Report) {
     captures.sort_by_key(|capture| (capture.buffer, capture.offset));
-    for pair in captures.windows(2) {
-        let [low, high] = pair else { continue };
+    for [low, high] in captures.array_windows() {
         if low.buffer == high.buffer && high.offset - low.offset < low.extent.size {
             let (earlier, later) = if low.span.start < high.span.start { (low, high) } else { (high, low) };
-            let (first, second, buffer) = (&module[earlier.name], &module[later.name], low.buffer);
+            let [first, second] = [earlier, later].map(|capture| &module[capture.name]);
             let message =
-                format!("`{second}` and `{first}` overlap at byte {} of feedback buffer {buffer}", high.offset);
+                format!("`{second}` and `{first}` overlap at byte {} of feedback buffer {}", high.offset, low.buffer);
             let takes = format!("`{first}` takes {} bytes from offset {}", earlier.extent.size, earlier.offset);
             report.error(Code::LocationClash, later.span, message).label(earlier.span, takes);
         }
     }
 }
 
-fn strides(module: &Module, Buffers { captures, strides }: &Buffers, report: &mut Report) {
-    let first_stride = |buffer: u32| strides.iter().find(|stride| stride.0 == buffer);
-    for &(buffer, stride, span) in strides {
-        if let Some(&(_, first, place)) = first_stride(buffer).filter(|first| first.1 != stride) {
-            let message = format!("feedback buffer {buffer} has the strides {first} and {stride}");
-            report.error(Code::InvalidLayout, span, message).label(place, format!("the stride is {first} here"));
-        }
-    }
-    for capture in captures {
-        let Some(&(buffer, stride, place)) = first_stride(capture.buffer) else { continue };
-        let (name, end) = (&module[capture.name], capture.offset.saturating_add(capture.extent.size));
+fn fit(module: &Module, captures: &[Capture], strides: &BTreeMap<u32, (u32, Span)>, report: &mut Report) {
+    for &Capture { buffer, offset, extent, name, span } in captures {
+        let Some(&(stride, place)) = strides.get(&buffer) else { continue };
+        let name = &module[name];
+        let end = offset.saturating_add(extent.size);
         let message = if end > stride {
             format!("`{name}` ends at byte {end}, past the stride of feedback buffer {buffer}")
-        } else if stride % capture.extent.align != 0 {
-            format!("`{name}` needs a stride that is a multiple of {}", capture.extent.align)
+        } else if stride % extent.align != 0 {
+            format!("`{name}` needs a stride that is a multiple of {}", extent.align)
         } else {
             continue;
         };
-        report.error(Code::InvalidLayout, capture.span, message).label(place, format!("the stride is {stride}"));
+        report.error(Code::InvalidLayout, span, message).label(place, format!("the stride is {stride}"));
     }
 }

@@ -2,10 +2,12 @@
 
 use shadebake_types::reflection::ResourceKind;
 
+use crate::base::source::Span;
 use crate::ir::layout::Rules;
 use crate::ir::{Module, Packing, Slots, Type, VarId, Variable};
 use crate::options::target::Row;
 
+#[derive(Default)]
 pub struct Layout {
     /// In the order of their first declarations. The default block, if there is one, is last.
     pub resources: Vec<Resource>,
@@ -80,11 +82,16 @@ impl Declaration {
 }
 
 impl Resource {
+    /// The place of its first declaration.
+    pub fn span(&self, modules: &[Module]) -> Span {
+        self.declarations[0].variable(modules).span
+    }
+
     /// Gives a variable that stands for this resource its numbers.
     pub fn number(&self, variable: &mut Variable) {
-        let qualifiers = &mut variable.qualifiers;
-        (qualifiers.set, qualifiers.binding) = (self.binding.map(|_| self.set), self.binding);
-        qualifiers.automatic = self.automatic;
+        variable.qualifiers.set = self.binding.map(|_| self.set);
+        variable.qualifiers.binding = self.binding;
+        variable.qualifiers.automatic = self.automatic;
         variable.slots = self.slots;
     }
 

@@ -3,9 +3,9 @@
 use shadebake_types::Stage;
 
 use crate::base::bounds;
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::source::Span;
-use crate::ir::{Interpolation, Module, Qualifiers, Scalar, Storage, Type, VarId};
+use crate::ir::{Interpolation, Module, Qualifiers, Scalar, Storage, Type, VarId, Variable};
 
 /// The type of an input or output, without the array level that stands for vertices.
 pub fn vertex_type(module: &Module, var: VarId) -> Type {
@@ -63,13 +63,8 @@ pub fn stated_location(module: &Module, var: VarId) -> Option<u32> {
 
 /// The inputs or the outputs of a stage that are not built in.
 pub fn declared(module: &Module, storage: Storage) -> Vec<VarId> {
-    let mut found = Vec::new();
-    for &var in &module.globals {
-        if module[var].qualifiers.builtin.is_none() && module[var].storage == storage {
-            found.push(var);
-        }
-    }
-    found
+    let is_own = |&var: &VarId| module[var].qualifiers.builtin.is_none() && module[var].storage == storage;
+    module.globals.iter().copied().filter(is_own).collect()
 }
 
 /// A scalar, vector or matrix, or an array of them, in an input or output.
@@ -148,11 +143,12 @@ impl Interface {
     }
 
     fn add(&mut self, module: &Module, var: VarId, location: u32) {
-        let (ty, variable) = (vertex_type(module, var), &module[var]);
-        let (path, qualifiers, span) = (String::new(), variable.qualifiers, variable.span);
-        let whole = Part { var, path, ty, location, qualifiers, span };
+        let ty = vertex_type(module, var);
+        let Variable { qualifiers, span, .. } = module[var];
+        let whole = Part { var, path: String::new(), ty, location, qualifiers, span };
         let Some(id) = module.block(var) else { return self.split(module, whole) };
-        let (members, starts) = (&module[id].members, Self::member_locations(module, var, location));
+        let members = &module[id].members;
+        let starts = Self::member_locations(module, var, location);
         let ends =
             members.iter().zip(&starts).map(|(member, start)| location_count(module, member.ty).saturating_add(*start));
         let stride = ends.max().unwrap_or(0) - starts.iter().min().unwrap_or(&0);
@@ -163,9 +159,9 @@ impl Interface {
                 }
                 let path = format!("{}.{}", indices(module, ty, element), &module[member.name]);
                 let location = start.saturating_add(stride.saturating_mul(element));
-                let (outer, mut qualifiers) = (qualifiers, member.qualifiers);
-                qualifiers.patch |= outer.patch;
-                qualifiers.per_primitive |= outer.per_primitive;
+                let mut qualifiers = member.qualifiers;
+                qualifiers.patch |= whole.qualifiers.patch;
+                qualifiers.per_primitive |= whole.qualifiers.per_primitive;
                 self.split(module, Part { var, path, ty: member.ty, location, qualifiers, span: member.span });
             }
         }
@@ -202,7 +198,8 @@ impl Interface {
             true => (4, locations_of(module, part.var)),
             false => (width(scalar) * rows, location_count(module, part.ty)),
         };
-        let (index, later) = (if part.qualifiers.index == Some(1) { 4 } else { 0 }, self.parts.len());
+        let index = if part.qualifiers.index == Some(1) { 4 } else { 0 };
+        let later = self.parts.len();
         if self.owners.len() < (part.location + count) as usize {
             self.owners.resize((part.location + count) as usize, [0; 8]);
         }
@@ -212,18 +209,15 @@ impl Interface {
             let is_rest = components > 4 && step % 2 == 1;
             let taken = if is_rest { 0..components - 4 } else { part.component()..part.component() + components };
             let location = part.location + step;
-            let owners = &mut self.owners[location as usize][index..index + 4];
-            let mut component = 0;
-            while component < 4 {
-                let (owner, is_taken) = (owners[component as usize], taken.start <= component && component < taken.end);
-                if owner != 0 && clash.is_none() {
-                    let difference = if is_taken { None } else { difference(module, &self.parts[owner - 1], &part) };
-                    let found = Clash { earlier: owner - 1, later, location, difference };
+            for (component, owner) in (0..).zip(&mut self.owners[location as usize][index..index + 4]) {
+                let is_taken = taken.start <= component && component < taken.end;
+                if *owner != 0 && clash.is_none() {
+                    let difference = if is_taken { None } else { difference(module, &self.parts[*owner - 1], &part) };
+                    let found = Clash { earlier: *owner - 1, later, location, difference };
                     clash = (is_taken || difference.is_some()).then_some(found);
-                } else if owner == 0 && is_taken {
-                    owners[component as usize] = later + 1;
+                } else if *owner == 0 && is_taken {
+                    *owner = later + 1;
                 }
-                component += 1;
             }
         }
         self.clashes.extend(clash);
@@ -266,15 +260,15 @@ pub fn report_excess(module: &Module, var: VarId, report: &mut Report) {
     report.error(Code::Limit, module[var].span, message);
 }
 
-/// Reports each variable's first clash; as a warning where `is_allowed`.
-pub fn report_clashes(module: &Module, interface: &Interface, is_allowed: bool, report: &mut Report) {
+/// Reports each variable's first clash.
+pub fn report_clashes(module: &Module, interface: &Interface, severity: Severity, report: &mut Report) {
     let mut last = None;
     for &Clash { earlier, later, location, difference } in &interface.clashes {
-        let (earlier, later) = (&interface.parts[earlier], &interface.parts[later]);
+        let [earlier, later] = [earlier, later].map(|at| &interface.parts[at]);
         if last.replace(later.span) == Some(later.span) {
             continue;
         }
-        let (first, second) = (earlier.name(module), later.name(module));
+        let [first, second] = [earlier, later].map(|part| part.name(module));
         let by_component = earlier.qualifiers.component.is_some() || later.qualifiers.component.is_some();
         let message = match difference {
             Some(difference) => format!("`{second}` and `{first}` cannot share location {location}: {difference}"),
@@ -283,11 +277,10 @@ pub fn report_clashes(module: &Module, interface: &Interface, is_allowed: bool, 
             }
             None => format!("`{second}` and `{first}` both take location {location}"),
         };
-        let add = if is_allowed { Report::warning } else { Report::error };
         let takes = match location_count(module, earlier.ty) {
             1 => format!("`{first}` takes location {location}"),
             count => format!("`{first}` takes locations {} to {}", earlier.location, earlier.location + count - 1),
         };
-        add(report, Code::LocationClash, later.span, message).label(earlier.span, takes);
+        report.add(severity, Code::LocationClash, later.span, message).label(earlier.span, takes);
     }
 }

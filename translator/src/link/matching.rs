@@ -1,27 +1,32 @@
 //! When an output and the input that reads it agree.
 
-use super::compare::{Compared, Comparer, Names, noun, same, same_flag, same_number};
+use super::compare::{Compared, Comparer, SameNames, noun, same, same_flag, same_number};
 use super::locations::{Interface, Part, vertex_type};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::{Interpolation, Module, Qualifiers, Type, VarId};
 
 /// OpenGL's rules (OpenGL 4.6, 7.4.1; GLSL ES 3.20, 9.2): whole variables match, unused ones too.
 pub fn as_opengl(modules: [&Module; 2], vars: [VarId; 2], report: &mut Report) {
-    let names = if modules[0].facts.linking.same_struct_names { Names::MembersAndStructs } else { Names::Members };
+    let names =
+        if modules[0].facts.linking.same_struct_names { SameNames::MembersAndStructs } else { SameNames::Members };
     let comparer = Comparer { modules, names, precision: false };
-    let ([consumer, producer], [input, output]) = (modules, vars);
-    let (names, spans) =
-        ([0, 1].map(|side| modules[side].interface_name(vars[side])), [consumer[input].span, producer[output].span]);
-    if let Err(difference) = variables(comparer, vars) {
-        comparer.report(*difference, names, spans, report);
-    } else if let (Some(stream @ 1..), true) = (producer[output].qualifiers.stream, consumer[input].referenced) {
-        // OpenGL 4.6, 11.3.4.3.
-        let message = format!("`{}` is read, but only stream 0 reaches the fragment shader", names[0]);
-        report.error(Code::StageMismatch, spans[0], message).label(spans[1], format!("this goes to stream {stream}"));
-    } else if producer.facts.linking.must_write_varyings && consumer[input].referenced && !producer[output].assigned {
-        let message = format!("`{}` is read, but the {} shader never writes it", names[0], noun(producer.stage));
-        report.error(Code::StageMismatch, spans[0], message).label(spans[1], "it is declared here");
+    let [consumer, producer] = modules;
+    let [input, output] = [&consumer[vars[0]], &producer[vars[1]]];
+    if !comparer.check(vars, variables(comparer, vars), None, report) || !input.referenced {
+        return;
     }
+    let (fault, label) = match output.qualifiers.stream {
+        // OpenGL 4.6, 11.3.4.3.
+        Some(stream @ 1..) => {
+            ("only stream 0 reaches the fragment shader".into(), format!("this goes to stream {stream}"))
+        }
+        _ if producer.facts.linking.must_write_varyings && !output.assigned => {
+            (format!("the {} shader never writes it", noun(producer.stage)), "it is declared here".into())
+        }
+        _ => return,
+    };
+    let message = format!("`{}` is read, but {fault}", consumer.interface_name(vars[0]));
+    report.error(Code::StageMismatch, input.span, message).label(output.span, label);
 }
 
 fn variables(comparer: Comparer<'_>, [input, output]: [VarId; 2]) -> Compared {
@@ -78,7 +83,7 @@ pub fn as_vulkan(modules: [&Module; 2], input: &Part, outputs: &Interface, repor
     let is_shorter = matches!((input.ty, output.ty), (Type::Scalar(_) | Type::Vector(..), Type::Vector(..)))
         && input.ty.scalar() == output.ty.scalar()
         && input.ty.components() < output.ty.components();
-    let comparer = Comparer { modules, names: Names::None, precision: false };
+    let comparer = Comparer { modules, names: SameNames::None, precision: false };
     let compared = same_number([Some(input.location), Some(output.location)], "location")
         .and_then(|()| same_number([Some(input.component()), Some(output.component())], "component"))
         .and_then(|()| frequency([&input.qualifiers, &output.qualifiers]))

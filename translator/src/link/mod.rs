@@ -15,10 +15,10 @@ mod matching;
 mod opaque;
 mod overlaps;
 mod presets;
+mod program;
 mod resources;
+mod shader;
 mod slots;
-mod stage;
-mod stages;
 mod uniforms;
 mod varyings;
 
@@ -68,7 +68,7 @@ impl<'a> From<&'a Options> for Settings<'a> {
 /// Checks the variables of one shader against each other.
 pub fn check_stage(module: &mut Module, settings: &Settings<'_>, report: &mut Report) {
     attributes::count_as_opengl(module, settings);
-    if stage::check(module, settings, report) && module.facts.is_unlinked {
+    if shader::check(module, settings, report) && module.facts.is_unlinked {
         let modules = std::slice::from_ref(&*module);
         overlaps::check(modules, &uniforms::gather(modules, report), report);
     }
@@ -82,7 +82,7 @@ pub fn link(
     report: &mut Report,
 ) -> Option<Layout> {
     let errors = report.errors;
-    stages::check(modules, report);
+    program::check(modules, report);
     reserve_names(modules, supplied, report);
     if report.errors > errors {
         return None;

@@ -59,7 +59,8 @@ pub fn paths(module: &Module, ty: Type) -> Vec<Vec<u32>> {
 
 /// The members along `path`, and the array levels on the way, outermost first, those of the last member too.
 pub fn member_type(module: &Module, mut ty: Type, path: &[u32]) -> (Vec<Member>, Vec<ArrayType>) {
-    let (mut members, mut levels) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut levels = Vec::new();
     loop {
         match (ty, path.get(members.len())) {
             (Type::Array(array), _) => {

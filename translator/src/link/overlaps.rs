@@ -16,18 +16,18 @@ struct Claim {
 pub fn check(modules: &[Module], uniforms: &[Shared], report: &mut Report) {
     let mut claims = Vec::new();
     for shared in uniforms {
-        let (module, variable) = (&modules[shared[0].stage], shared[0].variable(modules));
+        let module = &modules[shared[0].stage];
+        let variable = shared[0].variable(modules);
         if matches!(module.innermost(variable.ty), Type::AtomicCounter) {
-            let (binding, start) = (variable.qualifiers.binding.or(Some(0)), variable.qualifiers.offset.unwrap_or(0));
+            let start = variable.qualifiers.offset.unwrap_or(0);
             let end = start.saturating_add(module.element_count(variable.ty).saturating_mul(4));
-            claims.push(Claim { binding, start, end, declaration: shared[0] });
+            claims.push(Claim { binding: variable.qualifiers.binding.or(Some(0)), start, end, declaration: shared[0] });
         }
-        for &declaration in shared {
-            if let Some(start) = declaration.variable(modules).qualifiers.location {
-                let end = start.saturating_add(Layout::uniform_locations(module, variable.ty));
-                claims.push(Claim { binding: None, start, end, declaration });
-                break;
-            }
+        if let Some((declaration, start)) =
+            shared.iter().find_map(|&own| Some((own, own.variable(modules).qualifiers.location?)))
+        {
+            let end = start.saturating_add(Layout::uniform_locations(module, variable.ty));
+            claims.push(Claim { binding: None, start, end, declaration });
         }
     }
     claims.sort_by_key(|claim| (claim.binding, claim.start));
@@ -60,7 +60,8 @@ fn clash(modules: &[Module], low: &Claim, high: &Claim, report: &mut Report) {
 
 /// The path of the member or element that is at `position`.
 fn part_at(modules: &[Module], claim: &Claim, position: u32) -> String {
-    let (module, mut ty) = (&modules[claim.declaration.stage], claim.declaration.variable(modules).ty);
+    let module = &modules[claim.declaration.stage];
+    let mut ty = claim.declaration.variable(modules).ty;
     let mut path = claim.declaration.name(modules).to_owned();
     let mut rest = (position - claim.start) / if claim.binding.is_some() { 4 } else { 1 };
     loop {

@@ -13,10 +13,10 @@ use crate::options::target::Feature;
 const DEFAULT_BLOCK: &str = "DefaultBlock";
 
 pub fn list(modules: &mut [Module], uniforms: Vec<Shared>, supplied: &[Supplied], report: &mut Report) -> Layout {
-    let mut layout =
-        Layout { resources: Vec::new(), loose: Vec::new(), default_block_size: 0, sizes_slot: 0, is_per_stage: false };
+    let mut layout = Layout::default();
     for shared in uniforms {
-        let (module, variable) = (&modules[shared[0].stage], shared[0].variable(modules));
+        let module = &modules[shared[0].stage];
+        let variable = shared[0].variable(modules);
         let kind = match (variable.storage, module.innermost(variable.ty)) {
             (Storage::PushConstant, _) => ResourceKind::PushConstant,
             (Storage::ShaderRecord, _) => ResourceKind::ShaderRecord,
@@ -81,7 +81,8 @@ fn add_counter(resources: &mut Vec<Resource>, binding: u32, shared: Shared) {
 
 /// Adds the samplers and images inside a loose struct.
 fn add_members(modules: &[Module], shared: &Shared, resources: &mut Vec<Resource>, report: &mut Report) {
-    let (module, variable) = (&modules[shared[0].stage], shared[0].variable(modules));
+    let module = &modules[shared[0].stage];
+    let variable = shared[0].variable(modules);
     for path in opaque::paths(module, variable.ty) {
         let (members, levels) = member_type(module, variable.ty, &path);
         let name =
@@ -97,7 +98,8 @@ fn add_members(modules: &[Module], shared: &Shared, resources: &mut Vec<Resource
 
 fn default_block(modules: &mut [Module], layout: &mut Layout, supplied: &[Supplied], report: &mut Report) {
     let mut types: Vec<DataTypes> = modules.iter().map(|_| DataTypes::default()).collect();
-    let (mut end, mut declarations) = (0_u64, Vec::new());
+    let mut end = 0_u64;
+    let mut declarations = Vec::new();
     for loose in &mut layout.loose {
         let first = loose.declarations[0];
         let module = &mut modules[first.stage];

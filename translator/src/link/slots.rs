@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use shadebake_types::reflection::ResourceKind as Kind;
 
-use super::{Layout, Origin, Resource, Settings, follows_opengl};
+use super::{Declaration, Layout, Origin, Resource, Settings, follows_opengl};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::{Module, Slots, Type};
@@ -60,14 +60,10 @@ pub fn assign(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, 
         Some(_) if resource.origin != Origin::DefaultBlock => u64::from(resource.set),
         binding => u64::MAX - u64::from(binding.is_some()),
     };
-    let mut order: Vec<(u64, bool, Option<u32>, usize)> = Vec::new();
-    for (at, resource) in layout.resources.iter().enumerate() {
-        order.push((group(resource), resource.automatic, resource.binding, at));
-    }
-    order.sort_unstable();
-    let order: Vec<(u64, usize)> = order.into_iter().map(|(group, .., at)| (group, at)).collect();
-    let (resources, taken, clashed) = (&mut layout.resources, Vec::new(), Vec::new());
-    let mut allocator = Allocator { modules, resources, chosen, taken, clashed, report };
+    let mut order: Vec<(u64, usize)> = layout.resources.iter().map(group).zip(0..).collect();
+    order.sort_by_key(|&(group, at)| (group, layout.resources[at].automatic, layout.resources[at].binding));
+    let resources = &mut layout.resources;
+    let mut allocator = Allocator { modules, resources, chosen, taken: Vec::new(), clashed: Vec::new(), report };
     layout.sizes_slot = allocator.fill(&METAL_BUFFERS, &order);
     for space in &OTHER_SPACES {
         allocator.fill(space, &order);
@@ -94,15 +90,15 @@ fn chosen(
         };
         let mut found = settings.optional_slots;
         for (chosen, _) in chosen.iter_mut().zip(resources).filter(|(_, resource)| is_called(resource)) {
-            (*chosen, found) = (Some(*slot), true);
+            *chosen = Some(*slot);
+            found = true;
         }
         if !found {
             let names: Vec<String> = resources.iter().map(|resource| format!("`{}`", resource.name)).collect();
             let help =
                 if names.is_empty() { "it has no resources".into() } else { format!("it has {}", names.join(", ")) };
-            report
-                .error(Code::InvalidOption, Span::NONE, format!("`slots` names `{name}`, which the program lacks"))
-                .help(help);
+            let message = format!("`slots` names `{name}`, which the program lacks");
+            report.error(Code::InvalidOption, Span::NONE, message).help(help);
         }
     }
     chosen
@@ -122,12 +118,7 @@ struct Allocator<'a> {
 impl Allocator<'_> {
     /// Gives the slot after the highest.
     fn fill(&mut self, space: &Space, order: &[(u64, usize)]) -> u32 {
-        let mut members = Vec::new();
-        for &(group, at) in order {
-            if self.is_in(space, &self.resources[at]) {
-                members.push((group, at));
-            }
-        }
+        let members = Vec::from_iter(order.iter().copied().filter(|&(_, at)| self.is_in(space, &self.resources[at])));
         self.taken.clear();
         for &(_, at) in &members {
             if let Some(slot) = self.chosen[at] {
@@ -135,7 +126,9 @@ impl Allocator<'_> {
                 self.take(space, at, slot);
             }
         }
-        let (mut base, mut end, mut previous) = (0, 0_u32, None);
+        let mut base = 0;
+        let mut end = 0_u32;
+        let mut previous = None;
         for (position, &(group, at)) in members.iter().enumerate() {
             if previous.replace(group) != Some(group) {
                 base = end;
@@ -156,8 +149,8 @@ impl Allocator<'_> {
             Kind::UniformBlock => !space.is_opengl || resource.origin != Origin::DefaultBlock,
             // Metal fetches a subpass input from the framebuffer, unless it is multisampled.
             Kind::SubpassInput if !space.is_opengl => {
-                let (module, var) = (&self.modules[resource.declarations[0].stage], resource.declarations[0].var);
-                matches!(module.innermost(module[var].ty), Type::Image(image) if image.multisampled)
+                let Declaration { stage, var } = resource.declarations[0];
+                matches!(self.modules[stage].innermost(self.modules[stage][var].ty), Type::Image(image) if image.multisampled)
             }
             _ => true,
         }
@@ -165,7 +158,7 @@ impl Allocator<'_> {
 
     /// Whether two resources are one descriptor, or both push constants, and may have one slot.
     fn shares(&self, space: &Space, first: usize, second: usize) -> bool {
-        let (first, second) = (&self.resources[first], &self.resources[second]);
+        let [first, second] = [first, second].map(|at| &self.resources[at]);
         // A Metal function cannot name a slot twice.
         let are_apart =
             || first.declarations.iter().all(|declaration| second.declared_in(declaration.stage).next().is_none());
@@ -212,17 +205,10 @@ impl Allocator<'_> {
         if let Some((range, other)) = self.taken.iter().find(clashes).filter(|_| !self.clashed.contains(&at)) {
             self.clashed.push(at);
             let [first, second] = [*other, at].map(|at| &self.resources[at]);
-            let span = |resource: &Resource| resource.declarations[0].variable(self.modules).span;
-            let message = format!(
-                "`slots` gives both `{}` and `{}` {} {}",
-                second.name,
-                first.name,
-                space.name,
-                slot.max(range.start)
-            );
-            self.report
-                .error(Code::InvalidOption, span(second), message)
-                .label(span(first), format!("`{}` is here", first.name));
+            let slot = slot.max(range.start);
+            let message = format!("`slots` gives both `{}` and `{}` {} {slot}", second.name, first.name, space.name);
+            let finding = self.report.error(Code::InvalidOption, second.span(self.modules), message);
+            finding.label(first.span(self.modules), format!("`{}` is here", first.name));
         }
     }
 }

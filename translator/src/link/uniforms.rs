@@ -5,11 +5,11 @@
 use std::collections::HashMap;
 
 use super::agreement::Pair;
-use super::compare::{Comparer, Names, noun};
+use super::compare::{Comparer, SameNames, mismatch, noun};
 use super::{Declaration, crossed, follows_opengl};
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::Report;
 use crate::base::names::Name;
-use crate::ir::{BuiltinVar, Module, Storage, Type};
+use crate::ir::{BuiltinVar, Module, Storage, Type, VarId};
 
 /// The declarations of one uniform or buffer, at most one for each stage. Of blocks, the longest is first.
 pub type Shared = Vec<Declaration>;
@@ -37,19 +37,26 @@ pub fn gather(modules: &[Module], report: &mut Report) -> Vec<Shared> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key<'m> {
-    /// Uniform blocks, storage blocks and other uniforms each have their own names.
-    Name {
-        name: &'m str,
-        is_block: bool,
-        is_buffer: bool,
-    },
-    Binding {
-        set: u32,
-        binding: u32,
-        is_block: bool,
-        is_buffer: bool,
-    },
+    Name(Class, &'m str),
+    /// A set and a binding.
+    Binding(Class, u32, u32),
     PushConstant,
+}
+
+/// Each class has its own names and bindings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Class {
+    UniformBlock,
+    StorageBlock,
+    Other,
+}
+
+fn class(module: &Module, var: VarId) -> Class {
+    match module[var].storage {
+        Storage::Buffer => Class::StorageBlock,
+        _ if module.block(var).is_some() => Class::UniformBlock,
+        _ => Class::Other,
+    }
 }
 
 struct Gatherer<'m, 'r> {
@@ -64,14 +71,12 @@ struct Gatherer<'m, 'r> {
 impl<'m> Gatherer<'m, '_> {
     /// What Vulkan's rules know a declaration by, where they hold.
     fn vulkan_key(&self, Declaration { stage, var }: Declaration) -> Option<Key<'m>> {
-        let (module, variable) = (&self.modules[stage], &self.modules[stage][var]);
-        let (is_block, is_buffer) = (module.block(var).is_some(), variable.storage == Storage::Buffer);
+        let module = &self.modules[stage];
+        let variable = &module[var];
         match variable.qualifiers.binding {
             _ if variable.storage == Storage::PushConstant => Some(Key::PushConstant),
             _ if self.opengl || module.innermost(variable.ty) == Type::AtomicCounter => None,
-            binding => {
-                Some(Key::Binding { set: variable.qualifiers.set.unwrap_or(0), binding: binding?, is_block, is_buffer })
-            }
+            binding => Some(Key::Binding(class(module, var), variable.qualifiers.set.unwrap_or(0), binding?)),
         }
     }
 
@@ -85,9 +90,9 @@ impl<'m> Gatherer<'m, '_> {
         if self.modules.len() == 1 {
             return self.all.push(vec![ours]);
         }
-        let (module, bound) = (&self.modules[ours.stage], self.vulkan_key(ours));
-        let (is_block, is_buffer) = (module.block(ours.var).is_some(), module[ours.var].storage == Storage::Buffer);
-        let name = Key::Name { name: module.interface_name(ours.var), is_block, is_buffer };
+        let module = &self.modules[ours.stage];
+        let bound = self.vulkan_key(ours);
+        let name = Key::Name(class(module, ours.var), module.interface_name(ours.var));
         let named = Some(name).filter(|_| bound != Some(Key::PushConstant));
         let found = self.by_binding(ours, bound).or_else(|| {
             let is_unbound = |at: &usize| self.all[*at].iter().all(|&theirs| self.vulkan_key(theirs).is_none());
@@ -107,15 +112,15 @@ impl<'m> Gatherer<'m, '_> {
         }
     }
 
-    fn pair(&self, ours: Declaration, theirs: Declaration, names: Names) -> Pair<'m> {
+    fn pair(&self, ours: Declaration, theirs: Declaration, names: SameNames) -> Pair<'m> {
         let modules = [&self.modules[ours.stage], &self.modules[theirs.stage]];
         Pair { comparer: Comparer { modules, names, precision: false }, vars: [ours.var, theirs.var] }
     }
 
     fn by_name(&mut self, ours: Declaration, at: usize) {
         for &theirs in &self.all[at] {
-            let pair = self.pair(ours, theirs, Names::MembersAndStructs);
-            if !pair.check(pair.as_opengl(), None, self.report) {
+            let pair = self.pair(ours, theirs, SameNames::MembersAndStructs);
+            if !pair.comparer.check(pair.vars, pair.as_opengl(), None, self.report) {
                 break;
             }
         }
@@ -125,7 +130,7 @@ impl<'m> Gatherer<'m, '_> {
     fn by_binding(&mut self, ours: Declaration, key: Option<Key<'m>>) -> Option<usize> {
         let candidates = self.candidates(key, ours.stage);
         for &at in &candidates {
-            let pair = self.pair(ours, self.all[at][0], Names::None);
+            let pair = self.pair(ours, self.all[at][0], SameNames::None);
             if let Some(is_longer) = pair.extends() {
                 crossed::members(pair, self.report);
                 let shared = &mut self.all[at];
@@ -143,14 +148,14 @@ impl<'m> Gatherer<'m, '_> {
         let others = candidates.iter().filter_map(|&at| self.all[at].iter().copied().find(|&theirs| is_plain(theirs)));
         let others: Vec<Declaration> = others.filter(|_| is_plain(ours)).collect();
         let help = match key? {
-            Key::Binding { set, binding, .. } => {
+            Key::Binding(_, set, binding) => {
                 format!("they are matched because both have set {set} and binding {binding}")
             }
             _ => "all stages read the same push constants; `layout(offset = ...)` gives a member its own bytes".into(),
         };
         for theirs in others {
-            let pair = self.pair(ours, theirs, Names::None);
-            if pair.check(pair.as_vulkan(), Some(&help), self.report) {
+            let pair = self.pair(ours, theirs, SameNames::None);
+            if pair.comparer.check(pair.vars, pair.as_vulkan(), Some(&help), self.report) {
                 crossed::members(pair, self.report);
             }
         }
@@ -162,7 +167,8 @@ impl<'m> Gatherer<'m, '_> {
 fn global_names(modules: &[Module], all: &[Shared], report: &mut Report) {
     let mut known = HashMap::new();
     for shared in all {
-        let (module, var) = (&modules[shared[0].stage], shared[0].var);
+        let module = &modules[shared[0].stage];
+        let var = shared[0].var;
         let (names, owner) = match module.block(var) {
             None => (vec![(module[var].name, module[var].span)], "outside any block".to_owned()),
             Some(id) if module[var].name == Name::NONE => {
@@ -172,14 +178,12 @@ fn global_names(modules: &[Module], all: &[Shared], report: &mut Report) {
             Some(_) => continue,
         };
         for (name, span) in names {
-            let (name, stage) = (&module[name], noun(module.stage));
-            if let Some((other, their, place)) =
-                known.insert((name, module[var].storage == Storage::Buffer), (owner.clone(), stage, span))
-            {
-                let message = format!("`{name}` is {owner} in the {stage} shader, but {other} in the {their} shader");
-                report
-                    .error(Code::StageMismatch, span, message)
-                    .label(place, format!("the {their} shader declares it here"));
+            let name = &module[name];
+            let key = (name, module[var].storage == Storage::Buffer);
+            if let Some((other, stage, place)) = known.insert(key, (owner.clone(), module.stage, span)) {
+                let [our, their] = [module.stage, stage].map(noun);
+                let message = format!("`{name}` is {owner} in the {our} shader, but {other} in the {their} shader");
+                mismatch(report, [span, place], message, stage);
             }
         }
     }

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use shadebake_types::Stage;
 
-use super::compare::noun;
+use super::compare::{mismatch, noun};
 use super::locations::{
     Interface, declared, faces_the_host, location_count, report_clashes, report_excess, stated_location, vertex_type,
 };
 use super::{Settings, crossed, follows_opengl, matching};
 use crate::base::bounds;
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::source::Span;
-use crate::ir::{BuiltinVar, Module, Storage, VarId};
+use crate::ir::{BuiltinVar, Module, Qualifiers, Storage, VarId};
 
 pub fn link(modules: &mut [Module], settings: &Settings<'_>, report: &mut Report) {
     let opengl = follows_opengl(modules);
@@ -20,12 +20,8 @@ pub fn link(modules: &mut [Module], settings: &Settings<'_>, report: &mut Report
         let (before, after) = modules.split_at_mut(at);
         connect(&mut before[at - 1], &mut after[0], opengl, report);
     }
-    if let Some(first) = modules.first_mut() {
-        open_end(first, Storage::Input, settings, report);
-    }
-    if let Some(last) = modules.last_mut() {
-        open_end(last, Storage::Output, settings, report);
-    }
+    open_end(&mut modules[0], Storage::Input, settings, report);
+    open_end(&mut modules[modules.len() - 1], Storage::Output, settings, report);
 }
 
 /// Hands out the lowest locations that no stated one takes.
@@ -75,8 +71,8 @@ fn open_end(module: &mut Module, storage: Storage, settings: &Settings<'_>, repo
         }
     }
     if (module.stage, storage) == (Stage::Fragment, Storage::Output) {
-        for at in 0..module.globals.len() {
-            let qualifiers = &mut module.variables[module.globals[at].0].qualifiers;
+        for var in &module.globals {
+            let qualifiers = &mut module.variables[var.0].qualifiers;
             if matches!(qualifiers.builtin, Some(BuiltinVar::FragColor | BuiltinVar::FragData)) {
                 qualifiers.location = Some(0);
             }
@@ -85,8 +81,9 @@ fn open_end(module: &mut Module, storage: Storage, settings: &Settings<'_>, repo
 }
 
 fn connect(producer: &mut Module, consumer: &mut Module, opengl: bool, report: &mut Report) {
-    let (errors, outputs, inputs) =
-        (report.errors, declared(producer, Storage::Output), declared(consumer, Storage::Input));
+    let errors = report.errors;
+    let outputs = declared(producer, Storage::Output);
+    let inputs = declared(consumer, Storage::Input);
     let sides = [Interface::of(consumer, Storage::Input), Interface::of(producer, Storage::Output)];
     let mut matcher =
         Matcher { modules: [consumer, producer], sides: &sides, opengl, by_name: Vec::new(), read: Vec::new() };
@@ -107,8 +104,8 @@ fn connect(producer: &mut Module, consumer: &mut Module, opengl: bool, report: &
     let mut sides = Vec::from(sides);
     if adopted {
         sides = vec![Interface::of(consumer, Storage::Input), Interface::of(producer, Storage::Output)];
-        report_clashes(consumer, &sides[0], false, report);
-        report_clashes(producer, &sides[1], false, report);
+        report_clashes(consumer, &sides[0], Severity::Error, report);
+        report_clashes(producer, &sides[1], Severity::Error, report);
     }
     let mut allocator = Allocator { stated: sides, next: 0 };
     for output in outputs {
@@ -127,11 +124,12 @@ fn adopt(ours: &mut Module, our: VarId, theirs: &Module, their: VarId) -> bool {
     if stated_location(ours, our).is_some() || stated_location(theirs, their).is_none() {
         return false;
     }
-    let (to, from) = (&mut ours[our].qualifiers, &theirs[their].qualifiers);
-    (to.location, to.component, to.automatic) = (from.location, from.component, from.automatic);
+    let Qualifiers { location, component, automatic, .. } = theirs[their].qualifiers;
+    ours[our].qualifiers = Qualifiers { location, component, automatic, ..ours[our].qualifiers };
     if let (Some(our), Some(their)) = (ours.block(our), theirs.block(their)) {
         for (to, from) in ours[our].members.iter_mut().zip(&theirs[their].members) {
-            (to.qualifiers.location, to.qualifiers.component) = (from.qualifiers.location, from.qualifiers.component);
+            to.qualifiers.location = from.qualifiers.location;
+            to.qualifiers.component = from.qualifiers.component;
         }
     }
     true
@@ -191,9 +189,7 @@ impl Matcher<'_> {
         if self.opengl && consumer.facts.linking.same_stated_locations && stated[0] != stated[1] {
             if consumer[input].referenced {
                 let message = format!("`{}` has a location in only one stage", consumer.interface_name(input));
-                report
-                    .error(Code::StageMismatch, consumer[input].span, message)
-                    .label(producer[output].span, format!("the {} shader declares it here", noun(producer.stage)));
+                mismatch(report, [consumer[input].span, producer[output].span], message, producer.stage);
             }
             return;
         }

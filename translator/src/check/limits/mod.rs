@@ -1,6 +1,6 @@
 //! Checks that a shader fits a device, if an option describes one.
 
-mod code;
+mod functions;
 mod packing;
 mod resources;
 
@@ -14,7 +14,7 @@ pub fn check(module: &Module, device: &Device, report: &mut Report) {
     if !device.is_unbounded() {
         let mut bounds = Bounds { module, usage: Usage::of(module), device, report, exceeded: Vec::new() };
         bounds.resources();
-        bounds.code();
+        bounds.functions();
     }
 }
 
@@ -29,14 +29,13 @@ struct Bounds<'a> {
 
 impl Bounds<'_> {
     /// Reports `amount` if it is above the limit. `what` says, around a `#`, what has that amount.
-    fn hold(&mut self, limit: Limit, amount: u64, span: Span, what: &dyn Fn() -> String) {
+    fn hold(&mut self, limit: Limit, amount: u64, span: Span, what: &str) {
         let Some(most) = self.device.get(limit).filter(|&most| amount > most.into()) else { return };
         if !self.exceeded.contains(&limit) {
             self.exceeded.push(limit);
-            let message = format!("{}, but the limit is {most}", what().replace('#', &amount.to_string()));
-            self.report
-                .error(Code::Limit, span, message)
-                .help(format!("if the device has more, raise `{limit}` in the option `max`"));
+            let message = format!("{}, but the limit is {most}", what.replace('#', &amount.to_string()));
+            let help = format!("if the device has more, raise `{limit}` in the option `max`");
+            self.report.error(Code::Limit, span, message).help(help);
         }
     }
 }

@@ -35,8 +35,8 @@ pub fn fits(rectangles: &[Rectangle], rows: u64) -> bool {
     let mut sorted = rectangles.to_vec();
     sorted.sort_by(|first, second| second.cmp(first));
     let heights = |columns: u8| sorted.iter().filter(move |own| own.columns == columns).map(|own| own.rows);
-    let (fours, threes): (u64, u64) = (heights(4).sum(), heights(3).sum());
-    let Some(rest) = rows.checked_sub(fours + threes) else { return false };
+    let threes: u64 = heights(3).sum();
+    let Some(rest) = rows.checked_sub(heights(4).sum::<u64>() + threes) else { return false };
     // Pairs fill the first two columns from the top, and then the last two from the bottom.
     let mut halves = [rest; 2];
     for height in heights(2) {

@@ -3,8 +3,8 @@
 use shadebake_types::Stage;
 
 use super::{Bounds, packing};
-use crate::ir::layout::Rules;
-use crate::ir::{BuiltinVar, ImageKind, Module, Packing, Storage, Type, VarId};
+use crate::ir::layout::{MemberLayout, Rules};
+use crate::ir::{BuiltinVar, ImageKind, Module, Packing, Storage, Type, VarId, Variable};
 use crate::link::{faces_the_host, location_count, vertex_type};
 use crate::options::device::Limit;
 
@@ -49,6 +49,11 @@ impl Bounds<'_> {
         self.modes();
     }
 
+    /// Holds a total that `var` has brought to `amount`.
+    fn hold_with(&mut self, limit: Limit, amount: u64, var: VarId, what: &str) {
+        self.hold(limit, amount, self.module[var].span, &format!("with `{}`, {what}", self.module.interface_name(var)));
+    }
+
     /// Adds up what `amount` gives for each variable, from the sum so far.
     fn sum(
         &mut self,
@@ -57,16 +62,18 @@ impl Bounds<'_> {
         what: &str,
         amount: &dyn Fn(u64, VarId) -> u64,
     ) {
-        let (module, mut sum) = (self.module, 0);
+        let mut sum = 0;
         for var in variables {
             sum += amount(sum, var);
-            self.hold(limit, sum, module[var].span, &|| format!("with `{}`, {what}", module.interface_name(var)));
+            self.hold_with(limit, sum, var, what);
         }
     }
 
     /// Those with a location must end within the limit, and the others must find room.
     fn locations(&mut self, limit: Limit, variables: impl Iterator<Item = VarId>, what: &str) {
-        let (module, mut taken, mut unplaced) = (self.module, std::collections::BTreeSet::new(), 0);
+        let module = self.module;
+        let mut taken = std::collections::BTreeSet::new();
+        let mut unplaced = 0;
         for var in variables {
             let count = location_count(module, vertex_type(module, var));
             match module[var].qualifiers.location {
@@ -74,71 +81,65 @@ impl Bounds<'_> {
                 None => unplaced += u64::from(count),
             }
             let needed = (taken.len() as u64 + unplaced).max(taken.last().map_or(0, |&last| u64::from(last) + 1));
-            self.hold(limit, needed, module[var].span, &|| {
-                format!("with `{}`, the {what} take # locations", module.interface_name(var))
-            });
+            self.hold_with(limit, needed, var, &format!("the {what} take # locations"));
         }
     }
 
     fn pack(&mut self, limit: Limit, variables: Vec<VarId>, what: &str) {
-        let (module, Some(most)) = (self.module, self.device.get(limit)) else { return };
-        let (mut all, mut ends) = (Vec::new(), Vec::new());
+        let Some(most) = self.device.get(limit) else { return };
+        let mut all = Vec::new();
+        let mut ends = Vec::new();
         for &var in &variables {
-            packing::rectangles(module, module[var].ty, &mut all);
+            packing::rectangles(self.module, self.module[var].ty, &mut all);
             ends.push(all.len());
         }
         if packing::fits(&all, most.into()) {
             return;
         }
         let first = ends.partition_point(|&end| packing::fits(&all[..end], most.into())).min(ends.len() - 1);
-        let (var, mut rows) = (variables[first], [u64::from(most), u64::MAX / 2]);
+        let mut rows = [u64::from(most), u64::MAX / 2];
         while rows[1] - rows[0] > 1 {
             let middle = rows[0].midpoint(rows[1]);
             rows[usize::from(packing::fits(&all[..ends[first]], middle))] = middle;
         }
-        self.hold(limit, rows[1], module[var].span, &|| {
-            format!("with `{}`, the {what} take # vectors", module.interface_name(var))
-        });
+        self.hold_with(limit, rows[1], variables[first], &format!("the {what} take # vectors"));
     }
 
     fn size(&mut self, var: VarId) {
-        let (module, variable) = (self.module, &self.module[var]);
-        let name = module.interface_name(var);
-        let limit = match (variable.storage, variable.qualifiers.builtin) {
-            (_, Some(builtin @ (BuiltinVar::ClipDistance | BuiltinVar::CullDistance))) => {
-                let limit =
-                    if builtin == BuiltinVar::ClipDistance { Limit::ClipDistances } else { Limit::CullDistances };
-                return self.hold(limit, module.element_count(variable.ty).into(), variable.span, &|| {
-                    format!("`{name}` has # elements")
-                });
-            }
-            (Storage::Uniform, None) => Limit::UniformBlockBytes,
-            (Storage::Buffer, None) => Limit::StorageBlockBytes,
-            (Storage::PushConstant, None) => Limit::PushConstantBytes,
+        let module = self.module;
+        let Variable { ty, storage, qualifiers, span, .. } = module[var];
+        let elements = || (module.element_count(ty), "has # elements");
+        let bytes = || {
+            let members = Rules::of_block(qualifiers.packing?).members(module, module.block(var)?);
+            Some((members.iter().map(MemberLayout::end).fold(1, u32::max), "takes # bytes"))
+        };
+        let (limit, measured) = match (storage, qualifiers.builtin) {
+            (_, Some(BuiltinVar::ClipDistance)) => (Limit::ClipDistances, Some(elements())),
+            (_, Some(BuiltinVar::CullDistance)) => (Limit::CullDistances, Some(elements())),
+            (Storage::Uniform, None) => (Limit::UniformBlockBytes, bytes()),
+            (Storage::Buffer, None) => (Limit::StorageBlockBytes, bytes()),
+            (Storage::PushConstant, None) => (Limit::PushConstantBytes, bytes()),
             _ => return,
         };
-        let Some((id, packing)) = module.block(var).zip(variable.qualifiers.packing) else { return };
-        let members = Rules::of_block(packing).members(module, id);
-        let end = members.iter().map(|member| u64::from(member.offset) + u64::from(member.extent.size)).max();
-        self.hold(limit, end.unwrap_or(0).max(1), variable.span, &|| format!("`{name}` takes # bytes"));
+        if let Some((amount, what)) = measured {
+            self.hold(limit, amount.into(), span, &format!("`{}` {what}", module.interface_name(var)));
+        }
     }
 
     fn modes(&mut self) {
         let Module { modes, span, .. } = *self.module;
         if let Some(views) = modes.views {
-            self.hold(Limit::Views, views.into(), span, &|| "the shader has # views".into());
+            self.hold(Limit::Views, views.into(), span, "the shader has # views");
         }
         let Some(sides) = modes.local_size else { return };
         let span = modes.local_size_span.unwrap_or(span);
-        for ((limit, axis), side) in
-            [(Limit::WorkgroupX, 'x'), (Limit::WorkgroupY, 'y'), (Limit::WorkgroupZ, 'z')].into_iter().zip(sides)
-        {
-            self.hold(limit, side.into(), span, &|| format!("`local_size_{axis}` is #"));
+        let limits = [Limit::WorkgroupX, Limit::WorkgroupY, Limit::WorkgroupZ];
+        for ((limit, axis), side) in limits.into_iter().zip(['x', 'y', 'z']).zip(sides) {
+            self.hold(limit, side.into(), span, &format!("`local_size_{axis}` is #"));
         }
-        if !self.exceeded.iter().any(|limit| (Limit::WorkgroupX..=Limit::WorkgroupZ).contains(limit)) {
-            self.hold(Limit::WorkgroupInvocations, sides.into_iter().map(u64::from).product(), span, &|| {
-                "a work group has # invocations".into()
-            });
+        if !self.exceeded.iter().any(|limit| limits.contains(limit)) {
+            let invocations = sides.into_iter().map(u64::from).product();
+            self.hold(Limit::WorkgroupInvocations, invocations, span, "a work group has # invocations");
         }
     }
 }

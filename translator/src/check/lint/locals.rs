@@ -15,6 +15,13 @@ struct State {
     read: Option<Span>,
 }
 
+#[derive(Clone, Copy)]
+enum Runs {
+    Always,
+    /// In an operand that `?:`, `&&` or `||` may leave out.
+    Maybe,
+}
+
 struct Walk<'a> {
     module: &'a Module,
     report: &'a mut Report,
@@ -48,17 +55,17 @@ impl Walk<'_> {
             match &stmt.kind {
                 StmtKind::Declare(var, value) => self.declare(*var, *value),
                 StmtKind::Store(place, value) if self.empty > 0 => self.store(*place, *value),
-                StmtKind::Evaluate(expr) | StmtKind::Return(Some(expr)) => self.read(*expr, true),
+                StmtKind::Evaluate(expr) | StmtKind::Return(Some(expr)) => self.read(*expr),
                 StmtKind::Block(inner) => self.block(inner),
                 StmtKind::If(arms, otherwise) => {
                     for arm in arms {
-                        self.read(arm.condition, true);
+                        self.read(arm.condition);
                         self.block(&arm.body);
                     }
                     self.block(otherwise);
                 }
                 StmtKind::Switch(selector, cases) => {
-                    self.read(*selector, true);
+                    self.read(*selector);
                     cases.iter().for_each(|case| self.block(&case.body));
                 }
                 StmtKind::Loop(repeat) => {
@@ -69,7 +76,7 @@ impl Walk<'_> {
                     }
                     self.block(&repeat.test);
                     if let Some(condition) = repeat.condition {
-                        self.read(condition, true);
+                        self.read(condition);
                     }
                     if !repeat.tests_last {
                         self.block(&repeat.body);
@@ -83,11 +90,12 @@ impl Walk<'_> {
     }
 
     fn declare(&mut self, var: VarId, value: Option<ExprId>) {
-        let (module, variable) = (self.module, &self.module[var]);
+        let module = self.module;
+        let variable = &module[var];
         let is_named = variable.name.0 != 0;
         match value {
             // A temporary that copies a place may be an `inout` argument, which the callee need not read.
-            Some(value) if is_named || self.empty > 0 && module.root(value).is_none() => self.read(value, true),
+            Some(value) if is_named || self.empty > 0 && module.root(value).is_none() => self.read(value),
             // Only built-in functions give a ray query its state.
             None if matches!(module.innermost(variable.ty), Type::RayQuery) => {}
             None if is_named && variable.referenced && matches!(variable.storage, Storage::Local) => {
@@ -121,13 +129,13 @@ impl Walk<'_> {
 
     fn store(&mut self, mut place: ExprId, value: ExprId) {
         self.target = self.module.root(place);
-        self.read(value, true);
+        self.read(value);
         let written = self.target.take();
         while let ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) =
             self.module[place].kind
         {
             if let ExprKind::Index(_, index) = self.module[place].kind {
-                self.read(index, true);
+                self.read(index);
             }
             place = base;
         }
@@ -136,14 +144,19 @@ impl Walk<'_> {
         }
     }
 
-    /// `is_certain` is false in an operand that `?:`, `&&` or `||` may leave out.
-    fn read(&mut self, expr: ExprId, is_certain: bool) {
+    #[inline(always)]
+    fn read(&mut self, expr: ExprId) {
+        self.read_as(expr, Runs::Always);
+    }
+
+    fn read_as(&mut self, expr: ExprId, runs: Runs) {
         if self.empty == 0 {
             return;
         }
-        let (module, kind) = (self.module, self.module[expr].kind);
+        let module = self.module;
+        let kind = self.module[expr].kind;
         if let ExprKind::Var(var) = kind {
-            return self.read_variable(var, module[expr].span, is_certain);
+            return self.read_variable(var, module[expr].span, runs);
         }
         let is_lazy = matches!(kind, ExprKind::Select(..) | ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..));
         let mut at = 0;
@@ -157,18 +170,18 @@ impl Walk<'_> {
             };
             match module[operand].kind {
                 ExprKind::Var(var) if is_output => self.write(var),
-                _ => self.read(operand, is_certain && !(is_lazy && at > 0)),
+                _ => self.read_as(operand, if is_lazy && at > 0 { Runs::Maybe } else { runs }),
             }
             at += 1;
         }
     }
 
-    fn read_variable(&mut self, var: VarId, span: Span, is_certain: bool) {
+    fn read_variable(&mut self, var: VarId, span: Span, runs: Runs) {
         let state = &mut self.states[var.0 as usize];
         if state.level == 0 {
             return;
         }
-        if is_certain && self.target == Some(var) {
+        if matches!(runs, Runs::Always) && self.target == Some(var) {
             self.target = None;
         }
         match self.loops.get_mut(state.level as usize - 1) {

@@ -9,7 +9,8 @@ pub fn lint(module: &Module, report: &mut Report) {
     for function in &module.functions {
         // A function that is only declared has no statements.
         if !matches!(function.result, Type::Void) && !function.body.is_empty() && reaches_end(&function.body, &known) {
-            let (name, result) = (&module[function.name], module.type_name(function.result));
+            let name = &module[function.name];
+            let result = module.type_name(function.result);
             report
                 .warning(
                     Code::MissingReturn,

@@ -7,7 +7,7 @@ use shadebake_types::{Stage, Target};
 use super::{refuse, refuse_resource, refuse_slots, source_order};
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
-use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Storage, Type};
+use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Slots, Storage, Type};
 use crate::link::{Interface, Layout, Origin, Resource, Settings, holds_data, location_count};
 
 /// miniquad sets loose uniforms and binds textures, by name in OpenGL and by position in Metal.
@@ -20,7 +20,8 @@ pub fn miniquad(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>
         modules.iter().for_each(|module| check_for_metal(module, report));
     }
     for loose in &layout.loose {
-        let (module, variable) = (&modules[loose.declarations[0].stage], loose.declarations[0].variable(modules));
+        let module = &modules[loose.declarations[0].stage];
+        let variable = loose.declarations[0].variable(modules);
         // OpenGL gets the same bytes as Metal, and reads an array's elements without padding.
         let fits = match (variable.ty, module.innermost(variable.ty)) {
             (Type::Scalar(scalar) | Type::Vector(scalar, _), _) | (_, Type::Vector(scalar, 4)) => {
@@ -49,7 +50,7 @@ pub fn miniquad(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>
             resource.slots.metal = Some(0);
         } else if resource.kind == Kind::CombinedSampler && is_plain {
             let unit = units.next();
-            (resource.slots.metal, resource.slots.metal_sampler, resource.slots.gl) = (unit, unit, unit);
+            resource.slots = Slots { metal: unit, metal_sampler: unit, gl: unit };
         } else {
             let reason = "it has only uniforms outside blocks, `sampler2D` and `samplerCube`";
             refuse_resource(report, modules, resource, "miniquad", reason);

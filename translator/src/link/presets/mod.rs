@@ -20,7 +20,7 @@ fn refuse(report: &mut Report, span: Span, message: String) {
 }
 
 fn refuse_resource(report: &mut Report, modules: &[Module], resource: &Resource, runtime: &str, reason: &str) {
-    let span = resource.declarations[0].variable(modules).span;
+    let span = resource.span(modules);
     report.error(Code::Unsupported, span, format!("{runtime} cannot bind `{}`", resource.name)).help(reason);
 }
 

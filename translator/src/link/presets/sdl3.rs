@@ -54,16 +54,13 @@ pub fn sdl3(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, re
         }
     }
     for (stage, module) in modules.iter().enumerate() {
-        let first_set = match module.stage {
-            Stage::Vertex | Stage::Compute => 0,
-            Stage::Fragment => 2,
-            other => return refuse(report, module.span, format!("SDL3 has no {other} stage")),
-        };
         match module.stage {
             Stage::Vertex => check_attributes(module, report),
             Stage::Fragment => check_outputs(module, report),
-            _ => {}
+            Stage::Compute => {}
+            other => return refuse(report, module.span, format!("SDL3 has no {other} stage")),
         }
+        let first_set = if module.stage == Stage::Fragment { 2 } else { 0 };
         let mut own = Vec::new();
         for resource in layout.resources.iter_mut().filter(|resource| resource.declarations[0].stage == stage) {
             match class(module, resource) {
@@ -91,7 +88,8 @@ pub fn sdl3(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, re
                 Class::Uniform | Class::WrittenTexture | Class::WrittenBuffer => 1,
                 Class::Sampled | Class::ReadTexture | Class::ReadBuffer => 0,
             };
-            (resource.set, resource.binding) = (first_set + set, bindings[set as usize].next());
+            resource.set = first_set + set;
+            resource.binding = bindings[set as usize].next();
             let is_texture = matches!(class, Class::Sampled | Class::ReadTexture | Class::WrittenTexture);
             resource.slots.metal = if is_texture { textures.next() } else { buffers.next() };
             resource.slots.metal_sampler = resource.slots.metal.filter(|_| class == Class::Sampled);
@@ -134,7 +132,8 @@ fn is_array(module: &Module, resource: &Resource) -> bool {
 }
 
 fn check_block(module: &Module, resource: &Resource, loose_size: u32, settings: &Settings<'_>, report: &mut Report) {
-    let (var, name) = (resource.declarations[0].var, &resource.name);
+    let var = resource.declarations[0].var;
+    let name = &resource.name;
     let rules = Rules::of_block(module[var].qualifiers.packing.unwrap_or(Packing::Std140));
     let has_spirv = settings.targets.contains(&Target::Spirv);
     let is_uniform = resource.kind == Kind::UniformBlock;

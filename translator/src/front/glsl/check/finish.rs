@@ -133,8 +133,8 @@ impl Checker<'_> {
     /// Finds recursion anywhere, and calls without a definition among those that `main` reaches.
     fn check_calls(&mut self, purpose: Purpose) {
         let mut visits = vec![Visit::Unseen; self.callables.len()];
-        let first = self.module.entry.into_iter().map(|entry| (entry, purpose == Purpose::Translate));
-        for (root, runs) in first.chain((0..self.callables.len() as u32).map(|at| (FuncId(at), false))) {
+        let first = self.module.entry.into_iter().map(|entry| (entry, purpose));
+        for (root, purpose) in first.chain((0..self.callables.len() as u32).map(|at| (FuncId(at), Purpose::Check))) {
             let mut path = vec![(root, 0)];
             while let Some((caller, next)) = path.pop() {
                 if next == 0 && visits[caller.0 as usize] == Visit::Done {
@@ -152,7 +152,7 @@ impl Checker<'_> {
                     self.error(Code::Recursion, span, message).label(declared, "the cycle starts here");
                 } else if self.callables[callee.0 as usize].is_defined {
                     path.push((callee, 0));
-                } else if runs && !self.scopes.is_suspect(name) && !self.ast.cut_short {
+                } else if purpose == Purpose::Translate && !self.scopes.is_suspect(name) && !self.ast.cut_short {
                     let message = format!("{} is called but never defined", self.quoted(name));
                     self.error(Code::MissingDefinition, span, message).label(declared, "declared here");
                 }

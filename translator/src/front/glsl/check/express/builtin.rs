@@ -1,14 +1,6 @@
 //! The rules of built-in functions that their signatures do not state.
 
-use shadebake_types::Stage;
-
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::{Class, Value};
-use crate::front::glsl::extension::NEVER;
-use crate::front::glsl::feature::DESKTOP;
-use crate::front::glsl::gate::since;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, TEXEL_OFFSETS};
 use crate::front::glsl::library::{Callee, Signature};
 use crate::ir::{
@@ -50,7 +42,8 @@ impl Checker<'_> {
 
     /// A function of bits on integers that are not 32 bits wide. Narrower ones are widened for it.
     fn resized_bits(&mut self, builtin: Builtin, ty: Type, values: &[Value], span: Span) -> Option<Value> {
-        let (own, mut values) = (values[0].ty.scalar()?, values.to_vec());
+        let own = values[0].ty.scalar()?;
+        let mut values = values.to_vec();
         let spare = 32_u32.saturating_sub(own.bytes() * 8);
         let wide = match builtin {
             _ if spare == 0 => own,
@@ -74,18 +67,12 @@ impl Checker<'_> {
     }
 
     /// The first two components of a mask of invocations, as one `uint64_t`.
-    pub(in crate::front::glsl::check) fn low_64(&mut self, mask: Value) -> Value {
+    pub fn low_64(&mut self, mask: Value) -> Value {
         let low = self.swizzle(mask, Swizzle::run(0, 2), mask.span);
         self.bitcast(low, Type::Scalar(Scalar::U64), mask.span)
     }
 
-    pub(in crate::front::glsl::check) fn builtin_node(
-        &mut self,
-        builtin: Builtin,
-        ty: Type,
-        values: &[Value],
-        span: Span,
-    ) -> Value {
+    pub fn builtin_node(&mut self, builtin: Builtin, ty: Type, values: &[Value], span: Span) -> Value {
         let kind = ExprKind::Builtin(builtin, self.operand_list(values));
         let call = match self.stated_precision(builtin, values) {
             Some(precision) => self.node_with(kind, ty, precision, values, span),
@@ -123,9 +110,9 @@ impl Checker<'_> {
         use Builtin::*;
         match builtin {
             Texture(function) => self.check_texture_arguments(function, values),
-            ImageLoad => self.check_image_access(values[0], Access::Load, false),
-            ImageStore => self.check_image_access(values[0], Access::Store, false),
-            ImageAtomic(op) => self.check_image_access(values[0], Access::Modify(op), true),
+            ImageLoad => self.check_image_access(values[0], Access::Load),
+            ImageStore => self.check_image_access(values[0], Access::Store),
+            ImageAtomic(op) => self.check_atomic_image(values[0], Access::Modify(op)),
             Atomic(op) => self.check_atomic_memory(values[0], Access::Modify(op)),
             Builtin::Subgroup(function) => self.check_subgroup(function, values, span),
             InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => self.check_interpolant(values[0]),
@@ -146,7 +133,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_texture_arguments(&mut self, function: TextureFunction, values: &[Value]) -> Option<()> {
-        let (Type::Image(image), 3..) = (values[0].ty, values.len()) else { return Some(()) };
+        let [Value { ty: Type::Image(image), .. }, _, _, ..] = *values else { return Some(()) };
         let arguments = function.arguments(image, &values.iter().map(|value| value.id).collect::<Vec<_>>());
         if let Some(offset) = arguments.offset.filter(|_| function.access != TextureAccess::Gather) {
             self.check_range(offset, TEXEL_OFFSETS, "an offset")?;
@@ -158,26 +145,34 @@ impl Checker<'_> {
         self.check_range(stream.id, (0, MAX_VERTEX_STREAMS as i32 - 1), "a stream")?;
         let is_points = matches!(self.module.modes.output_primitive, None | Some(Primitive::Points));
         if self.module.constant_integer(stream.id) != Some(0) && !is_points && !self.is_vulkan() {
-            return self.fail(
-                Code::InvalidCall,
-                stream.span,
-                "only a shader that puts out `points` may use several streams",
-            );
+            let message = "only a shader that puts out `points` may use several streams";
+            return self.fail(Code::InvalidCall, stream.span, message);
         }
         Some(())
     }
 
-    pub(super) fn check_image_access(&mut self, image: Value, access: Access, is_atomic: bool) -> Option<()> {
-        let (memory, variable) = (self.memory_of(image.id), &self.module[self.module.root(image.id)?]);
-        let (format, declared) = (variable.qualifiers.format, variable.span);
-        let fault = match () {
-            _ if memory.writeonly && access != Access::Store => "cannot read this image: it is `writeonly`",
-            _ if memory.readonly && access != Access::Load => "cannot write to this image: it is `readonly`",
-            _ if is_atomic && variable.storage == Storage::Uniform && !format.is_some_and(Format::is_atomic) => {
-                "an atomic function needs an image with one component of 32 bits, such as `r32ui`"
-            }
-            _ => return Some(()),
-        };
+    pub(super) fn check_image_access(&mut self, image: Value, access: Access) -> Option<()> {
+        let memory = self.memory_of(image.id);
+        if memory.writeonly && access != Access::Store {
+            return self.refuse_image(image, "cannot read this image: it is `writeonly`");
+        }
+        if memory.readonly && access != Access::Load {
+            return self.refuse_image(image, "cannot write to this image: it is `readonly`");
+        }
+        self.module.root(image.id).map(|_| ())
+    }
+
+    pub(super) fn check_atomic_image(&mut self, image: Value, access: Access) -> Option<()> {
+        self.check_image_access(image, access)?;
+        let variable = &self.module[self.module.root(image.id)?];
+        if variable.storage != Storage::Uniform || variable.qualifiers.format.is_some_and(Format::is_atomic) {
+            return Some(());
+        }
+        self.refuse_image(image, "an atomic function needs an image with one component of 32 bits, such as `r32ui`")
+    }
+
+    fn refuse_image(&mut self, image: Value, fault: &str) -> Option<()> {
+        let declared = self.module[self.module.root(image.id)?].span;
         self.error(Code::InvalidAccess, image.span, fault).label(declared, "declared here");
         None
     }
@@ -187,11 +182,8 @@ impl Checker<'_> {
         let storage =
             self.module.root(place.id).filter(|_| place.class == Class::Place).map(|var| self.module[var].storage);
         if !matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload)) {
-            return self.fail(
-                Code::InvalidAccess,
-                place.span,
-                "this function needs a buffer member or a `shared` variable",
-            );
+            let message = "this function needs a buffer member or a `shared` variable";
+            return self.fail(Code::InvalidAccess, place.span, message);
         }
         if access != Access::Load {
             self.writable(place)?;

@@ -12,9 +12,9 @@ mod literal;
 mod nonuniform;
 mod operator;
 mod optional;
-mod overload;
 mod printf;
 mod reference;
+mod resolve;
 
 pub use nonuniform::NonUniform;
 

@@ -1,11 +1,6 @@
 //! The rules of the functions of Vulkan's extensions, and the order that the IR holds their arguments in.
 
-use crate::base::diagnostic::Code;
-use crate::base::source::Span;
-use crate::front::glsl::check::Checker;
-use crate::front::glsl::check::emit::Value;
-use crate::front::glsl::extension::Extension as X;
-use crate::front::glsl::gate::with;
+use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::library::{Mode, Signature};
 use crate::ir::{
     Access, AtomicOp, Builtin, Optional, Scalar, Scan, Storage, Subgroup, TextureAccess, TextureFunction,
@@ -25,9 +20,9 @@ impl Checker<'_> {
         let last = values.len().saturating_sub(1);
         match function {
             Atomic(access) => self.check_atomic_memory(values[0], access)?,
-            ImageAtomic(access) => self.check_image_access(values[0], access, true)?,
+            ImageAtomic(access) => self.check_atomic_image(values[0], access)?,
             SparseImageLoad => {
-                self.check_image_access(values[0], Access::Load, false)?;
+                self.check_image_access(values[0], Access::Load)?;
                 values.rotate_right(1);
             }
             Clamped(own) => {
@@ -52,10 +47,8 @@ impl Checker<'_> {
                     self.index_implicit(values[1].ty, index, values[2].span);
                 }
                 let element = self.element(values[1], values[2], values[1].span)?;
-                self.check_atomic_memory(
-                    element,
-                    if function == CooperativeLoad { Access::Load } else { Access::Store },
-                )?;
+                let access = if function == CooperativeLoad { Access::Load } else { Access::Store };
+                self.check_atomic_memory(element, access)?;
                 values = vec![element, values[0], values[3], values[4]];
             }
             _ => {}
@@ -75,19 +68,11 @@ impl Checker<'_> {
             (variable.storage == own || variable.storage == incoming)
                 && i128::from(variable.qualifiers.location.unwrap_or(0)) == number
         };
-        let found = self
-            .module
-            .globals
-            .iter()
-            .filter(is_meant)
-            .min_by_key(|&&var| self.module[var].qualifiers.location.is_none());
-        let Some(&var) = found else {
+        let meant = self.module.globals.iter().filter(is_meant);
+        let Some(&var) = meant.min_by_key(|&&var| self.module[var].qualifiers.location.is_none()) else {
             let keyword = if own == Storage::Payload { "rayPayloadEXT" } else { "callableDataEXT" };
-            return self.fail(
-                Code::Undeclared,
-                location.span,
-                format!("no `{keyword}` variable has the location {number}"),
-            );
+            let message = format!("no `{keyword}` variable has the location {number}");
+            return self.fail(Code::Undeclared, location.span, message);
         };
         self.module[var].assigned = true;
         self.use_variable(var, location.span)
@@ -107,10 +92,8 @@ impl Checker<'_> {
         let access =
             if let Optional::Atomic(access) | Optional::ImageAtomic(access) = function { Some(access) } else { None };
         for (at, pair) in pairs.chunks(2).enumerate() {
-            let (storage, semantics) = (
-                self.constant_integer(pair[0], "a set of semantics")?,
-                self.constant_integer(pair[1], "a set of semantics")?,
-            );
+            let storage = self.constant_integer(pair[0], "a set of semantics")?;
+            let semantics = self.constant_integer(pair[1], "a set of semantics")?;
             let order = semantics & (ACQUIRE | RELEASE | BOTH);
             let only_reads =
                 access == Some(Access::Load) || (access == Some(Access::Modify(AtomicOp::CompSwap)) && at == 1);
@@ -149,17 +132,13 @@ impl Checker<'_> {
             _ => &[],
         };
         if !extensions.is_empty() {
-            self.require(
-                &with(extensions),
-                span,
-                &format!("a subgroup function of {}", self.quoted_type(values[0].ty)),
-            );
+            let feature = format!("a subgroup function of {}", self.quoted_type(values[0].ty));
+            self.require(&with(extensions), span, &feature);
         }
-        let (Subgroup::Arithmetic(_, Scan::Clustered) | Subgroup::ClusteredRotate, [.., size]) = (function, values)
-        else {
-            return Some(());
-        };
-        if self.module.constant_integer(size.id).is_some_and(|size| size.count_ones() != 1) {
+        if matches!(function, Subgroup::Arithmetic(_, Scan::Clustered) | Subgroup::ClusteredRotate)
+            && let [.., size] = values
+            && self.module.constant_integer(size.id).is_some_and(|size| size.count_ones() != 1)
+        {
             return self.fail(Code::InvalidCall, size.span, "the size of a cluster must be a power of two");
         }
         Some(())

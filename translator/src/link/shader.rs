@@ -5,7 +5,7 @@ use shadebake_types::Stage;
 use super::locations::{Interface, declared, faces_the_host, report_clashes, report_excess, stated_location};
 use super::{Settings, feedback, holds_data};
 use crate::base::bounds;
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report, Severity};
 use crate::ir::{BuiltinVar, Module, Storage, Type, VarId};
 
 /// `gl_MaxCombinedClipAndCullDistances`
@@ -26,7 +26,8 @@ pub fn check(module: &Module, settings: &Settings<'_>, report: &mut Report) -> b
                 report_excess(module, var, report);
             }
         } else if !interface.clashes.is_empty() {
-            report_clashes(module, &interface, may_alias(module, storage, settings), report);
+            let severity = if may_alias(module, storage, settings) { Severity::Warning } else { Severity::Error };
+            report_clashes(module, &interface, severity, report);
         }
     }
     match module.stage {
@@ -76,8 +77,9 @@ fn sizes(module: &Module, report: &mut Report) -> bool {
             _ => count(&counts, module[var].ty)[0],
         };
         if members > bounds::REFLECTED_MEMBERS {
-            let (name, limit) = (module.interface_name(var), bounds::REFLECTED_MEMBERS);
-            report.error(Code::Limit, module[var].span, format!("`{name}` has more than {limit} members in all"));
+            let message =
+                format!("`{}` has more than {} members in all", module.interface_name(var), bounds::REFLECTED_MEMBERS);
+            report.error(Code::Limit, module[var].span, message);
             return false;
         }
     }
@@ -97,17 +99,18 @@ fn may_alias(module: &Module, storage: Storage, settings: &Settings<'_>) -> bool
     }
 }
 
+/// Reports the second of two variables, and points at the first.
+fn both(module: &Module, [first, second]: [VarId; 2], code: Code, message: String, report: &mut Report) {
+    let label = format!("`{}` is here", module.interface_name(first));
+    report.error(code, module[second].span, message).label(module[first].span, label);
+}
+
 /// Reports two variables that exclude each other, at the later one.
 fn exclusive(module: &Module, mut pair: [VarId; 2], verb: &str, report: &mut Report) {
     pair.sort_by_key(|&var| module[var].span.start);
     let [first, second] = pair.map(|var| module.interface_name(var));
-    report
-        .error(
-            Code::InvalidProgram,
-            module[pair[1]].span,
-            format!("a shader cannot {verb} both `{first}` and `{second}`"),
-        )
-        .label(module[pair[0]].span, format!("`{first}` is here"));
+    let message = format!("a shader cannot {verb} both `{first}` and `{second}`");
+    both(module, pair, Code::InvalidProgram, message, report);
 }
 
 fn colours(module: &Module, report: &mut Report) {
@@ -134,7 +137,9 @@ fn colours(module: &Module, report: &mut Report) {
 
 /// GLSL 4.60, 7.1.
 fn distances(module: &Module, report: &mut Report) {
-    let (mut clip, mut cull, mut vertex) = (None, None, None);
+    let mut clip = None;
+    let mut cull = None;
+    let mut vertex = None;
     for &var in &module.globals {
         match module[var].qualifiers.builtin {
             _ if !module[var].referenced => {}
@@ -152,14 +157,15 @@ fn distances(module: &Module, report: &mut Report) {
         if sum > DISTANCES {
             let message =
                 format!("`gl_ClipDistance` and `gl_CullDistance` have {sum} elements, but {DISTANCES} is the most");
-            report.error(Code::Limit, module[cull].span, message).label(module[clip].span, "`gl_ClipDistance` is here");
+            both(module, [clip, cull], Code::Limit, message, report);
         }
     }
 }
 
 /// A stage has one block of push constants, and one specialization constant for each id.
 fn single_declarations(module: &Module, report: &mut Report) {
-    let (mut pushed, mut ids) = (None, Vec::new());
+    let mut pushed = None;
+    let mut ids = Vec::new();
     for &var in &module.globals {
         if let Some(id) = module[var].qualifiers.constant_id {
             ids.push((id, var));
@@ -174,15 +180,10 @@ fn single_declarations(module: &Module, report: &mut Report) {
     // `local_size_x_id` may name the id of a declared constant.
     ids.retain(|&(_, var)| !module.interface_name(var).is_empty());
     ids.sort();
-    for pair in ids.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-        let (id, first, second) = (pair[0].0, module.interface_name(pair[0].1), module.interface_name(pair[1].1));
-        report
-            .error(
-                Code::BindingClash,
-                module[pair[1].1].span,
-                format!("`{second}` and `{first}` both have `constant_id` {id}"),
-            )
-            .label(module[pair[0].1].span, format!("`{first}` is here"));
+    for &[(id, earlier), (_, later)] in ids.array_windows().filter(|[first, second]| first.0 == second.0) {
+        let [first, second] = [earlier, later].map(|var| module.interface_name(var));
+        let message = format!("`{second}` and `{first}` both have `constant_id` {id}");
+        both(module, [earlier, later], Code::BindingClash, message, report);
     }
 }
 
@@ -192,12 +193,9 @@ fn loose_uniforms(module: &Module, report: &mut Report) {
     let Some(&sign) = module.globals.iter().find(is_vulkan) else { return };
     for var in declared(module, Storage::Uniform) {
         if module.block(var).is_none() && holds_data(module, module[var].ty) {
+            let message = format!("the uniform `{}` is outside any block", module.interface_name(var));
             report
-                .warning(
-                    Code::LooseUniform,
-                    module[var].span,
-                    format!("the uniform `{}` is outside any block", module.interface_name(var)),
-                )
+                .warning(Code::LooseUniform, module[var].span, message)
                 .label(module[sign].span, "this is declared for Vulkan, which has no such uniforms")
                 .help("move it into a block, or bind the default block that the reflection describes");
         }

@@ -2,7 +2,7 @@
 
 use shadebake_types::Stage;
 
-use super::compare::{Comparer, Names, noun};
+use super::compare::{Comparer, SameNames, noun};
 use super::follows_opengl;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::build::find_builtin;
@@ -10,8 +10,7 @@ use crate::ir::{BuiltinVar, Module, Primitive, SourceVersion, Storage, VarId};
 
 pub fn check(modules: &[Module], report: &mut Report) {
     let opengl = follows_opengl(modules);
-    for pair in modules.windows(2) {
-        let (earlier, later) = (&pair[0], &pair[1]);
+    for [earlier, later] in modules.array_windows() {
         let fault = order(earlier, later).or_else(|| versions(earlier.source, later.source).filter(|_| opengl));
         if let Some(message) = fault.or_else(|| primitives(earlier, later)) {
             let label = format!("the {} shader is here", noun(earlier.stage));
@@ -35,8 +34,8 @@ pub fn check(modules: &[Module], report: &mut Report) {
 const NO_EVALUATION: &str = "a tessellation control shader needs a tessellation evaluation shader after it";
 
 fn order(earlier: &Module, later: &Module) -> Option<String> {
-    let (first, second) = (noun(earlier.stage), noun(later.stage));
-    let a = |noun: &str| if noun.starts_with(['a', 'i']) { "an" } else { "a" };
+    let [first, second] = [earlier.stage, later.stage].map(noun);
+    let a = if second.starts_with(['a', 'i']) { "an" } else { "a" };
     Some(match (earlier.stage, later.stage) {
         // A ray pipeline may have any number of each ray stage.
         _ if earlier.stage.is_ray_tracing() => return None,
@@ -44,7 +43,7 @@ fn order(earlier: &Module, later: &Module) -> Option<String> {
         (Stage::Task, Stage::Mesh) => return None,
         (Stage::Task, Stage::Fragment) => "a task shader needs a mesh shader after it".into(),
         _ if !later.stage.is_graphics() || matches!(later.stage, Stage::Task | Stage::Mesh) => {
-            format!("{} {second} shader cannot be linked with a {first} shader", a(second))
+            format!("{a} {second} shader cannot be linked with a {first} shader")
         }
         (Stage::TessControl, next) if next != Stage::TessEval => NO_EVALUATION.into(),
         (Stage::Vertex, Stage::TessEval) if !later.facts.linking.has_default_levels => {
@@ -79,11 +78,8 @@ fn payloads(task: &Module, mesh: &Module, report: &mut Report) {
         report.error(Code::StageMismatch, mesh[ours].span, message).label(task.span, "the task shader is here");
         return;
     };
-    let comparer = Comparer { modules: [mesh, task], names: Names::None, precision: false };
-    if let Err(difference) = comparer.types([mesh[ours].ty, task[theirs].ty]) {
-        let names = [mesh.interface_name(ours), task.interface_name(theirs)];
-        comparer.report(*difference, names, [mesh[ours].span, task[theirs].span], report);
-    }
+    let comparer = Comparer { modules: [mesh, task], names: SameNames::None, precision: false };
+    comparer.check([ours, theirs], comparer.types([mesh[ours].ty, task[theirs].ty]), None, report);
 }
 
 /// The members of `gl_PerVertex` where a desktop shader does not declare it, but for `gl_CullDistance`.

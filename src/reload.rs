@@ -69,7 +69,8 @@ impl Watcher {
     pub fn with_root(shader: &crate::Shader, root: impl AsRef<Path>) -> io::Result<Self> {
         let recipe = Recipe::decode(shader.recipe.1, &std::path::absolute(root)?)
             .ok_or_else(|| io::Error::other("the shader was built without the feature `reload`"))?;
-        let ((signals, inbox), (outbox, updates)) = (mpsc::channel(), mpsc::channel());
+        let (signals, inbox) = mpsc::channel();
+        let (outbox, updates) = mpsc::channel();
         let events = signals.clone();
         // Reading a file is an event too.
         let signal = move |event: notify::Result<Event>| {

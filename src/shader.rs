@@ -160,11 +160,14 @@ const fn expect<T: ?Sized>(output: Option<&'static T>, target: Target) -> &'stat
     }
     // A panic in a `const fn` can format nothing but one string.
     let parts = ["this shader lacks the output; add `", target.name(), "` to its `targets`"];
-    let (mut message, mut length, mut index) = ([0; 80], 0, 0);
+    let mut message = [0; 80];
+    let mut length = 0;
+    let mut index = 0;
     while index < parts.len() {
         let part = parts[index].as_bytes();
         message.split_at_mut(length).1.split_at_mut(part.len()).0.copy_from_slice(part);
-        (length, index) = (length + part.len(), index + 1);
+        length = length + part.len();
+        index = index + 1;
     }
     match str::from_utf8(message.split_at(length).0) {
         Ok(message) => panic!("{}", message),

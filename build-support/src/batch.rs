@@ -8,7 +8,8 @@ use crate::unit::Unit;
 
 /// An error for each two shaders that would write one file.
 pub fn output_clashes(units: &[Unit]) -> Vec<Diagnostic> {
-    let (mut writers, mut errors) = (HashMap::new(), Vec::new());
+    let mut writers = HashMap::new();
+    let mut errors = Vec::new();
     for unit in units {
         let Some(row) = unit.job.options.translator.rows().next() else { continue };
         let stages = unit.outputs.iter().zip(&unit.job.inputs);

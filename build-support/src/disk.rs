@@ -66,8 +66,13 @@ pub fn sweep(folder: &Path, is_written: fn(&str) -> bool) {
 
 /// The files under `folder`, relative to it, with `/`, in order.
 ///
-/// It leaves out what `skip` says, hidden files (editors' locks and backups among them) and Cargo's target folders.
-pub fn walk(folder: &Path, skip: &dyn Fn(&str) -> bool) -> io::Result<Vec<String>> {
+/// It leaves out hidden files (editors' locks and backups among them) and Cargo's target folders.
+pub fn walk(folder: &Path) -> io::Result<Vec<String>> {
+    walk_without(folder, &|_| false)
+}
+
+/// The same, without the files and folders that `skip` accepts.
+pub fn walk_without(folder: &Path, skip: &dyn Fn(&str) -> bool) -> io::Result<Vec<String>> {
     let mut files = Vec::new();
     visit(folder, "", skip, &mut Vec::new(), &mut files)?;
     files.sort();
@@ -89,7 +94,8 @@ fn visit(
     ancestors.push(real);
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy().into_owned();
         let relative = format!("{prefix}{name}");
         if name.starts_with('.') || skip(&relative) {
             continue;

@@ -85,7 +85,8 @@ impl Job {
     fn run<T>(&self, step: Step<T>) -> Outcome<T> {
         let mut reader = Reader { root: &self.root, include_dirs: &self.options.include_dirs, readings: Vec::new() };
         let mut options = self.options.translator.clone();
-        let (mut sources, mut diagnostics) = (Vec::new(), Vec::new());
+        let mut sources = Vec::new();
+        let mut diagnostics = Vec::new();
         for text in self.options.derives.iter().filter(|text| !is_path(text)) {
             let message = format!("`derives` has {text:?}, which is not the path of a derive macro");
             diagnostics.push(Diagnostic::error(Code::InvalidOption, message));
@@ -94,11 +95,11 @@ impl Job {
             if let Some(own) = &input.own {
                 options = options.with_source(&input.name, &own.translator);
             }
-            match input
-                .text
-                .as_ref()
-                .map_or_else(|| reader.shader(&input.name), |text| Ok(Source::new(&input.name, text)))
-            {
+            let source = match &input.text {
+                Some(text) => Ok(Source::new(&input.name, text)),
+                None => reader.shader(&input.name),
+            };
+            match source {
                 Ok(source) => sources.push(source.with_entry(input.entry.as_deref())),
                 Err(error) => diagnostics.push(*error),
             }
@@ -106,7 +107,10 @@ impl Job {
         let mut value = None;
         if diagnostics.is_empty() {
             match catch_unwind(AssertUnwindSafe(|| step(&sources, &options, &mut |line| reader.include(line)))) {
-                Ok(Ok((given, warnings))) => (value, diagnostics) = (Some(given), warnings.to_vec()),
+                Ok(Ok((given, warnings))) => {
+                    value = Some(given);
+                    diagnostics = warnings.to_vec();
+                }
                 Ok(Err(errors)) => diagnostics = errors.to_vec(),
                 Err(_) => diagnostics.push(self.internal_error()),
             }

@@ -5,9 +5,9 @@ use shadebake_translator::{Diagnostic, Label};
 /// One line, without its end. `rendered` is what Cargo prints.
 pub fn rustc_json(diagnostic: &Diagnostic, rendered: &str) -> String {
     let level = diagnostic.severity();
-    let primary = diagnostic.place().map(|place| span(place, true));
-    let spans: Vec<String> =
-        primary.into_iter().chain(diagnostic.labels().iter().map(|label| span(label, false))).collect();
+    let primary = diagnostic.place().map(|place| span(place, Role::Primary));
+    let secondary = diagnostic.labels().iter().map(|label| span(label, Role::Secondary));
+    let spans: Vec<String> = primary.into_iter().chain(secondary).collect();
     let help = diagnostic.help().map_or(String::new(), |help| {
         format!(r#"{{"message":{},"code":null,"level":"help","spans":[],"children":[],"rendered":null}}"#, string(help))
     });
@@ -25,8 +25,15 @@ pub fn rustc_json(diagnostic: &Diagnostic, rendered: &str) -> String {
     )
 }
 
-fn span(label: &Label, is_primary: bool) -> String {
-    let (source, range) = (label.source(), label.range());
+#[derive(PartialEq)]
+enum Role {
+    Primary,
+    Secondary,
+}
+
+fn span(label: &Label, role: Role) -> String {
+    let source = label.source();
+    let range = label.range();
     let end = Label::new(source.clone(), range.end..range.end, "");
     let lines: Vec<&str> = source.text()[label.lines()].split('\n').map(|line| line.trim_end_matches('\r')).collect();
     let text = lines.iter().enumerate().map(|(index, line)| {
@@ -47,7 +54,7 @@ fn span(label: &Label, is_primary: bool) -> String {
         end.line(),
         label.column(),
         end.column(),
-        is_primary,
+        role == Role::Primary,
         text.collect::<Vec<_>>().join(","),
         if label.text().is_empty() { "null".into() } else { string(label.text()) },
     )

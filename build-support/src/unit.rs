@@ -47,7 +47,8 @@ impl Unit {
 
     /// Makes each WGSL or SPIR-V file that has several entry points an input for each of them.
     pub fn by_entry(self) -> Self {
-        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut outputs = Vec::new();
         for (input, output) in self.job.inputs.iter().zip(&self.outputs) {
             let entries = self.job.entry_points(input);
             if entries.len() < 2 {
@@ -157,7 +158,8 @@ impl Unit {
 }
 
 pub fn little_endian(words: &[u32]) -> Vec<u8> {
-    let (mut bytes, mut index) = (Vec::with_capacity(words.len() * 4), 0);
+    let mut bytes = Vec::with_capacity(words.len() * 4);
+    let mut index = 0;
     while index < words.len() {
         bytes.extend_from_slice(&words[index].to_le_bytes());
         index += 1;

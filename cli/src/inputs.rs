@@ -33,7 +33,8 @@ pub fn plan(subcommand: &str, arguments: &ArgMatches) -> Result<Plan, clap::Erro
     }
 
     // With an empty root, files are named as they were typed.
-    let (root, options) = (Path::new(""), flags::options(arguments));
+    let root = Path::new("");
+    let options = flags::options(arguments);
     let units = |files: &[PathBuf]| {
         let inputs = files.iter().map(|file| Input::file(name_of(root, file))).collect();
         Vec::from_iter(

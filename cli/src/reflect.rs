@@ -20,8 +20,9 @@ pub fn json<'a>(units: &'a [Unit], programs: impl Iterator<Item = &'a Program>) 
 
 /// `first`, and then the fields of `record`.
 fn with<'a>(first: impl IntoIterator<Item = (&'static str, Tree<'a>)>, record: &'a dyn ToTree) -> Tree<'a> {
-    let Tree::Record(name, fields, _) = record.to_tree(Wanted::All) else { unreachable!("a reflection is a record") };
-    Tree::Record(name, first.into_iter().chain(fields).collect(), true)
+    let Tree::Record(mut tree) = record.to_tree(Wanted::All) else { unreachable!("a reflection is a record") };
+    tree.fields.splice(..0, first);
+    Tree::Record(tree)
 }
 
 struct Json<'a>(&'a Tree<'a>);
@@ -40,8 +41,8 @@ impl Serialize for Json<'_> {
             Tree::Text(text) | Tree::Choice { name: text, .. } => text.serialize(serializer),
             Tree::Optional(value) => value.as_deref().map(Json).serialize(serializer),
             Tree::Array(items) | Tree::List(items) => serializer.collect_seq(items.iter().map(Json)),
-            Tree::Record(_, fields, _) => {
-                serializer.collect_map(fields.iter().map(|(name, value)| (name, Json(value))))
+            Tree::Record(record) => {
+                serializer.collect_map(record.fields.iter().map(|(name, value)| (name, Json(value))))
             }
         }
     }

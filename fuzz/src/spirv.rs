@@ -4,7 +4,8 @@
 use shadebake_translator::{Options, Source, disassemble, entry_points, translate};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (source, options) = (Source::new("a.spv", bytes), Options::new());
+    let source = Source::new("a.spv", bytes);
+    let options = Options::new();
     let text = disassemble(&source);
     for entry in entry_points(&source, &options).into_iter().take(2) {
         assert!(text.is_ok());

@@ -26,7 +26,8 @@ fn with_word(options: Options, word: &str) -> Options {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(end) = bytes.iter().position(|&byte| byte == b'\n') else { return };
-    let (words, files) = (String::from_utf8_lossy(&bytes[..end]), input::files(&bytes[end + 1..]));
+    let words = String::from_utf8_lossy(&bytes[..end]);
+    let files = input::files(&bytes[end + 1..]);
     let names = words.split(' ').enumerate().map(|(index, word)| format!("{index}.{word}"));
     let names = names.filter(|name| Stage::from_file_name(name).is_some());
     let sources: Vec<Source> = names.zip(&files).map(|(name, text)| Source::new(name, text)).collect();

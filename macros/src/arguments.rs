@@ -34,16 +34,24 @@ impl Parse for Arguments {
         let mut parts = split(input.parse()?).into_iter();
         let first = parts.next().ok_or_else(|| Error::new(Span::call_site(), USAGE))?;
         let mut errors = Vec::new();
-        let (module, shaders, is_inline) = head.parse2(first.clone()).or_else(|error| {
+        let Head { module, shaders, is_inline } = head.parse2(first.clone()).or_else(|error| {
             let only_header = |input: ParseStream<'_>| Ok((header(input)?, input.parse::<TokenStream>()?));
             let Ok((module @ Some(_), _)) = only_header.parse2(first) else { return Err(error) };
             // What follows a wrong start may be its rest, and not options.
             parts.by_ref().for_each(drop);
             errors.push(error);
-            Ok((module, Vec::new(), false))
+            Ok(Head { module, shaders: Vec::new(), is_inline: false })
         })?;
-        let (options, include_dirs, keys) = Default::default();
-        let mut arguments = Self { shadebake, module, shaders, is_inline, options, include_dirs, keys, errors };
+        let mut arguments = Self {
+            shadebake,
+            module,
+            shaders,
+            is_inline,
+            options: Options::default(),
+            include_dirs: Vec::new(),
+            keys: Vec::new(),
+            errors,
+        };
         let mut given = Vec::new();
         for part in parts {
             if let Err(error) = (|input: ParseStream<'_>| arguments.option(input, &mut given)).parse2(part) {
@@ -78,7 +86,8 @@ impl Arguments {
                 format!("expected `=` and a value, as in `{name} = {}`", values::example(setting.kind)),
             ));
         }
-        let (options, keys) = (self.options.clone(), &mut self.keys);
+        let options = self.options.clone();
+        let keys = &mut self.keys;
         self.options = match setting.kind {
             Kind::Switch(set) => set(options, is_bare_switch || values::switch(input)?),
             Kind::One(names, set) => set(options, values::choice(input, setting.name, &names())?),
@@ -116,8 +125,14 @@ fn split(tokens: TokenStream) -> Vec<TokenStream> {
     parts.filter(|part| !part.is_empty()).map(|part| part.iter().cloned().collect()).collect()
 }
 
-/// The first argument: the module's header, the shaders, and whether the shader is inline.
-fn head(input: ParseStream<'_>) -> Result<(Option<TokenStream>, Vec<LitStr>, bool)> {
+/// What the first argument gives of the [`Arguments`].
+struct Head {
+    module: Option<TokenStream>,
+    shaders: Vec<LitStr>,
+    is_inline: bool,
+}
+
+fn head(input: ParseStream<'_>) -> Result<Head> {
     let module = header(input)?;
     let is_inline = module.is_none() && input.cursor().ident().is_some_and(|(name, _)| name == "source");
     let start = input.span();
@@ -137,12 +152,13 @@ fn head(input: ParseStream<'_>) -> Result<(Option<TokenStream>, Vec<LitStr>, boo
     if shaders.is_empty() {
         return Err(Error::new(start, "a program needs at least one file"));
     }
-    if input.is_empty() { Ok((module, shaders, is_inline)) } else { Err(input.error("expected `,`")) }
+    if input.is_empty() { Ok(Head { module, shaders, is_inline }) } else { Err(input.error("expected `,`")) }
 }
 
 /// Attributes and visibility are passed on as they are, for rustc to check.
 fn header(input: ParseStream<'_>) -> Result<Option<TokenStream>> {
-    let (ahead, mut header) = (input.fork(), Vec::<TokenTree>::new());
+    let ahead = input.fork();
+    let mut header = Vec::<TokenTree>::new();
     while !ahead.peek(Token![mod]) {
         if ahead.parse::<TokenTree>().is_err() {
             return Ok(None);

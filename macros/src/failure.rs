@@ -100,7 +100,7 @@ pub fn stop_for_imports(root: &Path, modules: &[Ident]) {
         let text = String::from_utf8_lossy(&bytes);
         text.split("use ").skip(1).filter_map(|rest| rest.split_once(';')).any(|(import, _)| is_affected(import))
     };
-    let files = walk(root, &|_| false).unwrap_or_default();
+    let files = walk(root).unwrap_or_default();
     let mut sources = files.iter().filter(|file| file.ends_with(".rs"));
     MUST_STOP.fetch_or(sources.any(|file| read(&root.join(file)).is_ok_and(has_import)), Relaxed);
 }

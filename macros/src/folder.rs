@@ -32,7 +32,8 @@ pub fn expand(Arguments { shadebake, name }: Arguments) -> Result<TokenStream> {
     let span = name.as_ref().map_or(Span::call_site(), LitStr::span);
     let name = name.map_or(Generated::DEFAULT_NAME.into(), |name| name.value());
     let generated = Generated::new(&PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()), &name);
-    let (alias, path) = (format_ident!("{}", generated.alias()), generated.code().to_string_lossy().into_owned());
+    let alias = format_ident!("{}", generated.alias());
+    let path = generated.code().to_string_lossy().into_owned();
     let was_built = env::var_os(generated.variable()).is_some();
     if rustc::is_editor() {
         // The editor follows changes to an included file.

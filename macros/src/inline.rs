@@ -17,7 +17,8 @@ impl Literal {
     /// Gives nothing if the file does not hold the literal, as when another macro made it.
     pub fn find(literal: &LitStr, name: &str) -> Option<Self> {
         let file = Source::new(name, fs::read(locate::calling_file(literal)?).ok()?);
-        let (span, text) = (literal.span().unwrap(), file.text());
+        let span = literal.span().unwrap();
+        let text = file.text();
         let lines = text.trim_start_matches('\u{feff}');
         let before: usize = lines.split_inclusive('\n').take(span.line() - 1).map(str::len).sum();
         let (column, _) = lines[before..].char_indices().nth(span.column() - 1)?;

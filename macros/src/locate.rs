@@ -52,7 +52,7 @@ pub fn find(root: &Path, literal: &LitStr, is_wanted: fn(&Path) -> bool, what: &
 
 /// An editor does not say which file calls the macro, so each Rust file of the package is tried.
 fn search(root: &Path, path: &Path, is_wanted: fn(&Path) -> bool) -> Option<PathBuf> {
-    let files = walk(root, &|_| false).ok()?;
+    let files = walk(root).ok()?;
     let folders = files.iter().filter(|file| file.ends_with(".rs")).filter_map(|file| Path::new(file).parent());
     folders.map(|folder| normalize(root, &folder.join(path))).find(|place| is_wanted(place))
 }

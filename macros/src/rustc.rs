@@ -37,7 +37,8 @@ pub struct Flags {
 
 impl Flags {
     pub fn read() -> Self {
-        let (mut flags, mut cap) = (Self::default(), None);
+        let mut flags = Self::default();
+        let mut cap = None;
         let mut arguments = arguments().into_iter();
         while let Some(argument) = arguments.next() {
             let (flag, value) = match argument.split_once('=') {

@@ -93,7 +93,8 @@ pub fn defines(input: ParseStream<'_>, keys: &mut Keys) -> Result<Defines> {
         if input.parse::<Option<Token![=]>>()?.is_none() {
             return Ok("1".into());
         }
-        let (span, tokens) = (input.span(), until_comma(input)?);
+        let span = input.span();
+        let tokens = until_comma(input)?;
         match syn::parse2(tokens.clone()) {
             Ok(Lit::Str(text)) => Ok(text.value()),
             _ if tokens.is_empty() => Err(Error::new(span, r#"expected a value; write `""` for an empty one"#)),

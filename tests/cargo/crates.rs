@@ -92,7 +92,8 @@ fn output_is_the_same_from_any_folder_and_holds_only_what_is_used() {
         project.write("shaders/far.comp", compute("#include <far.glsl>", "1")).write("headers/far.glsl", "int far;");
         let run = project.write("src/main.rs", format!("{INCLUDE_SHADERS}{main}")).cargo("run").passes();
 
-        let (executable, outputs) = (run.executable(), run.outputs("shaders"));
+        let executable = run.executable();
+        let outputs = run.outputs("shaders");
         let holds = |bytes: &[u8], text: &str| String::from_utf8_lossy(bytes).contains(text);
         assert!(holds(&executable, "kept_name") && !holds(&executable, "idle_name"));
         let mut written: Vec<_> = files(&outputs).iter().map(|file| fs::read(outputs.join(file)).unwrap()).collect();

@@ -162,7 +162,8 @@ impl Run {
     /// For each diagnostic of `level`, its code and then each span as `file:line:column` with the bytes that it covers.
     pub fn spans(&self, level: &str) -> Vec<String> {
         let span = |span: &Value| {
-            let (name, number) = (span["file_name"].as_str().unwrap(), |key| span[key].as_u64().unwrap() as usize);
+            let name = span["file_name"].as_str().unwrap();
+            let number = |key| span[key].as_u64().unwrap() as usize;
             let file = fs::read(self.root.join(name)).unwrap();
             let text = String::from_utf8_lossy(&file[number("byte_start")..number("byte_end")]);
             format!(" {name}:{}:{} `{text}`", number("line_start"), number("column_start"))

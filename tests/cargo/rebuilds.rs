@@ -36,7 +36,8 @@ fn a_folder_translates_only_what_changed() {
     project.write("shaders/lit.vert", VERTEX).write("shaders/lit.frag", FRAGMENT);
     project.write("shaders/sum.comp", compute("#include \"value.glsl\"", "OPTION + VALUE"));
     project.write("near/other.glsl", "").write("far/value.glsl", "#define VALUE 1");
-    let (lit, sum) = ("`shaders/lit.vert` and `shaders/lit.frag`", "`shaders/sum.comp`");
+    let lit = "`shaders/lit.vert` and `shaders/lit.frag`";
+    let sum = "`shaders/sum.comp`";
     let rebuild = |translated: &[&str], value: &str| {
         let run = project.cargo("run -vv").passes();
         assert_eq!(run.translated(), translated);

@@ -82,7 +82,8 @@ pub(crate) fn elements(ty: &Type, runtime_length: u32) -> Vec<(String, u32)> {
 
 /// The offset of each component of one scalar, vector or matrix in a buffer, column by column.
 pub(crate) fn component_offsets(ty: &Type) -> impl Iterator<Item = u32> {
-    let (size, stride) = (ty.scalar().map_or(4, Scalar::size), ty.matrix_stride().unwrap_or(0));
+    let size = ty.scalar().map_or(4, Scalar::size);
+    let stride = ty.matrix_stride().unwrap_or(0);
     let (across, down) = if ty.is_row_major() { (size, stride) } else { (stride, size) };
     (0..ty.columns() * ty.rows()).map(move |index| index / ty.rows() * across + index % ty.rows() * down)
 }
@@ -196,7 +197,8 @@ impl<'a> Task<'a> {
     /// What to bind to each element of each resource that the program uses, in the reflection's order. A runtime array
     /// has the elements that the job gives.
     pub fn bindings(&self, target: Target) -> Result<Vec<Binding<'a>>, String> {
-        let (job, mut bindings) = (self.job, Vec::new());
+        let job = self.job;
+        let mut bindings = Vec::new();
         for resource in self.program.reflection().resources().iter().filter(|resource| resource.is_used()) {
             let keys = job.buffers.keys().chain(job.textures.keys()).chain(job.samplers.keys());
             let runtime_length = keys.filter(|key| key.split('[').next() == Some(resource.name())).count().max(1);

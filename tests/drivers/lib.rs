@@ -34,7 +34,7 @@ pub mod random_blocks;
 
 pub use driver::{Driver, Task, shader_stage};
 pub use expect::{ALL, ALL_BUT_WGSL, Failure, Runner, driver, run_all};
-pub use job::{Job, Outcome, Plain, bytes, values};
+pub use job::{Job, Origin, Outcome, Plain, bytes, values};
 pub use native::{Address, Blend, Compare, Draw, Filter, Format, Sampler, Shape, Texture, Topology, Work};
 pub use random::Random;
 pub use shadebake_translator::{ClipSpace, Dialect, GlslVersion, Options, Preset, Stage, Target};

@@ -136,7 +136,8 @@ pub fn job(seed: u64, Features { splits_bools, is_core }: Features) -> Job {
         writeln!(text, "    written{path} = {scalar}({});", if *scalar == "bool" { at % 2 } else { at }).unwrap();
     }
     for (at, member) in members.iter().enumerate() {
-        let (source, whole) = (["given", "stored"][generator.below(2)], format!(".m{at}"));
+        let source = ["given", "stored"][generator.below(2)];
+        let whole = format!(".m{at}");
         let (parts, scalars): (Vec<String>, Vec<&str>) = member.scalars(&whole).into_iter().unzip();
         for path in if splits_bools && scalars.contains(&"bool") { parts } else { vec![whole] } {
             writeln!(text, "    copied{path} = {source}{path};").unwrap();

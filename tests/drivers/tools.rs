@@ -55,18 +55,28 @@ fn on_module(tool: &str, arguments: &[&str], words: &[u32]) -> Result<String, St
     run(tool, arguments, &[("module.spv".to_owned(), &bytes(words.iter().copied()))]).map(|(printed, _)| printed)
 }
 
-/// Validates a module for a version of Vulkan. With `scalar_layout`, blocks need only be aligned to their scalars.
-pub fn spirv_val(words: &[u32], vulkan: VulkanVersion, scalar_layout: bool) -> Result<(), String> {
+/// How the members of blocks must be aligned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BlockLayout {
+    /// As the version of Vulkan demands without any feature.
+    Standard,
+    /// Only to their scalars.
+    Scalar,
+}
+
+/// Validates a module for a version of Vulkan.
+pub fn spirv_val(words: &[u32], vulkan: VulkanVersion, layout: BlockLayout) -> Result<(), String> {
     let environment = format!("vulkan{vulkan}");
-    let arguments = ["--target-env", &environment, "--scalar-block-layout"];
-    on_module("spirv-val", &arguments[..2 + usize::from(scalar_layout)], words).map(drop)
+    let mut arguments = vec!["--target-env", &environment];
+    arguments.extend((layout == BlockLayout::Scalar).then_some("--scalar-block-layout"));
+    on_module("spirv-val", &arguments, words).map(drop)
 }
 
 /// [`spirv_val`] for many modules, each with its version and layout. Equal modules are validated once.
-pub(crate) fn spirv_val_all(modules: &[(&[u32], (VulkanVersion, bool))]) -> Vec<Result<(), String>> {
+pub(crate) fn spirv_val_all(modules: &[(&[u32], (VulkanVersion, BlockLayout))]) -> Vec<Result<(), String>> {
     let mut known = BTreeMap::new();
-    let validate = |module @ &(words, (vulkan, scalar_layout))| {
-        known.entry(module).or_insert_with(|| spirv_val(words, vulkan, scalar_layout)).clone()
+    let validate = |module @ &(words, (vulkan, layout))| {
+        known.entry(module).or_insert_with(|| spirv_val(words, vulkan, layout)).clone()
     };
     modules.iter().map(validate).collect()
 }

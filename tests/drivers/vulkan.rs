@@ -6,10 +6,10 @@ use shadebake_translator::{Program, Shader, Stage, Target, VulkanVersion};
 use crate::driver::{Driver, Task, shader_stage};
 use crate::inputs::{Attribute, Binding, Content, encode};
 use crate::interface::matching;
-use crate::job::Outcome;
+use crate::job::{Origin, Outcome};
 use crate::native::vulkan::{self, Descriptor, DescriptorKind, Input, InputScalar, Module, Pipeline, Plan};
 use crate::native::{Locations, ShaderStage, Texture, run_vulkan};
-use crate::tools::{glslang_spirv, spirv_val_all};
+use crate::tools::{BlockLayout, glslang_spirv, spirv_val_all};
 
 /// `spirv-val`, and then Vulkan with the validation layers.
 pub struct Vulkan;
@@ -83,7 +83,8 @@ fn add_resource(plan: &mut Plan, elements: &[Binding<'_>]) -> Result<(), String>
         };
         contents.push((element.name.clone(), content));
     }
-    let (kind, count) = (descriptor_kind(resource.kind())?, elements.len() as u32);
+    let kind = descriptor_kind(resource.kind())?;
+    let count = elements.len() as u32;
     plan.pipeline.descriptors.push(Descriptor { set, binding, kind, count, stages: stages(resource.stages()) });
     plan.contents.push(contents);
     Ok(())
@@ -94,7 +95,8 @@ fn add_attributes(plan: &mut Plan, attributes: &[Attribute<'_>]) {
     let mut locations = Locations::default();
     for Attribute { input, vertices } in attributes {
         let ty = input.ty();
-        let (scalar, rows) = (ty.scalar().unwrap_or(Scalar::F32), ty.rows() as usize);
+        let scalar = ty.scalar().unwrap_or(Scalar::F32);
+        let rows = ty.rows() as usize;
         let first = input.component() as usize / if scalar.size() == 8 { 2 } else { 1 };
         let step = if scalar.size() == 8 && rows > 2 { 2 } else { 1 };
         for column in 0..ty.columns() * ty.count().unwrap_or(1) {
@@ -136,7 +138,7 @@ fn run(task: &Task<'_>, modules: Vec<Module>) -> Result<Outcome, String> {
     add_attributes(&mut plan, &task.attributes()?);
     let mut readback = run_vulkan(plan)?;
     let buffers = std::mem::take(&mut readback.buffers);
-    let mut outcome = Outcome::new(readback, false);
+    let mut outcome = Outcome::new(readback, Origin::Top);
     let written = bindings
         .iter()
         .filter(|binding| matches!(binding.resource.kind(), ResourceKind::StorageBlock | ResourceKind::AtomicCounters));
@@ -174,14 +176,14 @@ impl Driver for Vulkan {
 
 fn stages_match(program: &Program) -> Result<(), String> {
     let mut stages: Vec<_> = program.shaders().iter().map(|shader| (shader.stage(), words(shader))).collect();
-    stages.retain(|&(stage, _)| stage <= Stage::Fragment);
+    stages.retain(|&(stage, _)| stage.is_graphics());
     stages.sort();
     stages.windows(2).try_for_each(|pair| matching::check(pair[0], pair[1]))
 }
 
 /// The version of Vulkan, and whether the scalar layout is allowed. The reflection does not list the blocks behind
 /// buffer references, so those may have it.
-fn rules(shader: &Shader) -> (VulkanVersion, bool) {
+fn rules(shader: &Shader) -> (VulkanVersion, BlockLayout) {
     let needs_scalar_layout = |resource: &Resource| match resource.packing() {
         Some(Packing::Std430) => resource.kind() == ResourceKind::UniformBlock,
         packing => packing == Some(Packing::Scalar),
@@ -189,5 +191,8 @@ fn rules(shader: &Shader) -> (VulkanVersion, bool) {
     let reflection = shader.reflection();
     let scalar = reflection.resources().iter().any(needs_scalar_layout)
         || reflection.capabilities().iter().any(|capability| capability.name() == "PhysicalStorageBufferAddresses");
-    (reflection.vulkan_version().unwrap_or(VulkanVersion::V1_0), scalar)
+    (
+        reflection.vulkan_version().unwrap_or(VulkanVersion::V1_0),
+        if scalar { BlockLayout::Scalar } else { BlockLayout::Standard },
+    )
 }

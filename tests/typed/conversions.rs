@@ -8,7 +8,8 @@ const COLUMNS: [[f32; 3]; 3] = [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0
 
 #[test]
 fn glams_types_go_in_and_come_back() {
-    let (view, spin) = (Mat4::from_translation(Vec3::X), Mat3::from_cols_array_2d(&COLUMNS));
+    let view = Mat4::from_translation(Vec3::X);
+    let spin = Mat3::from_cols_array_2d(&COLUMNS);
     let camera = lit::Camera::new(view, spin, lit::Lens::new(Vec3::Z, 2.0));
     assert_eq!((camera.view[3], camera.spin[1], camera.lens.eye), ([1.0, 0.0, 0.0, 1.0], COLUMNS[1], [0.0, 0.0, 1.0]));
     let back: (Mat4, Mat3, Vec3) = (camera.view.convert(), camera.spin.convert(), camera.lens.eye.convert());

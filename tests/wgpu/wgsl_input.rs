@@ -24,7 +24,8 @@ fn a_kernel_runs_everywhere() {
             Out[2] = f32(table[table[0]]);
         }",
     );
-    let (pair, wanted) = ([1f32, 2.0, 3.0, 4.0], [7f32, 3.0, 6.0]);
+    let pair = [1f32, 2.0, 3.0, 4.0];
+    let wanted = [7f32, 3.0, 6.0];
     let job = job.buffer("pair", pair);
     job.clone().buffer("table", [2u32, 5, 6]).expect_values(&[Wgsl, Glsl450, Essl310], &wanted);
     job.clone().buffer("table", [100u32, 5, 6]).expect_values(&[Spirv], &wanted);

@@ -133,7 +133,7 @@ fn write(generated: &Generated, baked: Vec<Baked>, code: &str, diagnostics: &[Di
     let wanted: HashSet<&String> = files().map(|(name, _)| name).collect();
     fs::create_dir_all(generated.outputs())?;
     disk::sweep(&generated.outputs().with_file_name(""), |_| true);
-    for old in disk::walk(generated.outputs(), &|_| false)?.iter().filter(|old| !wanted.contains(old)) {
+    for old in disk::walk(generated.outputs())?.iter().filter(|old| !wanted.contains(old)) {
         fs::remove_file(generated.outputs().join(old))?;
     }
     for (name, bytes) in files() {

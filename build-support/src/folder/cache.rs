@@ -82,7 +82,7 @@ fn writer_identity() -> Option<String> {
     let mut identity = String::new();
     for package in [shadebake_types::PACKAGE, shadebake_translator::PACKAGE, env!("CARGO_MANIFEST_DIR")] {
         let source = Path::new(package).join("src");
-        let files = disk::walk(&source, &|_| false).ok()?;
+        let files = disk::walk(&source).ok()?;
         let changed = files.iter().filter_map(|file| source.join(file).metadata().ok()?.modified().ok()).max()?;
         identity += &format!("{package} {changed:?}\n");
     }

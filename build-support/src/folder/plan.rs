@@ -26,7 +26,7 @@ impl Plan {
     pub fn new(folder: &Folder, root: &Path, out_dir: Option<&Path>) -> Self {
         let mut planner = Planner { folder, root, out_dir, plan: Self::default() };
         let excluded = |path: &str| folder.excluded.iter().any(|excluded| pattern::matches(excluded, path));
-        match disk::walk(&root.join(&folder.path), &excluded) {
+        match disk::walk_without(&root.join(&folder.path), &excluded) {
             Ok(files) => planner.plan(&files),
             Err(error) => planner.error(Code::File, reader::unreadable(&planner.name(""), &error), None),
         }
@@ -61,8 +61,9 @@ impl Planner<'_> {
         }
         // WGSL or SPIR-V beside a source of its stem is taken to be that source's output.
         for files in stems.values_mut() {
-            let first = files.iter().map(|file| Language::of(file) as u8).min();
-            files.retain(|file| Some(Language::of(file) as u8) == first);
+            let is_present = |language: &Language| files.iter().any(|file| Language::of(file) == *language);
+            let source = [Language::Glsl, Language::Wgsl, Language::Spirv].into_iter().find(is_present);
+            files.retain(|file| Some(Language::of(file)) == source);
         }
         for (stem, files) in &stems {
             self.stem(stem, files, &named);
@@ -103,11 +104,12 @@ impl Planner<'_> {
     }
 
     fn stem(&mut self, stem: &str, files: &[&str], named: &[String]) {
-        let (mut linked, mut groups): (Vec<(Stage, &str)>, Vec<Vec<&str>>) = (Vec::new(), Vec::new());
+        let mut linked: Vec<(Stage, &str)> = Vec::new();
+        let mut groups: Vec<Vec<&str>> = Vec::new();
         for &file in files {
             let may_link = self.folder.link_by_stem && files.len() > 1;
             match may_link.then(|| self.stage(file)).flatten() {
-                Some(stage) if stage <= Stage::Fragment && linked.iter().all(|(known, _)| *known != stage) => {
+                Some(stage) if stage.is_graphics() && linked.iter().all(|(known, _)| *known != stage) => {
                     linked.push((stage, file));
                 }
                 _ => groups.push(vec![file]),
@@ -185,7 +187,8 @@ fn has_entry(text: &str) -> bool {
         // UTF-16 hides both, and the translator says what to do about it.
         return text.contains("m\0a\0i\0n");
     }
-    let (mut rest, mut last) = (text, "");
+    let mut rest = text;
+    let mut last = "";
     while let Some(first) = rest.chars().next() {
         let word = rest.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(rest.len());
         let length = if rest.starts_with("//") {

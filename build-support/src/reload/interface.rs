@@ -78,7 +78,8 @@ impl Facts {
     }
 
     fn resource(&mut self, resource: &Resource) {
-        let (name, mut state) = (resource.name(), format!("the {} {}", resource.kind(), spelled(resource.ty())));
+        let name = resource.name();
+        let mut state = format!("the {} {}", resource.kind(), spelled(resource.ty()));
         number(&mut state, "set", resource.set());
         number(&mut state, "binding", resource.binding());
         number(&mut state, "sampler binding", resource.sampler_binding());
@@ -96,7 +97,8 @@ impl Facts {
 
     fn members(&mut self, path: &str, ty: &Type) {
         for member in ty.members() {
-            let (path, mut state) = (format!("{path}.{}", member.name()), spelled(member.ty()));
+            let path = format!("{path}.{}", member.name());
+            let mut state = spelled(member.ty());
             number(&mut state, "offset", member.offset());
             member.ty().array().iter().for_each(|level| number(&mut state, "stride", level.stride()));
             number(&mut state, "matrix stride", member.ty().matrix_stride());

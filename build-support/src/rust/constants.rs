@@ -35,7 +35,8 @@ impl<'a> Constant<'a> {
 
 /// Each resource once for each name that it has, with the first stage that declares it so.
 pub fn resources(program: &Program) -> Vec<(Stage, &Resource)> {
-    let (merged, mut found) = (program.reflection().resources(), Vec::<(Stage, &Resource)>::new());
+    let merged = program.reflection().resources();
+    let mut found = Vec::<(Stage, &Resource)>::new();
     let same = |ours: &Resource, theirs: &Resource| {
         (ours.name(), ours.set(), ours.binding(), ours.ty())
             == (theirs.name(), theirs.set(), theirs.binding(), theirs.ty())

@@ -56,7 +56,9 @@ impl Items {
 }
 
 fn named_items(unit: &Unit, program: &Program) -> Vec<Named> {
-    let (options, resources, mut scope) = (&unit.job.options, constants::resources(program), Scope::default());
+    let options = &unit.job.options;
+    let resources = constants::resources(program);
+    let mut scope = Scope::default();
     let module = |stage, (name, code): constants::Module| Named { stage, name: name.into(), key: String::new(), code };
     let mut named = structs::of_blocks(&resources, program, &options.derives, &mut scope);
     let numbers = constants::of_resources(&resources, options);

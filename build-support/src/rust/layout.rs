@@ -48,9 +48,16 @@ pub struct Record {
     /// Whether `align` is below that of a field, since what follows starts before the next multiple of that.
     pub is_packed: bool,
     pub tail: Option<Tail>,
-    pub is_push_constant: bool,
+    pub role: Role,
     /// What `Default` has in place of zero.
     pub initial: Vec<Initial>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A block in a buffer, or a struct.
+    Data,
+    PushConstants,
 }
 
 impl Record {
@@ -63,7 +70,7 @@ impl Record {
             align: 1,
             is_packed: false,
             tail: None,
-            is_push_constant: false,
+            role: Role::Data,
             initial: Vec::new(),
         }
     }
@@ -91,14 +98,14 @@ struct Laid {
 impl Layouts {
     /// Adds a block and the structs in it. A block is left out if Rust cannot lay it out, which is only where the
     /// scalar layout puts a member in the padding of an array's last element.
-    pub fn add_block(&mut self, ty: &Type, context: Context, is_push_constant: bool, initial: Vec<Initial>) {
+    pub fn add_block(&mut self, ty: &Type, context: Context, role: Role, initial: Vec<Initial>) {
         if let Some(mut record) = self.record(ty, u32::MAX, context) {
-            if is_push_constant {
+            if role == Role::PushConstants {
                 // They are pushed in whole words.
                 record.size = record.size.next_multiple_of(4);
             }
             let tail = self.tail(ty, context);
-            self.intern(Record { is_push_constant, tail, initial, ..record }, context);
+            self.intern(Record { role, tail, initial, ..record }, context);
         }
     }
 
@@ -115,22 +122,25 @@ impl Layouts {
         members.sort_by_key(|member| member.offset());
         let mut size = ty.size()?;
         if let Some(runtime) = members.pop_if(|last| last.ty().count().is_none()) {
-            (size, room) = (runtime.offset()?, runtime.offset()?);
+            size = runtime.offset()?;
+            room = size;
         }
-        let (mut fields, mut align) = (Vec::new(), 1);
+        let mut fields = Vec::new();
+        let mut align = 1;
         for (at, member) in members.iter().enumerate() {
-            let (offset, limit) = (member.offset()?, members.get(at + 1).map_or(Some(room), |next| next.offset())?);
+            let offset = member.offset()?;
+            let limit = members.get(at + 1).map_or(Some(room), |next| next.offset())?;
             let laid = self.value(member.ty(), member.ty().array(), limit.checked_sub(offset)?, context)?;
-            (size, align) = (size.max(offset.checked_add(laid.size)?), align.max(laid.align));
-            let (name, declaration) = (member.name().into(), declaration(member.name(), member.ty()));
-            fields.push(Field { name, declaration, shape: laid.shape, offset, size: laid.size });
+            size = size.max(offset.checked_add(laid.size)?);
+            align = align.max(laid.align);
+            let declaration = declaration(member.name(), member.ty());
+            fields.push(Field { name: member.name().into(), declaration, shape: laid.shape, offset, size: laid.size });
         }
         let is_packed = size.checked_next_multiple_of(align)? > room;
         if is_packed {
             align = 1 << size.trailing_zeros();
         }
-        let (name, size) = (ty.name().into(), size.next_multiple_of(align));
-        Some(Record { name, align, is_packed, ..Record::of(fields, size) })
+        Some(Record { name: ty.name().into(), align, is_packed, ..Record::of(fields, size.next_multiple_of(align)) })
     }
 
     fn tail(&mut self, block: &Type, context: Context) -> Option<Tail> {
@@ -150,8 +160,7 @@ impl Layouts {
             (None, Some(scalar)) => numbers(ty, scalar)?,
             (None, None) => {
                 let record = self.record(ty, room, context)?;
-                let (size, align) = (record.size, record.align);
-                Laid { shape: Shape::Record(self.intern(record, context)), size, align }
+                Laid { size: record.size, align: record.align, shape: Shape::Record(self.intern(record, context)) }
             }
         };
         (laid.size <= room).then_some(laid)

@@ -10,6 +10,14 @@ use super::names::{module_name, quoted};
 use crate::paths;
 use crate::unit::Unit;
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kind {
+    /// A folder, a program or a variant, which several units may share.
+    #[default]
+    Group,
+    Stage,
+}
+
 /// A module and all that is in it.
 #[derive(Default)]
 pub struct Modules<'a> {
@@ -17,7 +25,7 @@ pub struct Modules<'a> {
     spelled: String,
     /// The first file that was put in it.
     origin: &'a str,
-    is_stage: bool,
+    kind: Kind,
     doc: String,
     items: &'a str,
     named: Vec<&'a Named>,
@@ -29,9 +37,10 @@ impl<'a> Modules<'a> {
     pub fn add(&mut self, unit: &'a Unit, items: &'a Items) -> Result<(), Box<Diagnostic>> {
         let inputs = &unit.job.inputs;
         let origin = inputs.first().map_or("", |input| &input.name);
-        let (mut module, mut path) = (self, Vec::new());
+        let mut module = self;
+        let mut path = Vec::new();
         for part in unit.name.split('/').filter(|part| !part.is_empty()).chain(unit.variant.as_deref()) {
-            module = module.child(part, origin, false, &mut path)?;
+            module = module.child(part, origin, Kind::Group, &mut path)?;
         }
         if unit.owns_module {
             if !module.items.is_empty() {
@@ -39,12 +48,13 @@ impl<'a> Modules<'a> {
             }
             let mut files: Vec<String> = inputs.iter().map(|input| quoted(paths::file_name(&input.name))).collect();
             files.dedup();
-            (module.doc, module.items) = (format!("Translated from {}.", files.join(", ")), &items.program);
+            module.doc = format!("Translated from {}.", files.join(", "));
+            module.items = &items.program;
             module.named = items.named.iter().filter(|named| named.stage.is_none()).collect();
         }
         for (index, name) in stage_names(unit, items) {
             let file = &inputs[index].name;
-            let stage = module.child(&name, file, true, &mut path.clone())?;
+            let stage = module.child(&name, file, Kind::Stage, &mut path.clone())?;
             stage.doc = format!("The stage in {}.", quoted(paths::file_name(file)));
             stage.items = &items.stages[index].1;
             let is_here = |named: &&Named| named.stage.map_or(!unit.owns_module, |own| own == index);
@@ -57,15 +67,15 @@ impl<'a> Modules<'a> {
         &mut self,
         spelled: &str,
         origin: &'a str,
-        is_stage: bool,
+        kind: Kind,
         path: &mut Vec<String>,
     ) -> Result<&mut Self, Box<Diagnostic>> {
         let name = module_name(spelled);
         path.push(name.clone());
         if let Some(known) = self.children.get(&name)
-            && (known.is_stage || is_stage || known.spelled != spelled)
+            && (known.kind == Kind::Stage || kind == Kind::Stage || known.spelled != spelled)
         {
-            let is_one_file = known.origin == origin && !is_stage;
+            let is_one_file = known.origin == origin && kind == Kind::Group;
             return Err(if is_one_file {
                 clash(&known.spelled, spelled, path)
             } else {
@@ -73,13 +83,7 @@ impl<'a> Modules<'a> {
             });
         }
         let doc = format!("The shaders of {}.", quoted(spelled));
-        Ok(self.children.entry(name).or_insert(Self {
-            spelled: spelled.into(),
-            origin,
-            is_stage,
-            doc,
-            ..Self::default()
-        }))
+        Ok(self.children.entry(name).or_insert(Self { spelled: spelled.into(), origin, kind, doc, ..Self::default() }))
     }
 
     /// This module's doc comment.

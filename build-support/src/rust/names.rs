@@ -11,7 +11,8 @@ const KEYWORDS: [&str; 48] = [
 
 /// `gauss_blur` for `GaussBlur` and `gauss-blur`, `_2d_blit` for `2d-blit`, `r#type` for `type`, `self_` for `self`.
 pub fn module_name(spelled: &str) -> String {
-    let (mut name, mut after_lower) = (String::new(), false);
+    let mut name = String::new();
+    let mut after_lower = false;
     for character in spelled.chars() {
         let kept = character != '_' && unicode_ident::is_xid_continue(character);
         let starts_word = after_lower && character.is_uppercase();

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use shadebake_types::reflection::raw::{COMMON_TYPES, ToTree, Tree, Wanted};
+use shadebake_types::reflection::raw::{COMMON_TYPES, RecordTree, ToTree, Tree, Wanted};
 use shadebake_types::reflection::{Number, Type};
 
 /// The name of each common type, by the code that it stands for.
 static COMMON: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
     let entry = |(constant, ty): &'static (&str, Type)| {
         let mut code = String::new();
-        if let Tree::Record(name, fields, is_whole) = ty.to_tree(Wanted::Unusual) {
-            record(name, &fields, is_whole, &mut code);
+        if let Tree::Record(tree) = ty.to_tree(Wanted::Unusual) {
+            record(&tree, &mut code);
         }
         (code, *constant)
     };
@@ -42,10 +42,10 @@ fn value(tree: &Tree<'_>, code: &mut String) {
         Tree::Optional(Some(inner)) => values("Some(", &mut std::iter::once(&**inner), ")", code),
         Tree::Array(items) => values("[", &mut items.iter(), "]", code),
         Tree::List(items) => values("List::Static(&[", &mut items.iter(), "])", code),
-        Tree::Record(name, fields, is_whole) => {
+        Tree::Record(tree) => {
             let start = code.len();
-            record(name, fields, *is_whole, code);
-            if *name == "Type"
+            record(tree, code);
+            if tree.name == "Type"
                 && let Some(constant) = COMMON.get(&code[start..])
             {
                 code.replace_range(start.., constant);
@@ -54,7 +54,7 @@ fn value(tree: &Tree<'_>, code: &mut String) {
     }
 }
 
-fn record(name: &str, fields: &[(&str, Tree<'_>)], is_whole: bool, code: &mut String) {
+fn record(RecordTree { name, fields, is_whole }: &RecordTree<'_>, code: &mut String) {
     _ = write!(code, "{name}({name}Fields {{ ");
     for (field, tree) in fields {
         code.extend([field, ": "]);

@@ -8,7 +8,7 @@ use shadebake_types::reflection::{Resource, ResourceKind, Scalar};
 use super::constants;
 use super::initializers::{Initial, initial_values};
 use super::items::Named;
-use super::layout::{Context, Field, Layouts, Record, Shape, Tail};
+use super::layout::{Context, Field, Layouts, Record, Role, Shape, Tail};
 use super::names::{Scope, field_name, module_name, type_name};
 
 /// The structs for `resources` and for the blocks that `program`'s references point at.
@@ -21,21 +21,22 @@ pub fn of_blocks(
     let mut layouts = Layouts::default();
     for &(stage, resource) in resources {
         if let Some(packing) = resource.packing() {
-            let is_push_constant = resource.kind() == ResourceKind::PushConstant;
+            let role = if resource.kind() == ResourceKind::PushConstant { Role::PushConstants } else { Role::Data };
             let uniforms = if resource.is_default_block() { program.reflection().uniforms() } else { &[] };
-            layouts.add_block(resource.ty(), Context { stage, packing }, is_push_constant, initial_values(uniforms));
+            layouts.add_block(resource.ty(), Context { stage, packing }, role, initial_values(uniforms));
         }
     }
     for shader in program.shaders() {
         for reference in shader.reflection().buffer_references() {
             let context = Context { stage: shader.stage(), packing: reference.packing() };
-            layouts.add_block(reference.ty(), context, false, Vec::new());
+            layouts.add_block(reference.ty(), context, Role::Data, Vec::new());
         }
     }
     let records = &layouts.records;
     let wanted = (0..records.len()).map(|at| (records[at].0.name.as_str(), wanted_name(records, at)));
     let printer = Printer { names: &scope.claim_all(wanted.collect()), derives };
-    let (mut keys, mut items) = (Vec::new(), Vec::new());
+    let mut keys = Vec::new();
+    let mut items = Vec::new();
     for ((record, _), name) in records.iter().zip(printer.names) {
         // The key is the code with, for each struct's name, that struct's key. So it does not depend on the module.
         let key = Printer { names: &keys, derives }.key(record);
@@ -102,7 +103,8 @@ impl Printer<'_> {
     }
 
     pub fn record(&self, name: &str, doc: &str, record: &Record) -> String {
-        let (mut fields, mut parameters) = (Scope::default(), Scope::default());
+        let mut fields = Scope::default();
+        let mut parameters = Scope::default();
         let names =
             fields.claim_all(record.fields.iter().map(|field| (&*field.name, field_name(&field.name))).collect());
         let mut pads = 0..;
@@ -119,15 +121,18 @@ impl Printer<'_> {
         _ = writeln!(code, "{name} {}{} {{", record.size, padding(0, 0));
         for (at, (field, name)) in record.fields.iter().zip(names).enumerate() {
             // A parameter in upper case could be taken for one of the module's constants.
-            let (parameter, ty) = (parameters.claim(module_name(&field.name)), self.ty(&field.shape));
-            let (doc, offset) = (format!("`{}`", field.declaration), field.offset);
+            let parameter = parameters.claim(module_name(&field.name));
+            let ty = self.ty(&field.shape);
+            let doc = format!("`{}`", field.declaration);
+            let offset = field.offset;
             let after = padding(offset + field.size, at + 1);
             _ = writeln!(code, "#[doc = {doc:?}] {name} {parameter}: {ty} = {offset}{after},");
         }
         code += "}";
         for Initial { offset, scalar, value } in &record.initial {
             let shape = Shape::Scalar(*scalar);
-            let (field, plain) = (self.ty(&shape), constants::ty(&shape));
+            let field = self.ty(&shape);
+            let plain = constants::ty(&shape);
             _ = write!(code, " {offset}: {field}, {plain} = {};", constants::literal(&shape, &[*value]));
         }
         code + " }\n"
@@ -137,7 +142,8 @@ impl Printer<'_> {
     fn methods(&self, name: &str, element: &str, record: &Record) -> String {
         let mut code = String::new();
         if let Some(tail @ Tail { name: array, offset, stride, .. }) = &record.tail {
-            let (ty, is_padded) = (self.ty(&tail.element), tail.element_size < *stride);
+            let ty = self.ty(&tail.element);
+            let is_padded = tail.element_size < *stride;
             let body = if is_padded { &format!("{element}::new(value)") } else { "value.convert()" };
             _ = writeln!(
                 code,
@@ -147,11 +153,12 @@ impl Printer<'_> {
                  pub fn element(value: impl __shadebake::layout::Convert<{ty}>) -> {element} {{ {body} }}"
             );
         }
-        if let (true, Some(first), Some(last)) = (record.is_push_constant, record.fields.first(), record.fields.last())
+        if record.role == Role::PushConstants
+            && let Some((first, last)) = record.fields.first().zip(record.fields.last())
         {
             let doc = "The bytes of the push constants that the members take, in whole words.";
-            let (start, end) = (first.offset / 4 * 4, (last.offset + last.size).next_multiple_of(4));
-            _ = writeln!(code, "#[doc = {doc:?}] pub const RANGE: ::core::ops::Range<usize> = {start}..{end};");
+            let range = first.offset / 4 * 4..(last.offset + last.size).next_multiple_of(4);
+            _ = writeln!(code, "#[doc = {doc:?}] pub const RANGE: ::core::ops::Range<usize> = {range:?};");
         }
         if code.is_empty() { code } else { format!("impl {name} {{\n{code}}}\n") }
     }
@@ -163,8 +170,13 @@ impl Printer<'_> {
             let code = format!("#[doc = {doc:?}]\npub type {name} = {};\n", self.ty(&tail.element));
             return (name, code);
         }
-        let (shape, size) = (tail.element.clone(), tail.element_size);
-        let value = Field { name: "value".into(), declaration: format!("{}[i]", tail.name), shape, offset: 0, size };
+        let value = Field {
+            name: "value".into(),
+            declaration: format!("{}[i]", tail.name),
+            shape: tail.element.clone(),
+            offset: 0,
+            size: tail.element_size,
+        };
         let code = self.record(&name, &doc, &Record::of(vec![value], tail.stride));
         (name, code)
     }

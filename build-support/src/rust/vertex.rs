@@ -11,20 +11,28 @@ use super::structs::Printer;
 pub fn code(name: &str, inputs: &[Varying], derives: &[String]) -> Option<String> {
     let mut inputs: Vec<&Varying> = inputs.iter().collect();
     inputs.sort_by_key(|input| (input.location(), input.component()));
+    let mut fields = Vec::new();
+    let mut table = String::new();
+    let mut end = 0_u32;
     // Metal wants offsets and the stride in whole words.
-    let (mut fields, mut table, mut end, mut widest) = (Vec::new(), String::new(), 0_u32, 4);
+    let mut widest = 4;
     for input in inputs {
-        let (ty, name) = (input.ty(), input.name());
-        let (scalar, rows, vectors) = (ty.scalar()?, ty.rows(), ty.count()? * ty.columns());
-        let (offset, each) = (end.next_multiple_of(scalar.size().max(4)), rows * scalar.size());
+        let ty = input.ty();
+        let name = input.name();
+        let scalar = ty.scalar()?;
+        let rows = ty.rows();
+        let vectors = ty.count()? * ty.columns();
+        let offset = end.next_multiple_of(scalar.size().max(4));
+        let each = rows * scalar.size();
         for vector in 0..vectors {
-            let (location, offset) =
-                (input.location() + vector * (input.location_count() / vectors), offset + vector * each);
+            let location = input.location() + vector * (input.location_count() / vectors);
+            let offset = offset + vector * each;
             _ = write!(table, "Attribute::__new({name:?}, {location}, {offset}, Scalar::{scalar:?}, {rows}), ");
         }
         let size = vectors * each;
         fields.push(Field { name: name.into(), declaration: declaration(name, ty), shape: tight(ty)?, offset, size });
-        (end, widest) = (offset + size, widest.max(scalar.size()));
+        end = offset + size;
+        widest = widest.max(scalar.size());
     }
     let record = (end > 0).then(|| Record::of(fields, end.next_multiple_of(widest)))?;
     let code = Printer { names: &[], derives }.record(name, "The attributes of one vertex.", &record);

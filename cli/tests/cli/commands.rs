@@ -136,7 +136,8 @@ fn reflect_prints_json() {
     let fragment = FRAGMENT.replace("void", "layout(set = 1, binding = 2) uniform sampler2D picture;\nvoid");
     scratch.write("a.vert", VERTEX).write("a.frag", fragment);
     let programs: Value = serde_json::from_str(&scratch.passes("reflect --link a.vert a.frag")).unwrap();
-    let (stage, picture) = (&programs[0]["stages"][1], &programs[0]["resources"][0]);
+    let stage = &programs[0]["stages"][1];
+    let picture = &programs[0]["resources"][0];
     assert_eq!(json!([stage["file"], stage["stage"], stage["inputs"][0]["name"]]), json!(["a.frag", "fragment", "uv"]));
     assert_eq!(json!([picture["name"], picture["set"], picture["binding"]]), json!(["picture", 1, 2]));
 }

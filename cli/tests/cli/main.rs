@@ -52,7 +52,7 @@ impl Scratch {
     }
 
     fn files(&self, folder: &str) -> String {
-        shadebake_build::internal::walk(&self.0.path().join(folder), &|_| false).unwrap().join(" ")
+        shadebake_build::internal::walk(&self.0.path().join(folder)).unwrap().join(" ")
     }
 
     fn run(&self, arguments: &str) -> Run {

@@ -182,7 +182,8 @@ fn the_example_prints_the_edited_shader() {
     let copy = Copy::new();
     let mut example =
         Command::new(env!("CARGO_BIN_EXE_reload")).arg(copy.0.path()).stdout(Stdio::piped()).spawn().unwrap();
-    let (output, (sender, lines)) = (BufReader::new(example.stdout.take().unwrap()), mpsc::channel());
+    let output = BufReader::new(example.stdout.take().unwrap());
+    let (sender, lines) = mpsc::channel();
     thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
     let prints = |text| std::iter::from_fn(|| lines.recv_timeout(PATIENCE).ok()).any(|line| line.contains(text));
     let before = prints("sin(time * 2.5)");

@@ -69,7 +69,8 @@ unsafe fn bind_camera(gl: &glow::Context, program: glow::Program) -> Fallible<()
 unsafe fn bind_texture(gl: &glow::Context, program: glow::Program) -> Fallible<()> {
     const NAME: &str = lit::REFLECTION.resource("albedo").unwrap().glsl_name(VERSION);
     const UNIT: u32 = lit::gl_slot::ALBEDO;
-    let (size, texels) = (scene::TEXTURE_SIZE as i32, scene::texture());
+    let size = scene::TEXTURE_SIZE as i32;
+    let texels = scene::texture();
     unsafe {
         gl.uniform_1_i32(gl.get_uniform_location(program, NAME).as_ref(), UNIT as i32);
         gl.active_texture(glow::TEXTURE0 + UNIT);
@@ -89,7 +90,8 @@ pub fn render() -> Fallible<Vec<u8>> {
 
     let egl = unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() };
     let egl = egl.map_err(|error| format!("{error}; install the package libegl1"))?;
-    let (gl, vertices) = (context(&egl)?, scene::cube());
+    let gl = context(&egl)?;
+    let vertices = scene::cube();
     let mut pixels = vec![0; (WIDTH * HEIGHT * 4) as usize];
     unsafe {
         let program = program(&gl)?;

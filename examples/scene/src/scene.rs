@@ -29,9 +29,10 @@ pub fn cube() -> Vec<Vertex> {
 pub fn texture() -> Vec<u8> {
     const LETTER: [u8; 8] = [0, 0b0011_1110, 0b0010_0000, 0b0011_1100, 0b0010_0000, 0b0010_0000, 0b0010_0000, 0];
     let texel = |index: u32| {
-        let (column, row) = (index % TEXTURE_SIZE / 8, index / TEXTURE_SIZE / 8);
+        let column = index % TEXTURE_SIZE / 8;
+        let row = index / TEXTURE_SIZE / 8;
         match LETTER[row as usize] << column & 0x80 {
-            0 if (column + row) % 2 == 0 => [255, 255, 255, 255],
+            0 if (column + row).is_multiple_of(2) => [255, 255, 255, 255],
             0 => [170, 170, 170, 255],
             _ => [25, 25, 25, 255],
         }
@@ -40,7 +41,8 @@ pub fn texture() -> Vec<u8> {
 }
 
 pub fn camera() -> Camera {
-    let (eye, lamp) = (vec3(2.2, 2.6, 5.0), vec3(-2.0, 4.5, 3.5));
+    let eye = vec3(2.2, 2.6, 5.0);
+    let lamp = vec3(-2.0, 4.5, 3.5);
     let projection = proj::vulkan::perspective(0.8, WIDTH as f32 / HEIGHT as f32, 1.0, 20.0);
     Camera::new(projection * view::look_at_mat4(eye, vec3(0.0, 0.5, 0.0), Vec3::Y), eye, lamp)
 }

@@ -21,7 +21,8 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
             source: wgpu::ShaderSource::Wgsl(text.into()),
         })
     };
-    let (resources, inputs) = (lit::REFLECTION.resources(), lit::vertex::SHADER.reflection());
+    let resources = lit::REFLECTION.resources();
+    let inputs = lit::vertex::SHADER.reflection();
     let entries: Vec<_> = bind_group_layout_entries(resources, 0).collect();
     let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -104,11 +105,13 @@ fn bind_group(device: &wgpu::Device, queue: &wgpu::Queue, layout: &wgpu::BindGro
 /// Gives RGBA pixels, whose first row is the top.
 pub fn render() -> Fallible<Vec<u8>> {
     let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
-    let (required_features, required_limits) = (wgpu::Features::IMMEDIATES, adapter.limits());
+    let required_features = wgpu::Features::IMMEDIATES;
+    let required_limits = adapter.limits();
     let wanted = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
 
-    let (pipeline, vertices) = (pipeline(&device), scene::cube());
+    let pipeline = pipeline(&device);
+    let vertices = scene::cube();
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
     let [color, depth] = [COLOR, DEPTH].map(|format| device.create_texture(&texture(WIDTH, HEIGHT, format, usage)));
     let [r, g, b, a] = scene::SKY.map(f64::from);

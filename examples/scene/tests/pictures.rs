@@ -27,7 +27,8 @@ fn the_pictures_agree() {
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && !printed.contains("Validation Error"), "{printed}");
 
-    let (vulkan, opengl) = (load(&folder.join("vulkan.png")), load(&folder.join("opengl-es.png")));
+    let vulkan = load(&folder.join("vulkan.png"));
+    let opengl = load(&folder.join("opengl-es.png"));
     // The APIs may give a pixel whose centre is on an edge to different triangles.
     let share = difference(&vulkan, opengl.iter().flatten());
     assert!(share < 0.001, "{share} of the pixels differ");

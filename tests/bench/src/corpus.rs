@@ -18,7 +18,8 @@ pub struct Shader {
 
 /// Every file under `folder` whose name states a stage, in the order of their paths.
 pub fn read(folder: &Path) -> io::Result<Vec<Shader>> {
-    let (mut pending, mut shaders): (Vec<PathBuf>, Vec<Shader>) = (vec![folder.to_owned()], Vec::new());
+    let mut pending: Vec<PathBuf> = vec![folder.to_owned()];
+    let mut shaders: Vec<Shader> = Vec::new();
     while let Some(path) = pending.pop() {
         let name = path.display().to_string();
         if path.is_dir() {

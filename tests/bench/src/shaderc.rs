@@ -62,8 +62,11 @@ impl Shaderc {
     }
 
     fn translate(&self, shader: &Shader, version: usize) -> Option<usize> {
-        let (name, text, kind) = (CString::new(shader.name.as_str()).ok()?, &shader.text, kind(shader.stage)?);
-        let (main, options) = (c"main".as_ptr(), self.options[version]);
+        let name = CString::new(shader.name.as_str()).ok()?;
+        let text = &shader.text;
+        let kind = kind(shader.stage)?;
+        let main = c"main".as_ptr();
+        let options = self.options[version];
         // SAFETY: the strings outlive the call, and the result is released once, after its last use.
         unsafe {
             let result =

@@ -15,7 +15,8 @@ pub struct Passes {
 
 pub fn print(passes: &Passes) {
     let levels = [("opt-level 3", &passes.optimised), ("opt-level 0", &passes.unoptimised)];
-    let (ours, total) = (&passes.optimised[0], passes.shaderc.0.len());
+    let ours = &passes.optimised[0];
+    let total = passes.shaderc.0.len();
     let taken = |pass: &Pass| pass.0.iter().flatten().count();
     println!("Of {total} shaders, shadebake takes {} and shaderc {}.", taken(ours), taken(&passes.shaderc));
 

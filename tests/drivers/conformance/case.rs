@@ -164,7 +164,7 @@ fn plain_shaders(folder: &Path, files: &[PathBuf], settings: &Settings) -> Resul
     for file in files {
         let Some(stage) = Stage::from_file_name(&file.to_string_lossy()) else { continue };
         let name = file.strip_prefix(folder).ok().filter(|name| !name.as_os_str().is_empty()).unwrap_or(file);
-        let name = if settings.link && stage <= Stage::Fragment { name.with_extension("") } else { name.to_owned() };
+        let name = if settings.link && stage.is_graphics() { name.with_extension("") } else { name.to_owned() };
         programs.entry(name.display().to_string()).or_default().push((stage, file));
     }
     let total = programs.len();
@@ -177,8 +177,8 @@ fn plain_shaders(folder: &Path, files: &[PathBuf], settings: &Settings) -> Resul
             Ok(Source::new(file.to_string_lossy(), fs::read(file).map_err(unreadable(file))?))
         };
         let sources = stages.into_iter().map(read).collect::<Result<_, String>>()?;
-        let (expect, options) =
-            (Expect::ValidOrUnsupported, Options::new().robust(settings.robust).minify(settings.minify));
+        let expect = Expect::ValidOrUnsupported;
+        let options = Options::new().robust(settings.robust).minify(settings.minify);
         cases.push(Case { name, expect, sources, options, first_error: None, draws: Vec::new() });
     }
     Ok(Suite { name: folder.display().to_string(), total, cases })

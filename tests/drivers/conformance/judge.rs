@@ -183,14 +183,18 @@ pub fn judge(cases: &[Case], aim: Aim, depth: Depth) -> Vec<Verdict> {
         return cases.iter().map(draw).collect();
     }
     let start = |case: &Case| {
-        let (owned, target) = (case.clone(), target(case, aim));
+        let owned = case.clone();
+        let target = target(case, aim);
         let next = guarded(&case.name, move || translated(&owned, target, depth));
         next.unwrap_or_else(|message| Next::Done(Verdict::Failed(message)))
     };
     let next: Vec<Next> = cases.iter().map(start).collect();
     let mut verdicts = vec![None; cases.len()];
     for &wanted in Target::ALL {
-        let (mut validated, mut programs, mut draws, mut tasks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut validated = Vec::new();
+        let mut programs = Vec::new();
+        let mut draws = Vec::new();
+        let mut tasks = Vec::new();
         for (index, next) in next.iter().enumerate() {
             match next {
                 Next::Validate(target, program) if *target == wanted => {

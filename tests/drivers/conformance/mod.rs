@@ -77,7 +77,8 @@ pub fn run(settings: &Settings) -> Result<bool, String> {
                 }
             });
         }
-        let (mut done, mut shown) = (0, Instant::now());
+        let mut done = 0;
+        let mut shown = Instant::now();
         let pause = Duration::from_secs(if stderr().is_terminal() { 2 } else { 30 });
         for (suite, cases, verdicts) in receiver {
             cases.iter().zip(verdicts).try_for_each(|(case, verdict)| report.add(suite, case, verdict))?;

@@ -96,10 +96,9 @@ impl<'a> Report<'a> {
         let settings = self.settings;
         let excuse = self.excuse(case).filter(|_| matches!(verdict, Verdict::Failed(_))).map(str::to_owned);
         let counts = &mut self.counts[suite];
-        let show = |shown: bool, kind: &str, message: &str| match settings.dump {
+        let show = |kind: &str, message: &str| match settings.dump {
             true => say(&format!("{kind} {}: {message}", case.name)),
-            false if shown => say(&format!("{kind} {}: {:.400}", case.name, message.trim().replace('\n', " "))),
-            false => {}
+            false => say(&format!("{kind} {}: {:.400}", case.name, message.trim().replace('\n', " "))),
         };
         if case.first_error.is_some() {
             counts.lines += 1;
@@ -113,21 +112,27 @@ impl<'a> Report<'a> {
             }
             Verdict::WrongLine(message) => {
                 counts.passed += 1;
-                show(settings.show_lines, "LINE", &message);
+                if settings.show_lines || settings.dump {
+                    show("LINE", &message);
+                }
             }
             Verdict::Refused(message) if !settings.deny_refusals => {
                 counts.refused += 1;
-                show(settings.show_skipped, "REFUSED", &message);
+                if settings.show_skipped || settings.dump {
+                    show("REFUSED", &message);
+                }
                 *self.refusals.entry(message).or_default() += 1;
             }
             _ if let Some(reason) = excuse => {
                 counts.excused += 1;
-                show(settings.show_skipped, "EXCUSED", &reason);
+                if settings.show_skipped || settings.dump {
+                    show("EXCUSED", &reason);
+                }
             }
             Verdict::Refused(message) | Verdict::Unlisted(message) | Verdict::Failed(message) => {
                 counts.failed += 1;
                 self.failed.push(&case.name);
-                show(true, "FAIL", &message);
+                show("FAIL", &message);
             }
         }
         Ok(())

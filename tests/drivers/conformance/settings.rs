@@ -137,7 +137,10 @@ impl Settings {
                 "--verdicts" => settings.depth = Depth::Verdict,
                 "--no-run" => settings.depth = Depth::Translate,
                 "--no-draw" => settings.depth = Depth::Validate,
-                "--peer" => (settings.depth, settings.link) = (Depth::Peer, false),
+                "--peer" => {
+                    settings.depth = Depth::Peer;
+                    settings.link = false;
+                }
                 "--no-link" => settings.link = false,
                 "--robust" => settings.robust = true,
                 "--minify" => settings.minify = true,
@@ -162,7 +165,10 @@ impl Settings {
                         return Err(format!("there is no shard {text}"));
                     }
                 }
-                "--dump" => (settings.dump, settings.names) = (true, Some([value()?].into())),
+                "--dump" => {
+                    settings.dump = true;
+                    settings.names = Some([value()?].into());
+                }
                 "--lines" => settings.show_lines = true,
                 "--skipped" => settings.show_skipped = true,
                 "--failed" => settings.failed = Some(value()?.into()),

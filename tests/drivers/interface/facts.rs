@@ -150,7 +150,8 @@ impl<'a> Facts<'a> {
             }
             Op::TypeImage => {
                 // Vulkan ignores the word for depth.
-                let (dim, format) = (Dim::from_u32(words[2]), ImageFormat::from_u32(words[7]));
+                let dim = Dim::from_u32(words[2]);
+                let format = ImageFormat::from_u32(words[7]);
                 self.say(path, format!("{dim:?} {format:?}, arrayed, multisampled and sampled {:?}", &words[4..7]));
                 self.ty(path, words[1], &[]);
             }

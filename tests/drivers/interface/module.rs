@@ -32,7 +32,8 @@ fn text(words: &[u32]) -> String {
 impl<'a> Module<'a> {
     /// Reads a valid module.
     pub fn new(words: &'a [u32]) -> Self {
-        let (mut module, mut rest) = (Self::default(), &words[5..]);
+        let mut module = Self::default();
+        let mut rest = &words[5..];
         while let [head, ..] = *rest {
             let (own, later) = rest.split_at(head as usize >> 16);
             module.add(Instruction { op: Op::from_u32(head & 0xffff).expect("a known opcode"), words: &own[1..] });

@@ -9,7 +9,7 @@ use shadebake_translator::{Diagnostics, GlslVersion, Options, Program, Source, T
 
 use crate::native::{Draw, Format, Sampler, Texture, Work};
 
-pub use outcome::Outcome;
+pub use outcome::{Origin, Outcome};
 pub use plain::{Plain, bytes, values};
 
 /// Two counter-clockwise triangles (where y is up) that cover the target.
@@ -95,7 +95,8 @@ impl Job {
         let version = text.lines().find(|line| line.trim_start().starts_with("#version")).unwrap_or("").trim();
         let old = ["", "100", "110", "120"].contains(&version.split_whitespace().nth(1).unwrap_or(""));
         let (input, output) = if old { ("attribute", "varying") } else { ("in", "out") };
-        let (mut declaration, mut statement) = (String::new(), "");
+        let mut declaration = String::new();
+        let mut statement = "";
         if let Some((before, _)) = text.split_once("vec2 uv;") {
             let located = before.rsplit(';').next().is_some_and(|qualifiers| qualifiers.contains("location"));
             declaration = format!("{}{output} vec2 uv;\n", if located { "layout(location = 0) " } else { "" });

@@ -21,16 +21,33 @@ pub struct Outcome {
     pub targets: Vec<Texture>,
     /// The depth target, with rows like the colour targets'.
     pub depth: Option<Texture>,
-    /// Whether row 0 is the bottom of the picture, as in OpenGL.
-    pub bottom_up: bool,
+    /// Where row 0 lies in the picture.
+    pub origin: Origin,
+}
+
+/// The edge of the picture at which an API's window y is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Origin {
+    /// As in Vulkan, Metal and wgpu.
+    #[default]
+    Top,
+    /// As in OpenGL.
+    Bottom,
 }
 
 impl Outcome {
     /// What Vulkan or OpenGL gave, under the names in the plan.
-    pub fn new(readback: Readback, bottom_up: bool) -> Self {
+    pub fn new(readback: Readback, origin: Origin) -> Self {
         let Readback { buffers, active_blocks, counters, images, targets, depth } = readback;
-        let (buffers, images) = (BTreeMap::from_iter(buffers), BTreeMap::from_iter(images));
-        Self { buffers, active_blocks, counters: BTreeMap::from_iter(counters), images, targets, depth, bottom_up }
+        Self {
+            buffers: BTreeMap::from_iter(buffers),
+            active_blocks,
+            counters: BTreeMap::from_iter(counters),
+            images: BTreeMap::from_iter(images),
+            targets,
+            depth,
+            origin,
+        }
     }
 
     /// The storage block `name`, as an array of one type.
@@ -49,7 +66,7 @@ impl Outcome {
     /// The pixels of the first target as they would be on screen: row by row from the top left.
     pub fn picture(&self) -> Vec<Vec<f64>> {
         let [width, height, _] = self.targets[0].size;
-        let row = |y: u32| if self.bottom_up { height - 1 - y } else { y };
+        let row = |y: u32| if self.origin == Origin::Bottom { height - 1 - y } else { y };
         (0..width * height).map(|index| self.targets[0].texel(index % width, row(index / width))).collect()
     }
 }

@@ -99,7 +99,8 @@ fn messages(printed: &str) -> Vec<Message<'_>> {
         }
         let mut numbers = line.strip_prefix("source").unwrap_or("").split(':').map(|number| number.parse().ok());
         if let Some(last) = messages.last_mut().filter(|last| last.source.is_none()) {
-            (last.source, last.line) = (numbers.next().flatten(), numbers.next().flatten().unwrap_or(0));
+            last.source = numbers.next().flatten();
+            last.line = numbers.next().flatten().unwrap_or(0);
         }
     }
     messages
@@ -127,7 +128,15 @@ impl From<io::Error> for Refusal {
     }
 }
 
-fn attempt(units: &[&Unit<'_>], link: bool) -> Result<Built, Refusal> {
+/// How far clang takes a batch.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Check,
+    Program,
+}
+
+fn attempt(units: &[&Unit<'_>], goal: Goal) -> Result<Built, Refusal> {
+    let link = goal == Goal::Program;
     let clang = Clang::get().map_err(Refusal::Unexplained)?;
     let built = Built(tempfile::tempdir()?);
     let mut code: String = units.iter().map(|unit| unit.code.as_str()).collect();
@@ -139,7 +148,8 @@ fn attempt(units: &[&Unit<'_>], link: bool) -> Result<Built, Refusal> {
         }
         code.push_str("} }\n");
     }
-    let (source, object) = (built.0.path().join("batch.clcpp"), built.0.path().join("batch.o"));
+    let source = built.0.path().join("batch.clcpp");
+    let object = built.0.path().join("batch.o");
     fs::write(&source, code)?;
     let output = match units {
         [only] if link && only.source.build == Build::FastMath => clang.optimise(&source, &object)?,
@@ -160,16 +170,16 @@ fn attempt(units: &[&Unit<'_>], link: bool) -> Result<Built, Refusal> {
     Ok(built)
 }
 
-/// Builds the units, into programs if `link` is set, and gives each one's number and result.
+/// Builds the units, and gives each one's number and result.
 ///
 /// A unit passes only in a call of clang that has no error at all, because clang reports a mistake in a template's
 /// instance only for the first source that makes it.
-pub fn build(units: &[Unit<'_>], link: bool) -> Vec<(usize, Result<Arc<Built>, String>)> {
+pub fn build(units: &[Unit<'_>], goal: Goal) -> Vec<(usize, Result<Arc<Built>, String>)> {
     let (alone, together): (Vec<&Unit<'_>>, Vec<&Unit<'_>>) = units.iter().partition(|unit| unit.alone);
     let mut batches: Vec<Vec<&Unit<'_>>> = alone.chunks(1).chain(together.chunks(BATCH)).map(<[_]>::to_vec).collect();
     let mut results = Vec::new();
     while let Some(mut batch) = batches.pop() {
-        match attempt(&batch, link).map(Arc::new) {
+        match attempt(&batch, goal).map(Arc::new) {
             Ok(built) => {
                 let checked = |unit: &&Unit<'_>| (unit.number, apple::check(unit.source).map(|()| Arc::clone(&built)));
                 results.extend(batch.iter().map(checked));

@@ -54,7 +54,8 @@ impl<'a> Entry<'a> {
             self.resources.extend(slots.map(|slot| (kind, slot, parameter.clone())));
         }
         if let (Some(("buffer", slot)), Some(at)) = (slot, parameter.ty.iter().rposition(|&w| w == "&" || w == "*")) {
-            let (pointee, sign) = (parameter.ty[..at].join(" ").replace("coherent ( device ) ", ""), parameter.ty[at]);
+            let pointee = parameter.ty[..at].join(" ").replace("coherent ( device ) ", "");
+            let sign = parameter.ty[at];
             let star = if sign == "&" { "*" } else { "" };
             let _ = write!(self.code, "{pointee}{sign} {variable} = {star}({pointee}*)__runtime::buffer({slot}); ");
             return Ok(());

@@ -31,7 +31,8 @@ pub fn dispatch(caller: &mut Caller<'_>, kernel: &Entry<'_>, groups: [u32; 3], s
     let mut threads = Vec::new();
     for number in 0..groups.iter().product::<u32>() * count {
         let index = number % count;
-        let (group, local) = (position(number / count, groups), position(index, size));
+        let group = position(number / count, groups);
+        let local = position(index, size);
         let value = |input: &Declaration<'_>| -> Result<Slot, String> {
             let [x, y, z] = match input.attributes.first().map_or("", |attribute| attribute.name) {
                 "thread_position_in_grid" => array::from_fn(|axis| group[axis] * size[axis] + local[axis]),

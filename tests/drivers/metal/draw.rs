@@ -77,7 +77,8 @@ impl Pipeline<'_> {
         // Primitives are shaded together, unless one's fragments may read what an earlier one has written.
         let reads_targets = self.fragment.inputs.iter().any(|input| input.has("color"));
         for together in primitives.chunks(if reads_targets { 1 } else { usize::MAX }) {
-            let (mut fragments, mut threads) = (Vec::new(), Vec::new());
+            let mut fragments = Vec::new();
+            let mut threads = Vec::new();
             for primitive in together {
                 for fragment in self.rasterize(primitive, &mut framebuffer) {
                     let value = |(input, source): (_, &Option<usize>)| match *source {
@@ -162,7 +163,8 @@ impl Pipeline<'_> {
 
     /// Whole quads, each of which covers something.
     fn rasterize(&self, primitive: &Assembled<'_>, framebuffer: &mut Framebuffer<'_>) -> Vec<Fragment> {
-        let ([width, height], samples) = (self.draw.size, self.draw.samples);
+        let [width, height] = self.draw.size;
+        let samples = self.draw.samples;
         let by_sample = |input: &Declaration<'_>| input.has("sample_id") || interpolation(input).starts_with("sample");
         let passes = if self.fragment.inputs.iter().any(by_sample) { samples } else { 1 };
         // Distances that the function does not have are zero, and clip nothing.
@@ -179,7 +181,8 @@ impl Pipeline<'_> {
         let mut fragments = Vec::new();
         let across = width.div_ceil(2);
         for number in 0..across * height.div_ceil(2) * passes {
-            let (quad, sample) = (number / passes, number % passes);
+            let quad = number / passes;
+            let sample = number % passes;
             let quad: [Fragment; 4] = array::from_fn(|lane| {
                 let pixel = [quad % across * 2 + lane as u32 % 2, quad / across * 2 + lane as u32 / 2];
                 let covered = (sample..sample + samples / passes).filter_map(|sample| cover(pixel, sample)).collect();
@@ -215,7 +218,8 @@ impl Pipeline<'_> {
         fragment: &Fragment,
         framebuffer: &Framebuffer<'_>,
     ) -> Result<Slot, String> {
-        let (probe, [x, y]) = (Self::probe(primitive, fragment.pixel, CENTRE), fragment.pixel);
+        let probe = Self::probe(primitive, fragment.pixel, CENTRE);
+        let [x, y] = fragment.pixel;
         Ok(match input.attributes[0].name {
             "position" => words([f64::from(x) + 0.5, f64::from(y) + 0.5, probe.depth, probe.inverse_w]),
             "point_coord" => words([probe.point_coord[0], probe.point_coord[1], 0.0, 0.0]),

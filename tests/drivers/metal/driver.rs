@@ -56,7 +56,8 @@ fn bind(binding: &Binding<'_>, run: &mut Run<'_>) {
 
 /// Each column and each element of an array is an attribute of its own.
 fn add_attribute(attribute: &Attribute<'_>, attributes: &mut BTreeMap<u32, Vec<Slot>>) {
-    let (input, ty) = (attribute.input, attribute.input.ty());
+    let input = attribute.input;
+    let ty = input.ty();
     let is_float = matches!(ty.scalar(), Some(Scalar::F16 | Scalar::F32));
     let word = |value: f64| if is_float { (value as f32).to_bits() } else { value as i64 as u32 };
     for (vertex, components) in attribute.vertices.iter().enumerate() {
@@ -114,7 +115,8 @@ fn outcome(task: &Task<'_>, bindings: &[Binding<'_>], finished: Finished) -> Out
 impl Driver for StandIn {
     fn run_all(&self, tasks: &[Task<'_>]) -> Vec<Result<Outcome, String>> {
         let texts: Vec<Cow<'_, str>> = tasks.iter().map(text).collect();
-        let (mut runs, mut planned) = (Vec::new(), Vec::new());
+        let mut runs = Vec::new();
+        let mut planned = Vec::new();
         for (task, text) in tasks.iter().zip(&texts) {
             planned.push(task.bindings(Target::Msl).and_then(|bindings| {
                 runs.push(plan(task, text, &bindings)?);

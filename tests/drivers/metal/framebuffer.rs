@@ -48,7 +48,8 @@ impl<'a> Framebuffer<'a> {
             outputs
                 .position(|output| output.index("color") == Some(target) && output.index("index").unwrap_or(0) == index)
         };
-        let (mut colours, mut outputs) = (Vec::new(), Vec::new());
+        let mut colours = Vec::new();
+        let mut outputs = Vec::new();
         for (&format, target) in draw.targets.iter().zip(0..) {
             let output = find(target, 0);
             let fits = |(scalar, lanes)| holds(format, scalar) && lanes >= format.components();
@@ -95,7 +96,8 @@ impl<'a> Framebuffer<'a> {
 
     /// The colour targets, each pixel the mean of its samples, and the depth target.
     pub fn resolve(&self) -> (Vec<Texture>, Option<Texture>) {
-        let (size, samples) = ([self.draw.size[0], self.draw.size[1], 1], self.draw.samples);
+        let size = [self.draw.size[0], self.draw.size[1], 1];
+        let samples = self.draw.samples;
         let resolve = |(&format, colours): (&Format, &Vec<[f64; 4]>)| {
             Texture::from_fn(Shape::D2, format, size, 1, |[x, y, _], _| {
                 let pixel = &colours[self.index([x, y], 0)..][..samples as usize];

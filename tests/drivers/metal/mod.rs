@@ -21,7 +21,7 @@ pub use process::Resources;
 pub use run::{Finished, Run, run_all};
 pub use shadebake_translator::MetalVersion;
 
-use batch::Unit;
+use batch::{Goal, Unit};
 use outline::Outline;
 use token::Mistake;
 
@@ -82,7 +82,7 @@ pub fn check_all(sources: &[Source<'_>]) -> Vec<Result<(), String>> {
         let unit = source.outline().and_then(|outline| Unit::new(number, source, &outline, ""));
         results.push(unit.map(|unit| units.push(unit)));
     }
-    for (number, result) in batch::build(&units, false) {
+    for (number, result) in batch::build(&units, Goal::Check) {
         results[number] = result.map(drop);
     }
     results

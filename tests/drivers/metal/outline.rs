@@ -174,7 +174,8 @@ impl<'a> Outline<'a> {
             match (tokens.text(start), braces) {
                 ("namespace", Some(body)) => {
                     end = body.end;
-                    let (name, first) = (tokens.text(start + 1), self.functions.len());
+                    let name = tokens.text(start + 1);
+                    let first = self.functions.len();
                     variables.extend(self.scope(body));
                     self.functions[first..].iter_mut().for_each(|inner| _ = inner.namespace.get_or_insert(name));
                 }
@@ -223,7 +224,8 @@ impl<'a> Outline<'a> {
         let end = tokens.code[stop].partner;
         let head = Declaration::new(tokens, start..open);
         let stage = head.ty.iter().find_map(|word| Stage::from_keyword(word));
-        let (qualifiers, body) = (close + 1..stop, stop + 1..end);
+        let qualifiers = close + 1..stop;
+        let body = stop + 1..end;
         self.functions.push(Function { stage, namespace: None, head, parameters, qualifiers, body });
         end
     }

@@ -105,7 +105,8 @@ impl Message {
     }
 
     fn sampler(&mut self, sampler: &Sampler) {
-        let (filter, address) = (sampler.filter as u32, u32::from(sampler.address == Address::Repeat));
+        let filter = sampler.filter as u32;
+        let address = u32::from(sampler.address == Address::Repeat);
         let compare = match sampler.compare {
             None => 0,
             Some(Compare::LessEqual) => 0b011,
@@ -132,7 +133,8 @@ impl Message {
             _ => (3, &[Shape::CubeArray]),
         };
         let scalar = parameter.ty.iter().skip_while(|&&word| word != name).nth(2).unwrap_or(&"");
-        let (shape, format) = (texture.shape, texture.format);
+        let shape = texture.shape;
+        let format = texture.format;
         if !shapes.contains(&shape) || !holds(format, scalar) || name.starts_with("depth") && format != Format::Depth {
             return Err(format!("a {shape:?} texture of {format:?} cannot be bound to a `{name}<{scalar}>`"));
         }
@@ -163,7 +165,8 @@ impl Caller<'_> {
         threads: &[Thread],
     ) -> Result<Vec<Option<Vec<Slot>>>, String> {
         let is_fragment = usize::from(entry.stage == Stage::Fragment);
-        let (input_slots, output_slots) = (entry.inputs.len(), entry.output_slots());
+        let input_slots = entry.inputs.len();
+        let output_slots = entry.output_slots();
         let mut message = Message::default();
         message.words([2 * self.source + is_fragment, is_fragment].map(|word| word as u32));
         message.words([self.target_samples]);
@@ -200,7 +203,8 @@ impl Caller<'_> {
         self.process.exchange(&mut reply)?;
         let mut starts = starts.into_iter();
         let mut restore = |contents: &mut Vec<u8>| {
-            let (start, length) = (starts.next().expect("it was sent"), contents.len());
+            let start = starts.next().expect("it was sent");
+            let length = contents.len();
             contents.copy_from_slice(&reply[start..start + length]);
         };
         for (_, slot, _) in of_kind("buffer") {

@@ -60,7 +60,9 @@ impl Primitive {
             }
             // A line covers one pixel across the axis that it mostly runs along. It leaves out its last one.
             [a, b] => {
-                let (from, to, at) = (window(a), window(b), [x, y]);
+                let from = window(a);
+                let to = window(b);
+                let at = [x, y];
                 let along = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
                 let share = (at[along] - from[along]) / (to[along] - from[along]);
                 let across = at[1 - along] - from[1 - along] - share * (to[1 - along] - from[1 - along]);
@@ -68,7 +70,8 @@ impl Primitive {
                 [(1.0 - share) / a[2], share / b[2], 0.0]
             }
             _ => {
-                let (centre, w) = (window(self.corners[0]), self.corners[0][2]);
+                let centre = window(self.corners[0]);
+                let w = self.corners[0][2];
                 probe.point_coord = [x - centre[0], y - centre[1]].map(|offset| offset / self.point_size + 0.5);
                 probe.inside = w > 0.0 && probe.point_coord.iter().all(|share| (0.0..1.0).contains(share));
                 [1.0 / w, 0.0, 0.0]

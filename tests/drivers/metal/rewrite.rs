@@ -25,7 +25,8 @@ impl Edits<'_> {
 
     fn apply(mut self, text: &str) -> String {
         self.list.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut result, mut done) = (String::new(), 0);
+        let mut result = String::new();
+        let mut done = 0;
         for (range, replacement) in &self.list {
             result.push_str(&text[done..range.start]);
             result.push_str(replacement);
@@ -37,7 +38,8 @@ impl Edits<'_> {
     /// `c ? a : b` becomes `c ? __value((a)) : __value(b)`.
     fn conditional(&mut self, question: usize) {
         let tokens = self.tokens;
-        let (mut open, mut colon) = (0, None);
+        let mut open = 0;
+        let mut colon = None;
         let end = tokens.siblings(question + 1, tokens.code.len()).find(|&index| {
             match tokens.text(index) {
                 "?" => open += 1,
@@ -59,7 +61,8 @@ impl Edits<'_> {
 
     /// `threadgroup T name[2];` becomes a reference to memory that the runtime keeps for the threadgroup.
     fn threadgroup_variable(&mut self, variable: &Declaration<'_>) {
-        let (name, number) = (variable.name, variable.span.start);
+        let name = variable.name;
+        let number = variable.span.start;
         let Some(position) = variable.span.clone().rev().find(|&index| self.tokens.text(index) == name) else { return };
         self.before(variable.span.start, "typedef ");
         self.replace(&self.tokens.code[position], &format!("__Shared{number}"));

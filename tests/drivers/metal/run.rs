@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Source;
-use super::batch::{Unit, build};
+use super::batch::{Goal, Unit, build};
 use super::caller::Entry;
 use super::dispatch::dispatch;
 use super::draw::Pipeline;
@@ -69,7 +69,8 @@ impl<'a> Run<'a> {
         let outline = self.source.outline()?;
         let entries: Vec<_> =
             self.stages().iter().map(|&stage| Entry::new(&outline, stage)).collect::<Result<_, _>>()?;
-        let (first, second) = (&entries[0].code, entries.get(1).map_or("", |entry| &entry.code));
+        let first = &entries[0].code;
+        let second = entries.get(1).map_or("", |entry| &entry.code);
         let caller = format!("void __call(bool __second) {{ if (__second) {{ {second} }} else {{ {first} }} }}");
         Ok((Unit::new(number, self.source, &outline, &caller)?, entries))
     }
@@ -84,7 +85,8 @@ impl<'a> Run<'a> {
             Work::Dispatch(groups) => dispatch(&mut caller, &entries[0], *groups, self.group_size)?,
             Work::Draw(draw) => {
                 caller.target_samples = draw.samples;
-                let (attributes, attachments) = (&self.attributes, &self.attachments);
+                let attributes = &self.attributes;
+                let attachments = &self.attachments;
                 let pipeline = Pipeline { draw, vertex: &entries[0], fragment: &entries[1], attributes, attachments };
                 (finished.targets, finished.depth) = pipeline.run(&mut caller)?;
             }
@@ -95,7 +97,9 @@ impl<'a> Run<'a> {
 
 /// Checks and runs each. Equal texts are compiled once, and different ones together, so one call for many is quick.
 pub fn run_all(runs: &[Run<'_>]) -> Vec<Result<Finished, String>> {
-    let (mut units, mut entries, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut units = Vec::new();
+    let mut entries = Vec::new();
+    let mut known = HashMap::new();
     let mut numbers = Vec::new();
     for run in runs {
         numbers.push(*known.entry((run.source, run.stages().len())).or_insert_with(|| {
@@ -107,7 +111,7 @@ pub fn run_all(runs: &[Run<'_>]) -> Vec<Result<Finished, String>> {
             entries.len() - 1
         }));
     }
-    let programs: HashMap<usize, _> = build(&units, true).into_iter().collect();
+    let programs: HashMap<usize, _> = build(&units, Goal::Program).into_iter().collect();
 
     // A process serves one run after another, until one stops it or needs other function constants.
     let mut running: Option<(_, Process)> = None;

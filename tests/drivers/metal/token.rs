@@ -66,7 +66,8 @@ fn length(rest: &str) -> usize {
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Result<Self, Mistake> {
         let mut tokens = Self { code: Vec::new(), directives: Vec::new() };
-        let (mut start, mut line) = (0, 1);
+        let mut start = 0;
+        let mut line = 1;
         while let Some(&first) = text.as_bytes().get(start) {
             if first.is_ascii_whitespace() {
                 line += usize::from(first == b'\n');
@@ -120,7 +121,8 @@ impl<'a> Tokens<'a> {
     /// expression ends. Going backwards pairs the inner ones first.
     fn pair_angles(&mut self) {
         for open in (1..self.code.len()).rev() {
-            let (before, token) = (self.code[open - 1], self.code[open]);
+            let before = self.code[open - 1];
+            let token = self.code[open];
             if token.text != "<" || !(before.text == "template" || before.is_word() && before.end() == token.start) {
                 continue;
             }

@@ -131,7 +131,8 @@ pub fn run_opengl(plan: opengl::Plan) -> Result<Readback, String> {
 /// The `main` of a worker, which must be a command called `driver`. It serves the socket that is its standard input.
 pub fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (mut vulkan, mut opengl) = (None, None);
+    let mut vulkan = None;
+    let mut opengl = None;
     while let Ok(request) = receive(&socket) {
         let result = match request {
             Request::Vulkan(plan) => match vulkan.get_or_insert_with(vulkan::Runner::new) {

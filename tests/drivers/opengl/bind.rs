@@ -125,7 +125,8 @@ impl Binder<'_> {
         let named = |name: Option<&str>| -> Vec<_> {
             bindings.iter().filter(|binding| Some(binding.resource.name()) == name).collect()
         };
-        let (textures, samplers) = (named(Some(combined.texture())), named(combined.sampler()));
+        let textures = named(Some(combined.texture()));
+        let samplers = named(combined.sampler());
         let array = samplers.first().is_some_and(|sampler| !sampler.resource.ty().array().is_empty())
             && textures.first().is_some_and(|texture| texture.resource.ty().array().is_empty());
         for (index, element) in if array { &samplers } else { &textures }.iter().enumerate() {
@@ -134,7 +135,8 @@ impl Binder<'_> {
             if let Some(Binding { content: Content::Sampler(sampler), .. }) = samplers.get(index).or(samplers.first()) {
                 texture.sampler = *sampler;
             }
-            let (name, unit) = (format!("{}{}", combined.name(), indices(element)), combined.gl_slot() + index as u32);
+            let name = format!("{}{}", combined.name(), indices(element));
+            let unit = combined.gl_slot() + index as u32;
             self.image(name, &element.name, self.unit(unit), texture);
         }
     }
@@ -149,7 +151,8 @@ pub fn bind(task: &Task<'_>, version: GlslVersion, plan: &mut Plan) -> Result<Na
             plan.attributes.push((name.to_owned(), parts.flatten().copied().collect()));
         }
     }
-    let (reflection, bindings) = (task.program.reflection(), task.bindings(version.target())?);
+    let reflection = task.program.reflection();
+    let bindings = task.bindings(version.target())?;
     let combined: Vec<_> = reflection.combined_samplers().iter().filter(|made| made.version() == version).collect();
     let mut binder = Binder { task, version, plan, names: BTreeMap::new() };
     reflection.uniforms().iter().for_each(|uniform| binder.uniform(uniform));

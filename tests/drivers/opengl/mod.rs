@@ -7,7 +7,7 @@ use shadebake_translator::{GlslVersion, Program, Shader, Source, Stage};
 
 use crate::driver::{Driver, Task, shader_stage};
 use crate::expect::Failure;
-use crate::job::{Job, Outcome, version_of};
+use crate::job::{Job, Origin, Outcome, version_of};
 use crate::native::opengl::{self, Api, Block, Image, Location, Plan, Unit};
 use crate::native::run_opengl;
 use crate::tools::{glslang_check, glslang_check_each};
@@ -63,7 +63,7 @@ pub fn run_source(job: &Job) -> Result<Outcome, String> {
         })),
         ..link_source(job)?
     };
-    run_opengl(with_work(plan, job)).map(|readback| Outcome::new(readback, true))
+    run_opengl(with_work(plan, job)).map(|readback| Outcome::new(readback, Origin::Bottom))
 }
 
 fn literal(scalar: Scalar, value: f64) -> String {
@@ -121,7 +121,7 @@ impl Opengl {
             }
         }
         let names = bind::bind(task, self.0, &mut plan)?;
-        run_opengl(plan).map(|readback| Outcome::new(names.restore(readback), true))
+        run_opengl(plan).map(|readback| Outcome::new(names.restore(readback), Origin::Bottom))
     }
 }
 

@@ -36,7 +36,8 @@ fn open() -> Result<Gpu, String> {
     let wanted = wgpu::RequestAdapterOptions { force_fallback_adapter, ..Default::default() };
     let adapter = pollster::block_on(wgpu::Instance::new(instance).request_adapter(&wanted));
     let adapter = adapter.map_err(|error| format!("{error}; install the package mesa-vulkan-drivers"))?;
-    let (required_features, required_limits) = (adapter.features() & FEATURES, adapter.limits());
+    let required_features = adapter.features() & FEATURES;
+    let required_limits = adapter.limits();
     let wanted = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(|error| error.to_string())?;
     Ok(Gpu { device, queue })

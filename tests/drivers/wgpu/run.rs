@@ -44,9 +44,11 @@ fn options<'a>(constants: &'a [(&'a str, f64)]) -> PipelineCompilationOptions<'a
 }
 
 fn render_pipeline(gpu: &Gpu, task: &Task<'_>, draw: &Draw, layout: &wgpu::PipelineLayout) -> Result<Kind, String> {
-    let (vertex, fragment) = (Module::new(gpu, task, Stage::Vertex)?, Module::new(gpu, task, Stage::Fragment)?);
+    let vertex = Module::new(gpu, task, Stage::Vertex)?;
+    let fragment = Module::new(gpu, task, Stage::Fragment)?;
     let inputs = task.stage(Stage::Vertex).expect("its module was made");
-    let (attributes, array_stride) = (Vec::from_iter(vertex_attributes(inputs)), vertex_stride(inputs));
+    let attributes = Vec::from_iter(vertex_attributes(inputs));
+    let array_stride = vertex_stride(inputs);
     let buffer = wgpu::VertexBufferLayout { array_stride, step_mode: Default::default(), attributes: &attributes };
     let dual = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::Src1, ..wgpu::BlendComponent::REPLACE };
     let blend = (draw.blend == Blend::DualSource).then_some(wgpu::BlendState { color: dual, alpha: dual });
@@ -88,7 +90,8 @@ fn render_pipeline(gpu: &Gpu, task: &Task<'_>, draw: &Draw, layout: &wgpu::Pipel
 
 /// The buffer that `vertex_attributes` describes. An attribute that the job does not give holds zeros.
 fn vertices(task: &Task<'_>, draw: &Draw) -> Result<Vec<u8>, String> {
-    let (given, mut bytes) = (task.attributes()?, Vec::new());
+    let given = task.attributes()?;
+    let mut bytes = Vec::new();
     for vertex in 0..(draw.first_vertex + draw.vertices) as usize {
         for input in task.stage(Stage::Vertex).into_iter().flat_map(|stage| stage.inputs()) {
             match (given.iter().find(|attribute| attribute.input == input), input.ty().scalar()) {
@@ -126,7 +129,8 @@ impl Pipeline {
     pub fn run(&self, gpu: &Gpu, task: &Task<'_>) -> Result<Outcome, String> {
         let target = if task.program.shaders()[0].wgsl().is_some() { Target::Wgsl } else { Target::Spirv };
         let bindings = task.bindings(target)?;
-        let (bound, mut outcome) = (Bound::new(gpu, &bindings)?, Outcome::default());
+        let bound = Bound::new(gpu, &bindings)?;
+        let mut outcome = Outcome::default();
         let groups: Vec<_> = (0..).zip(&self.layouts).map(|(set, layout)| bound.group(gpu, set, layout)).collect();
         match (&self.kind, &task.job.work) {
             (Kind::Compute(pipeline), &Work::Dispatch([x, y, z])) => {
@@ -172,8 +176,8 @@ fn render(
         let texture = gpu.blank(&draw.cleared(format), texture_format(format), TextureUsages::RENDER_ATTACHMENT);
         (format, texture.create_view(&Default::default()))
     };
-    let (colors, depth) =
-        (Vec::from_iter(draw.targets.iter().copied().map(blank)), draw.depth.then(|| blank(Format::Depth)));
+    let colors = Vec::from_iter(draw.targets.iter().copied().map(blank));
+    let depth = draw.depth.then(|| blank(Format::Depth));
     let mut attachments = Vec::new();
     for (format, view) in &colors {
         let [r, g, b, a] = if format.is_integer() { [0.0; 4] } else { draw.clear.map(f64::from) };

@@ -128,7 +128,8 @@ fn branch(call: &Call, first: usize) -> String {
     for (name, ty) in call.results() {
         for column in 0..ty.columns {
             let value = if ty.columns > 1 { format!("{name}[{column}]") } else { name.to_owned() };
-            let (floats, own) = (Type::vector(Scalar::Float, ty.rows), Type::vector(ty.scalar, ty.rows));
+            let floats = Type::vector(Scalar::Float, ty.rows);
+            let own = Type::vector(ty.scalar, ty.rows);
             let high = match ty.scalar {
                 Scalar::Int | Scalar::Uint => format!("{value} / {own}(65536) * {own}(65536)"),
                 // The factor is 1. Without it, the current Mesa drops the two conversions.
@@ -152,7 +153,8 @@ impl Batch {
         let float = |slot: usize, row: usize, case: usize| {
             decode(&outcome.targets[0].texel((4 * slot + row) as u32, case as u32))
         };
-        let (mut slot, mut all) = (0, Vec::new());
+        let mut slot = 0;
+        let mut all = Vec::new();
         for call in &self.calls {
             let mut cases = vec![Vec::new(); CASES];
             for ty in call.results().flat_map(|(_, ty)| [Type { columns: 1, ..ty }].repeat(ty.columns)) {

@@ -60,7 +60,7 @@ impl Reach {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Float,
     Double,
@@ -115,7 +115,7 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.columns, self.rows) {
-            (1, 1) => formatter.write_str(["float", "double", "int", "uint", "bool"][self.scalar as usize]),
+            (1, 1) => formatter.write_str(&format!("{:?}", self.scalar).to_lowercase()),
             (1, rows) => write!(formatter, "{}vec{rows}", self.scalar.prefix()),
             (columns, rows) => write!(formatter, "{}mat{columns}x{rows}", self.scalar.prefix()),
         }
@@ -154,8 +154,11 @@ impl Call {
         let differs = |&case: &usize| {
             found[case].len() != expected[case].len() || !found[case].iter().zip(&expected[case]).all(is_close)
         };
-        let (case, count) = ((0..CASES).find(differs)?, (0..CASES).filter(differs).count());
-        let (arguments, found, expected) = (&self.cases[case], &found[case], &expected[case]);
+        let case = (0..CASES).find(differs)?;
+        let count = (0..CASES).filter(differs).count();
+        let arguments = &self.cases[case];
+        let found = &found[case];
+        let expected = &expected[case];
         Some(format!("{self}, {count} of {CASES} cases: {arguments:?} gives {found:?}, not {expected:?}"))
     }
 }

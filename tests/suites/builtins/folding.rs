@@ -43,7 +43,8 @@ fn folded(call: &Call, ty: Type) -> Vec<Vec<f64>> {
 
 #[test]
 fn constants_have_the_values_of_run_time() {
-    let (mut compared, mut failures) = (0, Vec::new());
+    let mut compared = 0;
+    let mut failures = Vec::new();
     for (call, expected) in FUNCTIONS.0.iter().flat_map(|(batch, results)| batch.calls.iter().zip(results)) {
         // A call with an `out` argument is never constant.
         if let (Some(ty), []) = (call.result, &call.outputs[..]) {

@@ -130,7 +130,8 @@ const TABLE: &[(&str, &str, Accuracy)] = &[
 const ON_BITS: &[&str] = &["bit", "find", "Extended"];
 
 pub fn calls() -> Vec<Call> {
-    let (mut calls, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut calls = Vec::new();
+    let mut seen = BTreeSet::new();
     for &(scalars, signature, accuracy) in TABLE {
         for scalar in scalars.chars() {
             for choice in 0..4 * 3 * 3 {
@@ -153,7 +154,10 @@ fn instance(
 ) -> (Call, Vec<&'static str>) {
     let (result, rest) = signature.split_once(' ').unwrap();
     let (name, list) = rest.trim_end_matches(')').split_once('(').unwrap();
-    let (mut parameters, mut domains, mut outputs, mut arguments) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut domains = Vec::new();
+    let mut outputs = Vec::new();
+    let mut arguments = Vec::new();
     for parameter in list.split(", ") {
         let (ty, domain) = parameter.split_once(' ').unwrap_or((parameter, "any"));
         if domain == "out" {
@@ -238,7 +242,8 @@ fn float(domain: &str, is_diagonal: bool, random: &mut Random) -> f64 {
 
 /// The bits of component `at`. `earlier` is the argument before this one.
 fn integer(domain: &str, at: usize, earlier: f64, random: &mut Random) -> u32 {
-    let (bits, shift) = (random.bits() as u32, random.bits() % 32);
+    let bits = random.bits() as u32;
+    let shift = random.bits() % 32;
     let mut whole = |low: i64, high: i64| random.whole(low..=high) as i64 as u32;
     match domain {
         "any" => random.pick(&[0, 1, 2, u32::MAX, 1 << 31, !(1 << 31), bits, bits, bits >> shift, bits << shift]),

@@ -67,7 +67,8 @@ fn case(what: &str, kind: Kind, reach: Reach, images: &[(String, String, Format)
 }
 
 fn load_and_store(kind: Kind) -> Case {
-    let (mut images, mut body) = (Vec::new(), String::new());
+    let mut images = Vec::new();
+    let mut body = String::new();
     for (scalar, format, _, suffix) in FORMATS {
         let prefix = scalar.prefix();
         for (access, name) in [("readonly", "from"), ("writeonly", "to")] {
@@ -88,9 +89,11 @@ fn load_and_store(kind: Kind) -> Case {
 }
 
 fn atomics(kind: Kind, formats: &[(Scalar, Format, Format, &str)]) -> Case {
-    let (mut images, mut body) = (Vec::new(), String::new());
+    let mut images = Vec::new();
+    let mut body = String::new();
     for &(scalar, _, format, suffix) in formats {
-        let (prefix, ty) = (scalar.prefix(), Type::vector(scalar, 1));
+        let prefix = scalar.prefix();
+        let ty = Type::vector(scalar, 1);
         images.push((format!("r32{suffix}) coherent uniform {prefix}image"), format!("{prefix}cells"), format));
         let mut put = |function: &str, operands: &str| {
             body += &format!("put(imageAtomic{function}({prefix}cells, AT, {operands}));\n");
@@ -121,7 +124,8 @@ pub fn check(target: Target) {
                 continue;
             }
         };
-        let (found, wanted) = (outcome.buffer::<i32>("Out"), expected.buffer::<i32>("Out"));
+        let found = outcome.buffer::<i32>("Out");
+        let wanted = expected.buffer::<i32>("Out");
         if let Some(at) = (0..wanted.len()).find(|&at| found[at] != wanted[at]) {
             failures.push(format!("{name}: result {} has {}, not {}", at / 4, found[at], wanted[at]));
         }

@@ -136,9 +136,10 @@ pub fn old_calls() -> Vec<Call> {
                 Access::Grad if !kind.is_array() => "GradARB",
                 _ => continue,
             };
-            let (call, stem) = (subject.sample(form), if shadow { "shadow" } else { "texture" });
-            let (arguments, projective) =
-                (call.text.split_once('(').unwrap().1, form.projective.map_or("", |_| "Proj"));
+            let call = subject.sample(form);
+            let stem = if shadow { "shadow" } else { "texture" };
+            let arguments = call.text.split_once('(').unwrap().1;
+            let projective = form.projective.map_or("", |_| "Proj");
             let text = format!("{stem}{}{projective}{suffix}({arguments}", kind.name);
             calls.push(Call { text, result: Some(Type::vector(Scalar::Float, 4)), ..call });
         }
@@ -190,7 +191,8 @@ impl Subject {
 
     fn forms(self) -> Vec<Form> {
         use Access::*;
-        let (kind, mut forms) = (self.kind, Vec::new());
+        let kind = self.kind;
+        let mut forms = Vec::new();
         let sizes = [None, Some(kind.axes + 1).filter(|&size| size < 4 && !self.shadow), Some(4)];
         for access in [Implicit, Bias, Lod, Grad, Gather, GatherComponent] {
             let gathers = matches!(access, Gather | GatherComponent);
@@ -255,8 +257,10 @@ impl Subject {
         let mut texels = |first: i64, last: u32| random.whole(first..=last.into()) + random.pick(&[0.25, 0.75]);
         if self.kind.is_cube() {
             // All that is read lies inside one face.
-            let (across, down) = (texels(1, size[0] - 5), texels(1, size[0] - 2));
-            let (major, half) = (random.pick(&[0, 1, 2]), random.pick(&[0.5, 1.0, 4.0]));
+            let across = texels(1, size[0] - 5);
+            let down = texels(1, size[0] - 2);
+            let major = random.pick(&[0, 1, 2]);
+            let half = random.pick(&[0.5, 1.0, 4.0]);
             let texel = 2.0 * half / f64::from(size[0]);
             let mut place = vec![random.pick(&[-half, half]), across * texel - half, down * texel - half];
             place.rotate_right(major);
@@ -269,7 +273,8 @@ impl Subject {
 
     /// The coordinates of two rows, whose difference chooses a level.
     fn places(self, random: &mut Random) -> ([Vec<f64>; 2], Vec<Vec<f64>>) {
-        let ((place, steps), texels) = (self.place(random), random.pick(&[1.0, 2.0, 4.0]));
+        let (place, steps) = self.place(random);
+        let texels = random.pick(&[1.0, 2.0, 4.0]);
         let next = place.iter().zip(&steps[0]).map(|(start, step)| start + texels * step).collect();
         ([place, next], steps)
     }
@@ -280,7 +285,8 @@ impl Subject {
         let layer = self.kind.is_array().then(|| random.whole(-1..=layers) + random.pick(&[-0.375, 0.375]));
         let divisor = form.projective.map_or(1.0, |_| random.pick(&[0.5, 2.0, 4.0]));
         let mut gradient = || {
-            let (axis, texels) = (random.bits() as usize % steps.len(), random.pick(&[-2.0, 0.5, 1.0, 4.0]));
+            let axis = random.bits() as usize % steps.len();
+            let texels = random.pick(&[-2.0, 0.5, 1.0, 4.0]);
             steps[axis].iter().map(|step| step * texels).collect()
         };
         let level: Arguments = match form.access {
@@ -327,7 +333,9 @@ impl Subject {
     }
 
     fn queries(self) -> Vec<Call> {
-        let (kind, ints, int) = (self.kind, (Scalar::Int, ""), Type::vector(Scalar::Int, 1));
+        let kind = self.kind;
+        let ints = (Scalar::Int, "");
+        let int = Type::vector(Scalar::Int, 1);
         let none = |_: &mut Random| [Vec::new(), Vec::new()];
         let level = |random: &mut Random| {
             let level = kind.has_levels().then(|| vec![random.whole(0..=i64::from(self.levels()) - 1)]);
@@ -340,7 +348,8 @@ impl Subject {
         }
         if kind.has_levels() {
             calls.push(self.call("textureQueryLevels", ints, int, since(NEVER, 430), none));
-            let (floats, result) = ((Scalar::Float, ""), Type::vector(Scalar::Float, 2));
+            let floats = (Scalar::Float, "");
+            let result = Type::vector(Scalar::Float, 2);
             let places = |random: &mut Random| self.places(random).0.map(|place| vec![place]);
             let reach = since(NEVER, 400).and_if(kind.shape == Shape::Cube, Reach::CUBE_LEVEL);
             let reach = reach.and_if(self.levels() == 1, Reach::NOT_METAL);

@@ -17,7 +17,8 @@ const EDITION: Edition = Edition {
 /// Compares the calls, and asserts that at least `floor` were compared. Those that `is_lacking` names are left out.
 fn check(calls: Vec<Call>, edition: Edition, is_lacking: fn(&Call) -> bool, floor: usize) {
     let (lacking, calls): (Vec<Call>, Vec<Call>) = calls.into_iter().partition(is_lacking);
-    let (mut compared, mut failures) = (0, BTreeMap::new());
+    let mut compared = 0;
+    let mut failures = BTreeMap::new();
     for batch in pack(calls, edition).into_iter().filter(|batch| batch.reach.includes(Target::Wgsl)) {
         match batch.job.try_run(Target::Wgsl) {
             Ok(outcome) => {
@@ -49,7 +50,8 @@ fn of_numbers() {
 #[test]
 fn of_textures() {
     let is_lacking = |call: &Call| {
-        let (sampler, has) = (call.sampler.as_ref().map_or("", |(ty, _)| ty), |part| call.text.contains(part));
+        let sampler = call.sampler.as_ref().map_or("", |(ty, _)| ty);
+        let has = |part| call.text.contains(part);
         // The driver makes no multisampled textures, and WGSL's 1D textures have no levels.
         ["1D", "Buffer", "MS"].iter().any(|part| sampler.contains(part))
             || has("QueryLod")

@@ -85,7 +85,8 @@ fn members_stay_where_they_are_when_a_length_is_specialized() {
     let job = specialized(declarations, "first[0] = after; first[1] = cells[1].b; tail[N - 1] = first.length();");
     let mut expected = [3, 11, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 2, 14, 15];
     job.clone().constant("N", 2).expect_ints(&[Spirv, Glsl450, Essl310], &expected);
-    (expected[13], expected[15]) = (13, 4);
+    expected[13] = 13;
+    expected[15] = 4;
     job.constant("N", 4).expect_ints(&[Glsl450, Essl310], &expected);
 }
 

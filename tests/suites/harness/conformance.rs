@@ -64,7 +64,8 @@ fn verdicts_and_lines_are_checked() {
         let stages = json!({ "vert": VERTEX, "frag": fragment });
         json!({ "name": name, "expect": expect, "stages": stages, "stage": "frag", "line": 4 })
     };
-    let (undeclared, unlinked) = (FRAGMENT.replace("abs", "sba"), FRAGMENT.replace("passed", "lost"));
+    let undeclared = FRAGMENT.replace("abs", "sba");
+    let unlinked = FRAGMENT.replace("passed", "lost");
     let cases = [
         case("on_its_line", "compile_error", undeclared.clone()),
         case("on_another_line", "compile_error", FRAGMENT.replace("highp", "high")),

@@ -75,7 +75,10 @@ fn instances_of_points_start_at_the_first_vertex() {
         }";
     let fragment = "#version 450\nflat in float red; out vec4 color; void main() { color = vec4(red / 255.0); }";
     let job = Job::pair(vertex, fragment).size(4, 1).attribute("shade", [10, 20, 30]).with(|draw| {
-        (draw.topology, draw.first_vertex, draw.vertices, draw.instances) = (Topology::Points, 1, 2, 2);
+        draw.topology = Topology::Points;
+        draw.first_vertex = 1;
+        draw.vertices = 2;
+        draw.instances = 2;
     });
     job.expect(RUNNERS, reds, vec![20.0, 30.0, 21.0, 31.0]);
 }

@@ -3,7 +3,7 @@
 use shadebake_tests::native::opengl::{self, Api};
 use shadebake_tests::native::vulkan::{Module, Pipeline, Plan};
 use shadebake_tests::native::{ShaderStage, run_opengl, run_vulkan};
-use shadebake_tests::tools::{glslang_check, glslang_spirv, spirv_val};
+use shadebake_tests::tools::{BlockLayout, glslang_check, glslang_spirv, spirv_val};
 use shadebake_tests::{Job, Runner, Stage, Work};
 use shadebake_translator::VulkanVersion;
 
@@ -23,8 +23,12 @@ fn the_layers_see_a_missing_descriptor() {
 #[test]
 fn spirv_val_holds_a_module_to_its_version() {
     let words = glslang_spirv(Stage::Compute, STORE, VulkanVersion::V1_2).unwrap();
-    assert_eq!(spirv_val(&words, VulkanVersion::V1_2, false), Ok(()));
-    assert!(spirv_val(&words, VulkanVersion::V1_1, false).unwrap_err().contains("Invalid SPIR-V binary version"));
+    assert_eq!(spirv_val(&words, VulkanVersion::V1_2, BlockLayout::Standard), Ok(()));
+    assert!(
+        spirv_val(&words, VulkanVersion::V1_1, BlockLayout::Standard)
+            .unwrap_err()
+            .contains("Invalid SPIR-V binary version")
+    );
 }
 
 #[test]

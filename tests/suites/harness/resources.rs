@@ -60,7 +60,8 @@ fn every_shape_of_texture_holds_its_texels() {
         ("CubeArray", Shape::CubeArray, [2, 2, 12], "textureLod(@, vec4(0, 0, 1, 1), 1.0)", 2000.0),
         ("Buffer", Shape::Buffer, [8, 1, 1], "texelFetch(@, 5)", 5.0),
     ];
-    let (mut declarations, mut body) = (String::new(), String::new());
+    let mut declarations = String::new();
+    let mut body = String::new();
     for (index, (ty, _, _, call, _)) in rows.iter().enumerate() {
         declarations += &format!("layout(binding = {index} + 1) uniform sampler{ty} t{index};\n");
         body += &format!("v[{index}] = {}.r;\n", call.replace('@', &format!("t{index}")));

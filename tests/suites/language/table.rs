@@ -15,7 +15,8 @@ pub fn expect(table: &str) {
 fn fault(line: &str) -> Option<String> {
     let [head, code, body] = line.splitn(3, " | ").collect::<Vec<_>>()[..] else { panic!("not a row: {line}") };
     let [stage, version, rest @ ..] = &head.split(' ').collect::<Vec<_>>()[..] else { panic!("not a head: {head}") };
-    let (mut text, mut options) = (format!("#version {version}"), Options::new());
+    let mut text = format!("#version {version}");
+    let mut options = Options::new();
     for &word in rest {
         match word {
             "es" | "compatibility" => text += &format!(" {word}"),

@@ -21,7 +21,8 @@ fn blocks_have_offsets_strides_and_sizes() {
         layout(std140) uniform Rig { vec3 a; float b; mat3 spin; layout(row_major) mat2x3 rows; Knot knot; } rig;
         layout(std430) buffer Store { bool on; layout(offset = 32) dvec3 far; readonly Knot knots[]; };",
     );
-    let (rig, store) = (found.resource("rig").unwrap(), found.resource("Store").unwrap());
+    let rig = found.resource("rig").unwrap();
+    let store = found.resource("Store").unwrap();
     assert_eq!((rig.name(), rig.kind(), rig.packing()), ("Rig", ResourceKind::UniformBlock, Some(Packing::Std140)));
     assert_eq!(offsets(rig.ty()), [("a", 0), ("b", 12), ("spin", 16), ("rows", 64), ("knot", 112)]);
     assert_eq!(rig.ty().size(), Some(144));
@@ -114,7 +115,9 @@ fn varyings_have_their_qualifiers() {
     let linked =
         pair("300 es", "in lowp vec2 p; flat out mediump ivec3 a; invariant centroid out vec2 b[2];", "").links();
     let vertex = linked.shaders()[0].reflection();
-    let (p, a, b) = (vertex.input("p").unwrap(), vertex.output("a").unwrap(), vertex.output("b").unwrap());
+    let p = vertex.input("p").unwrap();
+    let a = vertex.output("a").unwrap();
+    let b = vertex.output("b").unwrap();
     assert_eq!((vertex.version(), vertex.is_es()), (300, true));
     assert_eq!((p.interpolation(), p.ty().precision()), (None, Some(Precision::Low)));
     assert_eq!((a.interpolation(), a.ty().name(), a.ty().rows()), (Some(Interpolation::Flat), "ivec3", 3));
@@ -181,7 +184,8 @@ fn each_target_says_what_it_needs() {
 
     let sized = text.replace("double", "float").replace("1.0", "list.length()");
     let linked = stage("comp", &sized).with(|options| options.targets([Target::Msl])).links();
-    let (shader, found) = (&linked.shaders()[0], linked.shaders()[0].reflection());
+    let shader = &linked.shaders()[0];
+    let found = linked.shaders()[0].reflection();
     assert_eq!((found.vulkan_version(), found.metal_sizes_slot()), (None, Some(2)));
     assert!(shader.msl().unwrap().contains(&format!(" {}(", found.metal_entry().unwrap())));
 }

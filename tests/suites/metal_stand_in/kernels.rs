@@ -121,7 +121,8 @@ fn what_is_undefined_stops_one_run_only() {
         ("if (i == 0) threadgroup_barrier(mem_flags::mem_none);", "the same barrier"),
     ];
     let text = |statements| kernel("", ", uint i [[thread_index_in_threadgroup]]", statements);
-    let (texts, sound) = (cases.map(|(statements, _)| text(statements)), text("out[i] = int(uint(INT_MAX) + i);"));
+    let texts = cases.map(|(statements, _)| text(statements));
+    let sound = text("out[i] = int(uint(INT_MAX) + i);");
     let runs: Vec<Run> = texts.iter().flat_map(|text| [dispatch(text, 2), dispatch(&sound, 2)]).collect();
     for ((statements, expected), twins) in cases.iter().zip(run_all(&runs).chunks(2)) {
         assert!(twins[0].as_ref().is_err_and(|message| message.contains(expected)), "{statements}: {:?}", twins[0]);

@@ -136,7 +136,8 @@ fn a_pipeline_calls_callable_shaders() {
             void main() {{ pair.made = {made}; }}"
         )
     };
-    let (swap, scale) = (callable("pair.given.yx"), callable("pair.given * 10.0"));
+    let swap = callable("pair.given.yx");
+    let scale = callable("pair.given * 10.0");
     let stages = [(Stage::RayGeneration, &generation[..]), (Stage::Callable, &swap), (Stage::Callable, &scale)];
     pipeline(&stages, [[0.0, 3.0, 3.0, 0.0], [1.0, 3.0, 10.0, 30.0], [2.0, 3.0, 3.0, 2.0], [3.0, 3.0, 30.0, 30.0]]);
 }

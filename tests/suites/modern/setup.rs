@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use shadebake_tests::native::run_vulkan;
 use shadebake_tests::native::vulkan::{Content, Descriptor, DescriptorKind, Module, Pipeline, Plan, Pointer};
-use shadebake_tests::tools::{extension, glslang_spirv, spirv_dis, spirv_val};
-use shadebake_tests::{Job, Outcome, Plain, Stage, Work, bytes, shader_stage};
+use shadebake_tests::tools::{BlockLayout, extension, glslang_spirv, spirv_dis, spirv_val};
+use shadebake_tests::{Job, Origin, Outcome, Plain, Stage, Work, bytes, shader_stage};
 use shadebake_translator::{Options, Source, VulkanVersion, translate};
 
 pub struct Setup {
@@ -36,7 +36,8 @@ impl Setup {
             name.clone_into(only);
         }
         let stages = self.stages.iter().map(|(stage, _)| shader_stage(*stage)).collect();
-        let (binding, count) = (self.plan.contents.len() as u32, named.len() as u32);
+        let binding = self.plan.contents.len() as u32;
+        let count = named.len() as u32;
         self.plan.pipeline.descriptors.push(Descriptor { set: 0, binding, kind, count, stages });
         self.plan.contents.push(named);
         self
@@ -61,7 +62,8 @@ impl Setup {
 
     /// Appends the address of `target` to the push constants.
     pub fn push_pointer(mut self, target: &str) -> Self {
-        let (plan, target) = (&mut self.plan, target.to_owned());
+        let plan = &mut self.plan;
+        let target = target.to_owned();
         plan.pointers.push(Pointer { holder: None, offset: plan.push_constants.len(), target });
         plan.push_constants.extend([0; 8]);
         plan.pipeline.push_size += 8;
@@ -88,7 +90,7 @@ impl Setup {
             let program = translate(sources, &Options::new(), &mut |_| Err("there are no includes".to_owned()));
             for shader in program.map_err(|diagnostics| format!("{diagnostics:?}"))?.shaders() {
                 let (words, version) = shader.spirv().zip(shader.reflection().vulkan_version()).ok_or("no SPIR-V")?;
-                spirv_val(words, version, true)?;
+                spirv_val(words, version, BlockLayout::Scalar)?;
                 modules.push(words.to_vec());
             }
         }
@@ -98,10 +100,11 @@ impl Setup {
     fn run(&self, modules: &[Vec<u32>]) -> Result<Outcome, String> {
         let mut plan = self.plan.clone();
         for ((stage, _), words) in self.stages.iter().zip(modules) {
-            let (stage, constants) = (shader_stage(*stage), self.constants.clone());
+            let stage = shader_stage(*stage);
+            let constants = self.constants.clone();
             plan.pipeline.modules.push(Module { stage, words: words.clone(), entry: "main".into(), constants });
         }
-        run_vulkan(plan).map(|readback| Outcome::new(readback, false))
+        run_vulkan(plan).map(|readback| Outcome::new(readback, Origin::Top))
     }
 
     /// Asserts that `read` finds `expected` after glslang's modules have run, and after ours.

@@ -28,7 +28,8 @@ impl Case {
 /// A kernel of one thread, unless `text` says otherwise. It has `int v[]` to write to, and `zero`, which is no constant.
 pub fn kernel(text: &str) -> Job {
     let (extensions, text): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| line.contains("#extension"));
-    let (extensions, text) = (extensions.join("\n"), text.join("\n"));
+    let extensions = extensions.join("\n");
+    let text = text.join("\n");
     let size = if text.contains("local_size") { "" } else { "layout(local_size_x = 1) in;" };
     Job::compute(&format!(
         "#version 450\n{extensions}\n{size}\nlayout(std430, binding = 0) buffer Out {{ int v[]; }};\n\

@@ -25,7 +25,8 @@ const INSERTS: &str = "[] [0] [2] [2][3] .x .yx .xyzz .length() () ++ -- ( ) { }
 
 /// Splits text into words, numbers, operators and single other characters.
 fn pieces(text: &str) -> Vec<&str> {
-    let (mut pieces, mut rest) = (Vec::new(), text);
+    let mut pieces = Vec::new();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let continues = |next: char| match first {
             '0'..='9' => next.is_alphanumeric() || next == '.',
@@ -43,8 +44,10 @@ fn pieces(text: &str) -> Vec<&str> {
 /// Most changes put a piece in the place of one of its own kind, so that many mutants get past the front end.
 fn mutate(pieces: &mut Vec<&str>, random: &mut Random) {
     let visible: Vec<usize> = (0..pieces.len()).filter(|&at| pieces[at].as_bytes()[0] > b' ').collect();
-    let (at, other) = (random.pick(&visible), random.pick(&visible));
-    let (piece, choice) = (pieces[at], random.bits() % 10);
+    let at = random.pick(&visible);
+    let other = random.pick(&visible);
+    let piece = pieces[at];
+    let choice = random.bits() % 10;
     let mut one_of = |list: &'static str| random.pick(&list.split(' ').collect::<Vec<_>>());
     let line = |at: usize| {
         let start = pieces[..at].iter().rposition(|&piece| piece == "\n").unwrap_or(0);
@@ -80,36 +83,46 @@ fn attempt(source: &Source, target: Target) -> Result<Option<Program>, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(format!("a panic for {target}")))
 }
 
-/// Whether the mutant is taken.
-fn judge(source: &Source, validates: bool, random: &mut Random) -> Result<bool, String> {
-    let Some(program) = attempt(source, Target::Spirv)? else { return Ok(false) };
+/// The mutant's SPIR-V, if it is taken.
+fn judge(source: &Source, random: &mut Random) -> Result<Option<Program>, String> {
+    let Some(program) = attempt(source, Target::Spirv)? else { return Ok(None) };
     attempt(source, Target::Msl)?;
     attempt(
         source,
         random.pick(&[Target::Glsl450, Target::Glsl330, Target::Glsl120, Target::Essl310, Target::Essl100]),
     )?;
-    if validates {
-        driver(Target::Spirv).validate_all(&[&program]).remove(0)?;
-    }
-    Ok(true)
+    Ok(Some(program))
 }
 
 #[test]
 fn mutants_are_refused_or_translated() {
     let own = concat!(env!("CARGO_MANIFEST_DIR"), "/suites/robustness/seeds");
     let count = env::var("SHADEBAKE_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
-    let (mut taken, mut total, mut faults) = (0, 0, 0);
+    let mut taken = 0;
+    let mut total = 0;
+    let mut faults = 0;
     for entry in fs::read_dir(env::var("SHADEBAKE_MUTATE").unwrap_or(own.into())).unwrap() {
         let (name, text) = entry.map(|entry| (entry.file_name(), fs::read_to_string(entry.path()).unwrap())).unwrap();
-        let (name, mut seed) = (name.to_str().unwrap(), pieces(&text));
-        let (mut random, earlier) = (Random::seeded(name), taken);
-        assert_eq!(judge(&Source::new(name, &text), false, &mut random), Ok(true), "{name}");
+        let name = name.to_str().unwrap();
+        let mut seed = pieces(&text);
+        let mut random = Random::seeded(name);
+        let earlier = taken;
+        assert_eq!(judge(&Source::new(name, &text), &mut random).map(|taken| taken.is_some()), Ok(true), "{name}");
         for number in 0..count {
             let mut mutant = seed.clone();
             mutate(&mut mutant, &mut random);
             let source = Source::new(name, mutant.concat());
-            match judge(&source, (taken - earlier) % VALIDATED == 0, &mut random) {
-                Ok(true) => (taken, seed) = (taken + 1, mutant),
+            let verdict = judge(&source, &mut random).and_then(|program| match program {
+                Some(program) if (taken - earlier) % VALIDATED == 0 => {
+                    driver(Target::Spirv).validate_all(&[&program]).remove(0).map(|()| true)
+                }
+                program => Ok(program.is_some()),
+            });
+            match verdict {
+                Ok(true) => {
+                    taken += 1;
+                    seed = mutant;
+                }
                 Ok(false) => {}
                 Err(fault) => {
                     let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{number}-{name}"));

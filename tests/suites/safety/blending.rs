@@ -45,13 +45,15 @@ fn range([r, g, b]: Color) -> (f64, f64) {
 }
 
 fn saturate(color: Color, model: Color) -> Color {
-    let ((low, high), (least, most)) = (range(color), range(model));
+    let (low, high) = range(color);
+    let (least, most) = range(model);
     color.map(|channel| if high > low { (channel - low) / (high - low) * (most - least) } else { 0.0 })
 }
 
 fn light(color: Color, model: Color) -> Color {
     let luminosity = |[r, g, b]: Color| 0.30 * r + 0.59 * g + 0.11 * b;
-    let (grey, offsets) = (luminosity(model), color.map(|channel| channel - luminosity(color)));
+    let grey = luminosity(model);
+    let offsets = color.map(|channel| channel - luminosity(color));
     let (low, high) = range(offsets);
     let scale = if grey + low < 0.0 {
         grey / -low
@@ -64,7 +66,8 @@ fn light(color: Color, model: Color) -> Color {
 }
 
 fn expected(equation: u32, [[sr, sg, sb, sa], [dr, dg, db, da]]: [[f64; 4]; 2]) -> Vec<f64> {
-    let (s, d) = ([sr, sg, sb], [dr, dg, db]);
+    let s = [sr, sg, sb];
+    let d = [dr, dg, db];
     let mixed = match equation {
         0x92ad => light(saturate(s, d), d),
         0x92ae => light(saturate(d, s), d),
@@ -94,7 +97,8 @@ fn check(target: Target, choose: fn(Job, u32) -> Job) {
     let jobs: Vec<Job> = cases.iter().map(|&(equation, pair)| choose(job(pair), equation)).collect();
     for ((equation, pair), outcome) in cases.into_iter().zip(run_all(target, &jobs)) {
         let outcome = outcome.unwrap_or_else(|failure| panic!("{failure}\n{}", jobs[0].listing(target)));
-        let (found, wanted) = (outcome.picture().remove(0), expected(equation, pair));
+        let found = outcome.picture().remove(0);
+        let wanted = expected(equation, pair);
         let is_close = found.iter().zip(&wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-4);
         assert!(is_close, "{equation:#x} of {pair:?} gives {found:?}, not {wanted:?}");
     }

@@ -56,7 +56,8 @@ fn the_reflection_says_which_target_reads_which() {
     let sources = job("#version 460", "gl_DrawID, gl_InstanceIndex, 0, 0").sources;
     let targets = [Spirv, Msl, Essl300, Glsl460];
     let program = translate(&sources, &Options::new().targets(targets), &mut |_| unreachable!()).unwrap();
-    let (shared, version) = (program.reflection(), Glsl460.glsl_version().unwrap());
+    let shared = program.reflection();
+    let version = Glsl460.glsl_version().unwrap();
     let offsets = targets.map(|target| {
         [shared.draw_id(target), shared.base_vertex(target), shared.base_instance(target)]
             .map(|uniform| uniform.map(|uniform| uniform.offset()))

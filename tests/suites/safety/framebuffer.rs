@@ -65,7 +65,8 @@ fn one_translation_serves_every_target() {
     let input = program.reflection().resource("shadebake_attachment0").unwrap();
     assert_eq!((input.kind(), input.input_attachment()), (ResourceKind::SubpassInput, Some(0)));
     for target in [Essl100, Essl300] {
-        let (version, alone) = (target.glsl_version().unwrap(), job.translate(target).unwrap());
+        let version = target.glsl_version().unwrap();
+        let alone = job.translate(target).unwrap();
         assert_eq!(program.shaders()[1].glsl(version), alone.shaders()[1].glsl(version));
         assert!(alone.reflection().resources().is_empty());
     }

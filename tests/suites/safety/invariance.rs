@@ -16,7 +16,8 @@ fn every_output_is_declared_invariant() {
             format!("{qualifier} varying mediump float level; void main() {{ gl_FragColor = vec4(level); }}");
         Job::pair(&vertex, &fragment)
     };
-    let (plain, invariant) = (job(""), job("#pragma STDGL invariant(all)"));
+    let plain = job("");
+    let invariant = job("#pragma STDGL invariant(all)");
     let targets = [Essl100, Glsl120, Essl300, Glsl450, Spirv, Msl];
     invariant.expect_color(&targets, [51; 4]);
     for target in targets {

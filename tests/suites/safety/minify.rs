@@ -27,7 +27,8 @@ const FRAGMENT: &str = "#version 450
     }";
 
 fn texts(job: &Job, target: Target) -> Vec<String> {
-    let (program, version) = (job.translate(target).unwrap(), target.glsl_version().unwrap());
+    let program = job.translate(target).unwrap();
+    let version = target.glsl_version().unwrap();
     program.shaders().iter().map(|shader| shader.glsl(version).unwrap().to_owned()).collect()
 }
 
@@ -40,7 +41,8 @@ fn the_reflection_finds_everything_by_its_new_name() {
     let targets = [Essl100, Glsl140, Essl300, Glsl450];
     short.expect_color(&targets, [33, 21, 9, 1]);
     for target in targets {
-        let (long, short) = (texts(&job, target).concat(), texts(&short, target).concat());
+        let long = texts(&job, target).concat();
+        let short = texts(&short, target).concat();
         for gone in ["brightness", "Lamp", "strength", "weigh", "product", "picture", "exposure", "  ", ", "] {
             assert!(long.contains(gone) && !short.contains(gone), "`{gone}` in {short}");
         }

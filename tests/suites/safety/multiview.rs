@@ -20,7 +20,10 @@ fn job(head: &str, layout: &str, fragment: &str, target: Target) -> Job {
     let job = Job::pair(&vertex, &format!("{head}\nflat in ivec3 ids; {fragment}")).size(3, 2);
     let repeats = if job.translate(target).unwrap().reflection().has_instanced_views(target) { 3 } else { 1 };
     job.with(|draw| {
-        (draw.topology, draw.vertices, draw.first_instance, draw.instances) = (Topology::Points, 1, 5, 2 * repeats)
+        draw.topology = Topology::Points;
+        draw.vertices = 1;
+        draw.first_instance = 5;
+        draw.instances = 2 * repeats;
     })
 }
 

@@ -140,7 +140,8 @@ fn an_assignment_reads_all_before_it_writes() {
 /// The translator cuts an expression that is too deep into statements.
 #[test]
 fn a_very_long_expression_keeps_its_order() {
-    let (sum, all) = ("n + ".repeat(300), "n > 0 && ".repeat(300));
+    let sum = "n + ".repeat(300);
+    let all = "n > 0 && ".repeat(300);
     check(
         EFFECTS,
         &format!(

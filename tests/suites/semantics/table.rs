@@ -61,7 +61,8 @@ pub fn check_folded_too(declarations: &str, table: &str) {
 
 #[track_caller]
 fn run(targets: &[Target], declarations: &str, cases: &[(String, Vec<&str>)]) {
-    let (mut functions, mut calls) = (String::new(), String::new());
+    let mut functions = String::new();
+    let mut calls = String::new();
     for (index, (body, _)) in cases.iter().enumerate() {
         writeln!(functions, "void case{index}() {{ {body}\n}}").unwrap();
         writeln!(calls, "if (gl_WorkGroupID.x == {index}u) case{index}();").unwrap();

@@ -1,6 +1,6 @@
 //! One shader, translated alone.
 
-use shadebake_tests::tools::{spirv_dis, spirv_val};
+use shadebake_tests::tools::{BlockLayout, spirv_dis, spirv_val};
 use shadebake_translator::{Diagnostics, Options, Shader, Source, translate};
 
 /// A shader in GLSL 4.60. `head` is its file extension, and then the extensions that it needs, without `GL_`.
@@ -21,8 +21,9 @@ pub fn try_translate(source: &Source, options: &Options) -> Result<Shader, Diagn
 #[track_caller]
 pub fn valid(source: &Source, options: &Options) -> Shader {
     let shader = try_translate(source, options).unwrap_or_else(|errors| panic!("{errors}"));
-    let (words, vulkan) = (shader.spirv().unwrap(), shader.reflection().vulkan_version().unwrap());
-    if let Err(message) = spirv_val(words, vulkan, true) {
+    let words = shader.spirv().unwrap();
+    let vulkan = shader.reflection().vulkan_version().unwrap();
+    if let Err(message) = spirv_val(words, vulkan, BlockLayout::Scalar) {
         panic!("{message}\n{}\n{}", source.text(), spirv_dis(words).unwrap());
     }
     shader

@@ -15,7 +15,8 @@ void main() {
 
 /// The text in each `OpSource`, with what continues it.
 fn embedded(words: &[u32]) -> Vec<String> {
-    let (mut texts, mut rest) = (Vec::new(), &words[5..]);
+    let mut texts = Vec::new();
+    let mut rest = &words[5..];
     while let [head, ..] = *rest {
         let text = |skipped: usize| {
             let padded = String::from_utf8(bytes(rest[skipped..head as usize >> 16].iter().copied())).unwrap();
@@ -52,7 +53,8 @@ fn gives_each_statement_its_file_and_line() {
     let lines = listing.operands("OpLine", 0);
     let places: Vec<(&str, &str)> =
         lines.iter().map(|line| line.rsplit_once(' ').unwrap().0.split_once(' ').unwrap()).collect();
-    let (own, included) = (places[0].0, places[places.len() - 1].0);
+    let own = places[0].0;
+    let included = places[places.len() - 1].0;
     assert_ne!(own, included);
     assert_eq!(places, [(own, "5"), (own, "6"), (own, "7"), (included, "1"), (included, "2")]);
 }

@@ -29,7 +29,8 @@ fn counts_and_finds_bits_at_every_width() {
             }}"
         );
         let expected = inputs.map(|input| {
-            let (signed, unsigned) = (input << (64 - width) >> (64 - width), input as u64 & u64::MAX >> (64 - width));
+            let signed = input << (64 - width) >> (64 - width);
+            let unsigned = input as u64 & u64::MAX >> (64 - width);
             let highest = |bits: u64| 63 - bits.leading_zeros() as i32;
             let lowest = if unsigned == 0 { -1 } else { unsigned.trailing_zeros() as i32 };
             [unsigned.count_ones() as i32, lowest, highest(signed.max(!signed) as u64), highest(unsigned)]

@@ -28,11 +28,15 @@ struct Maker {
 
 pub fn case(seed: u64) -> Case {
     let packing = ["std140", "std430", "scalar"][seed as usize % 3];
-    let (declarations, statements, is_scalar) = (String::new(), String::new(), packing == "scalar");
+    let declarations = String::new();
+    let statements = String::new();
+    let is_scalar = packing == "scalar";
     let mut maker = Maker { rng: Rng::with_seed(seed), is_scalar, structs: 0, declarations, statements, scalars: 0 };
-    let (mut members, mut values) = (String::new(), Vec::new());
+    let mut members = String::new();
+    let mut values = Vec::new();
     for at in 0..maker.rng.u32(2..7) {
-        let (ty, name) = (maker.ty(3), format!("m{at}"));
+        let ty = maker.ty(3);
+        let name = format!("m{at}");
         let mut layout = vec![if maker.rng.u32(..3) == 0 { "row_major" } else { "column_major" }];
         layout.extend((!is_scalar && maker.rng.u32(..6) == 0).then_some("align = 64"));
         members += &format!("    layout({}) {};\n", layout.join(", "), declare(&ty, &name));
@@ -99,7 +103,8 @@ impl Maker {
         match *ty {
             Type::Numbers(scalar, _, 1, 1) => {
                 self.scalars += 1;
-                let (number, is_odd) = (self.scalars, self.scalars % 2 == 1);
+                let number = self.scalars;
+                let is_odd = self.scalars % 2 == 1;
                 let (read, value) = match scalar {
                     "bool" => (format!("{path} == {is_odd} ? {number} : 0"), is_odd.to_string()),
                     "float" | "double" => (format!("int({path})"), format!("{number}.0")),
@@ -122,12 +127,12 @@ impl Maker {
 
 /// Whether a value has both doubles and narrower scalars.
 fn is_mixed(ty: &Type) -> bool {
-    fn holds(ty: &Type, double: bool) -> bool {
+    fn holds(ty: &Type, is_wanted: fn(&str) -> bool) -> bool {
         match ty {
-            Type::Numbers(scalar, ..) => (*scalar == "double") == double,
-            Type::Array(element, _) => holds(element, double),
-            Type::Struct(_, members) => members.iter().any(|member| holds(member, double)),
+            Type::Numbers(scalar, ..) => is_wanted(scalar),
+            Type::Array(element, _) => holds(element, is_wanted),
+            Type::Struct(_, members) => members.iter().any(|member| holds(member, is_wanted)),
         }
     }
-    holds(ty, true) && holds(ty, false)
+    holds(ty, |scalar| scalar == "double") && holds(ty, |scalar| scalar != "double")
 }

@@ -45,7 +45,8 @@ impl Type {
     /// The number of elements in all array levels together: 1 without an array, and `None` with a runtime array.
     #[must_use]
     pub const fn count(&self) -> Option<u32> {
-        let (mut count, mut at) = (1_u32, 0);
+        let mut count = 1_u32;
+        let mut at = 0;
         while at < self.array().len() {
             let Some(length) = self.array()[at].length() else { return None };
             count = count.saturating_mul(length);

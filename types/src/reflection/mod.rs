@@ -28,6 +28,6 @@ pub mod raw {
     pub use super::resource::*;
     pub use super::shader::*;
     #[cfg(feature = "alloc")]
-    pub use super::tree::{ToTree, Tree, Wanted};
+    pub use super::tree::{RecordTree, ToTree, Tree, Wanted};
     pub use crate::{GlslVersion, MetalVersion, Stage, Target, VulkanVersion};
 }

@@ -94,7 +94,9 @@ impl<T: fmt::Debug> fmt::Debug for List<T> {
 
 /// `==` on strings, which a `const fn` cannot call.
 pub const fn same_text(left: &str, right: &str) -> bool {
-    let (left, right, mut at) = (left.as_bytes(), right.as_bytes(), 0);
+    let left = left.as_bytes();
+    let right = right.as_bytes();
+    let mut at = 0;
     while at < left.len() && at < right.len() && left[at] == right[at] {
         at += 1;
     }
@@ -104,7 +106,8 @@ pub const fn same_text(left: &str, right: &str) -> bool {
 /// `Iterator::find`, for a `const fn`.
 macro_rules! find {
     ($item:ident in $items:expr, $test:expr) => {{
-        let (items, mut at) = ($items, 0);
+        let items = $items;
+        let mut at = 0;
         loop {
             if at == items.len() {
                 break None;
@@ -220,13 +223,14 @@ macro_rules! record {
         #[cfg(feature = "alloc")]
         impl $crate::reflection::tree::ToTree for $record {
             fn to_tree(&self, wanted: $crate::reflection::tree::Wanted) -> $crate::reflection::tree::Tree<'_> {
-                let (own, usual) = (&self.0, const { &$fields::USUAL });
+                use $crate::reflection::tree::{RecordTree, Tree, Wanted};
+                let usual = const { &$fields::USUAL };
                 let mut fields = alloc::vec::Vec::new();
-                $(if wanted == $crate::reflection::tree::Wanted::All || own.$field != usual.$field {
-                    fields.push((stringify!($field), own.$field.to_tree(wanted)));
+                $(if wanted == Wanted::All || self.0.$field != usual.$field {
+                    fields.push((stringify!($field), self.0.$field.to_tree(wanted)));
                 })*
                 let is_whole = fields.len() == [$(stringify!($field)),*].len();
-                $crate::reflection::tree::Tree::Record(stringify!($record), fields, is_whole)
+                Tree::Record(RecordTree { name: stringify!($record), fields, is_whole })
             }
         }
     };

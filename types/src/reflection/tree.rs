@@ -23,8 +23,17 @@ pub enum Tree<'a> {
     Optional(Option<Box<Tree<'a>>>),
     Array(Vec<Tree<'a>>),
     List(Vec<Tree<'a>>),
-    /// The record's name, its fields in order, and whether those are all that it has.
-    Record(&'static str, Vec<(&'static str, Tree<'a>)>, bool),
+    Record(RecordTree<'a>),
+}
+
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct RecordTree<'a> {
+    pub name: &'static str,
+    /// In the order of their declarations.
+    pub fields: Vec<(&'static str, Tree<'a>)>,
+    /// Whether those are all the fields that it has.
+    pub is_whole: bool,
 }
 
 /// Which fields of a record its tree has.

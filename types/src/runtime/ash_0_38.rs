@@ -53,7 +53,8 @@ pub fn vertex_attributes(
             Scalar::U32 => [Format::R32_UINT, Format::R32G32_UINT, Format::R32G32B32_UINT, Format::R32G32B32A32_UINT],
             _ => [Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32_SFLOAT, Format::R32G32B32A32_SFLOAT],
         };
-        let (location, format) = (attribute.location, formats[attribute.components - 1]);
+        let location = attribute.location;
+        let format = formats[attribute.components - 1];
         vk::VertexInputAttributeDescription { location, binding, format, offset: attribute.offset }
     })
 }

@@ -50,7 +50,8 @@ pub fn vertex_attributes(vertex: &Reflection) -> impl Iterator<Item = VertexAttr
             Scalar::U32 => [Uint32, Uint32x2, Uint32x3, Uint32x4],
             _ => [Float32, Float32x2, Float32x3, Float32x4],
         };
-        let (format, offset) = (formats[attribute.components - 1], attribute.offset.into());
+        let format = formats[attribute.components - 1];
+        let offset = attribute.offset.into();
         VertexAttribute { format, offset, shader_location: attribute.location }
     })
 }
@@ -80,7 +81,8 @@ fn split_sampler(image: &Image) -> BindingType {
 
 /// The kinds that give `None` are refused when a shader is translated for wgpu.
 fn binding_type(resource: &Resource) -> Option<BindingType> {
-    let (ty, read_only) = (resource.ty(), resource.access() == Some(Access::ReadOnly));
+    let ty = resource.ty();
+    let read_only = resource.access() == Some(Access::ReadOnly);
     let buffer = |kind| {
         // wgpu counts one element of a runtime array, so such a buffer is checked when it is used.
         let is_sized = ty.members().iter().all(|member| member.ty().count().is_some());

@@ -65,7 +65,8 @@ impl Gpu {
 
     /// A buffer that starts with `bytes`, and where the host sees it.
     pub fn buffer(&self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Fallible<(vk::Buffer, *const [u8])> {
-        let (device, info) = (&self.device, vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage));
+        let device = &self.device;
+        let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let flags = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
         unsafe {
             let buffer = device.create_buffer(&info, None)?;
@@ -99,8 +100,8 @@ impl Gpu {
 
     /// Orders all earlier writes before all later reads, the host's too.
     pub fn barrier(&self, images: &[vk::ImageMemoryBarrier<'_>]) {
-        let (all, reads) =
-            (vk::PipelineStageFlags::ALL_COMMANDS, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::HOST_READ);
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        let reads = vk::AccessFlags::MEMORY_READ | vk::AccessFlags::HOST_READ;
         let memory =
             [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(reads)];
         let later = all | vk::PipelineStageFlags::HOST;

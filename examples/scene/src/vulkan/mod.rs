@@ -32,8 +32,8 @@ fn pipeline(device: &ash::Device, layout: vk::PipelineLayout) -> Fallible<vk::Pi
     let input = vk::PipelineVertexInputStateCreateInfo::default().vertex_attribute_descriptions(&attributes);
     let input = input.vertex_binding_descriptions(&buffers);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-    let (whole, scissors) =
-        ([vk::Viewport::default().width(WIDTH as f32).height(HEIGHT as f32).max_depth(1.0)], [SIZE.into()]);
+    let whole = [vk::Viewport::default().width(WIDTH as f32).height(HEIGHT as f32).max_depth(1.0)];
+    let scissors = [SIZE.into()];
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&whole).scissors(&scissors);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(vk::CullModeFlags::BACK).line_width(1.0);
     let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
@@ -64,7 +64,8 @@ fn texture(gpu: &Gpu) -> Fallible<vk::DescriptorImageInfo> {
 /// Binds the camera and the texture, and gives the layout that they are bound with.
 fn bind_resources(gpu: &Gpu) -> Fallible<vk::PipelineLayout> {
     let (buffer, _) = gpu.buffer(scene::camera().as_bytes(), vk::BufferUsageFlags::UNIFORM_BUFFER)?;
-    let (camera, albedo) = ([vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }], [texture(gpu)?]);
+    let camera = [vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }];
+    let albedo = [texture(gpu)?];
     let write = |binding, ty| vk::WriteDescriptorSet::default().dst_binding(binding).descriptor_type(ty);
     let writes = [
         write(lit::binding::CAMERA, vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&camera),
@@ -96,8 +97,11 @@ fn cleared(image: &Image, value: vk::ClearValue) -> vk::RenderingAttachmentInfo<
 
 /// Gives RGBA pixels, whose first row is the top.
 pub fn render() -> Fallible<Vec<u8>> {
-    let (gpu, vertices) = (Gpu::open()?, scene::cube());
-    let (device, commands, layout) = (&gpu.device, gpu.commands, bind_resources(&gpu)?);
+    let gpu = Gpu::open()?;
+    let vertices = scene::cube();
+    let device = &gpu.device;
+    let commands = gpu.commands;
+    let layout = bind_resources(&gpu)?;
     let (mesh, _) = gpu.buffer(as_bytes(&vertices), vk::BufferUsageFlags::VERTEX_BUFFER)?;
     let (picture, pixels) = gpu.buffer(&vec![0; (WIDTH * HEIGHT * 4) as usize], vk::BufferUsageFlags::TRANSFER_DST)?;
     let color = gpu.image(COLOR, SIZE, vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC)?;

@@ -184,7 +184,8 @@ fn calls(outline: &Outline<'_>, stage: Stage, entry: &Function<'_>) -> Result<()
     let tokens = &outline.tokens;
     let names = |user: &Function<'_>, name: &str| user.body.clone().any(|index| tokens.text(index) == name);
     let is_foreign = |name: &str| !names(entry, name) && outline.entry_points().any(|(_, other)| names(other, name));
-    let (mut bodies, mut reached) = (vec![entry.body.clone()], Vec::new());
+    let mut bodies = vec![entry.body.clone()];
+    let mut reached = Vec::new();
     while let Some(body) = bodies.pop() {
         for index in body.filter(|&index| tokens.text(index + 1) == "(" && tokens.code[index].is_word()) {
             let name = tokens.text(index);

@@ -99,8 +99,8 @@ fn address_spaces(outline: &Outline<'_>) -> Result<(), Mistake> {
     let tokens = &outline.tokens;
     let bodies = outline.functions.iter().flat_map(|function| function.body.clone());
     for index in bodies.filter(|&index| matches!(tokens.text(index), "*" | "&")) {
-        let (mut start, mut named) =
-            (index - 1 - usize::from(tokens.text(index - 1) == "(" && tokens.text(index + 1) == ")"), false);
+        let mut start = index - 1 - usize::from(tokens.text(index - 1) == "(" && tokens.text(index + 1) == ")");
+        let mut named = false;
         while tokens.code[start].is_word() || matches!(tokens.text(start), "::" | ">" | "*") {
             named |= names_space(tokens.text(start));
             start = tokens.code[start].partner.min(start) - 1;
@@ -146,7 +146,8 @@ fn initializer(outline: &Outline<'_>, variable: &Declaration<'_>) -> Result<(), 
     let tokens = &outline.tokens;
     let end = tokens.siblings(variable.span.end, tokens.code.len()).find(|&index| tokens.text(index) == ";");
     for index in (variable.span.end..end.unwrap_or(0)).filter(|&index| tokens.text(index + 1) == "(") {
-        let (token, name) = (&tokens.code[index], tokens.text(index));
+        let token = &tokens.code[index];
+        let name = tokens.text(index);
         let scalar = name.trim_start_matches("packed_").trim_end_matches(['2', '3', '4', 'x']);
         let is_type = SCALARS.contains(&scalar) || name.ends_with("_t") || outline.find_struct(name).is_some();
         let is_constant = matches!(name, "sizeof" | "alignof" | "is_function_constant_defined")

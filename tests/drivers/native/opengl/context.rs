@@ -48,8 +48,9 @@ pub fn open(api: Api) -> Fallible<()> {
     let display = display.map_err(missing)?;
     egl.initialize(display).map_err(missing)?;
     egl.bind_api(if api.is_es() { egl::OPENGL_ES_API } else { egl::OPENGL_API })?;
-    let (major, minor, profile) =
-        (egl::CONTEXT_MAJOR_VERSION, egl::CONTEXT_MINOR_VERSION, egl::CONTEXT_OPENGL_PROFILE_MASK);
+    let major = egl::CONTEXT_MAJOR_VERSION;
+    let minor = egl::CONTEXT_MINOR_VERSION;
+    let profile = egl::CONTEXT_OPENGL_PROFILE_MASK;
     let attributes: &[egl::Int] = match api {
         Api::Core => &[major, 4, minor, 5, profile, egl::CONTEXT_OPENGL_CORE_PROFILE_BIT, egl::NONE],
         Api::Compatibility => &[major, 4, minor, 5, profile, egl::CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT, egl::NONE],
@@ -89,7 +90,8 @@ pub fn c_text(text: &str) -> CString {
 
 /// The text that `read` writes, given the room, a place for the length, and the buffer.
 pub fn read_text(read: impl FnOnce(GLsizei, *mut GLsizei, *mut GLchar)) -> String {
-    let (mut bytes, mut length) = (vec![0_u8; 8192], 0);
+    let mut bytes = vec![0_u8; 8192];
+    let mut length = 0;
     read(bytes.len() as GLsizei, &mut length, bytes.as_mut_ptr().cast());
     String::from_utf8_lossy(&bytes[..length as usize]).into_owned()
 }

@@ -86,7 +86,8 @@ impl Linked {
 
     fn active(&self, count: GLenum, describe: Describe) -> Vec<Active> {
         let one = |index| {
-            let (mut elements, mut ty) = (0, 0);
+            let mut elements = 0;
+            let mut ty = 0;
             let name = read_text(|room, length, text| unsafe {
                 describe(self.handle, index, room, length, &mut elements, &mut ty, text)
             });

@@ -39,7 +39,9 @@ fn settle(name: &str, unit: Unit, current: u32, free: Option<u32>) -> Fallible<u
 impl Run<'_> {
     /// Binds the blocks of `UNIFORM_BLOCK` or of `SHADER_STORAGE_BLOCK`.
     fn blocks(&mut self, interface: GLenum) -> Fallible<Vec<Written>> {
-        let (plan, program, storage) = (self.plan, self.program, interface == gl::SHADER_STORAGE_BLOCK);
+        let plan = self.plan;
+        let program = self.program;
+        let storage = interface == gl::SHADER_STORAGE_BLOCK;
         let taken = |unit: &u32| {
             plan.blocks.iter().any(|block| [Unit::Assigned(*unit), Unit::Stated(*unit)].contains(&block.unit))
         };
@@ -73,7 +75,8 @@ impl Run<'_> {
     }
 
     fn counters(&mut self) -> Vec<Written> {
-        let (program, interface) = (self.program, gl::ATOMIC_COUNTER_BUFFER);
+        let program = self.program;
+        let interface = gl::ATOMIC_COUNTER_BUFFER;
         let mut counters = Vec::new();
         for index in 0..program.resource_count(interface) {
             // The size that Mesa gives leaves out the elements after the last that is used.
@@ -102,10 +105,12 @@ impl Run<'_> {
 
     /// Binds one made texture for each of the plan's images, and gives the indices of the storage images.
     fn images(&self, made: &[Made<'_>]) -> Fallible<Vec<usize>> {
-        let (mut storage_images, mut samplers) = (Vec::new(), 0);
+        let mut storage_images = Vec::new();
+        let mut samplers = 0;
         for (index, (image, made)) in self.plan.images.iter().zip(made).enumerate() {
             let Some((location, ty)) = self.program.uniform(&image.name) else { continue };
-            let (storage, mut current) = (is_storage_image(ty), 0);
+            let storage = is_storage_image(ty);
+            let mut current = 0;
             unsafe { gl::GetUniformiv(self.program.handle, location, &mut current) };
             let free =
                 if storage { (!self.plan.api.is_es()).then_some(storage_images.len() as u32) } else { Some(samplers) };
@@ -155,7 +160,8 @@ impl Run<'_> {
             else {
                 continue;
             };
-            let (columns, rows) = (numeric.columns * active.length, numeric.rows);
+            let columns = numeric.columns * active.length;
+            let rows = numeric.rows;
             let given = self.plan.attributes.iter().find(|(name, _)| *name == active.name).map(|(_, values)| values);
             let values =
                 given.filter(|values| values.len() == columns * rows || values.len() >= columns * rows * count);
@@ -228,7 +234,8 @@ impl Run<'_> {
         if self.plan.api != Api::Es2 {
             return Texture { levels: vec![read_pixels(&texture)], ..texture };
         }
-        let ([width, height], mut fixed) = (draw.size, vec![0_u32; (draw.size[0] * draw.size[1]) as usize]);
+        let [width, height] = draw.size;
+        let mut fixed = vec![0_u32; (width * height) as usize];
         unsafe {
             gl::ReadPixels(
                 0,
@@ -262,7 +269,8 @@ impl Run<'_> {
             Topology::LinesAdjacency => gl::LINES_ADJACENCY,
             Topology::TrianglesAdjacency => gl::TRIANGLES_ADJACENCY,
         };
-        let (first, count) = (draw.first_vertex as GLint, draw.vertices as GLint);
+        let first = draw.first_vertex as GLint;
+        let count = draw.vertices as GLint;
         unsafe {
             match (draw.instances as GLint, draw.first_instance) {
                 (1, 0) => gl::DrawArrays(mode, first, count),
@@ -288,7 +296,8 @@ impl Run<'_> {
     }
 
     fn run(&mut self, work: &Work) -> Fallible<Readback> {
-        let (plan, program) = (self.plan, self.program);
+        let plan = self.plan;
+        let program = self.program;
         unsafe { gl::BindVertexArray(self.scope.make(gl::GenVertexArrays, gl::DeleteVertexArrays)) };
         let cleared: Vec<Texture> = match work {
             Work::Draw(draw) => draw.targets.iter().map(|&format| draw.cleared(format)).collect(),
@@ -306,10 +315,13 @@ impl Run<'_> {
             }
         }
         let storage_images = self.images(&made)?;
-        let (mut buffers, mut counters, mut readback) = (Vec::new(), Vec::new(), Readback::default());
+        let mut buffers = Vec::new();
+        let mut counters = Vec::new();
+        let mut readback = Readback::default();
         if plan.api != Api::Es2 {
             readback.active_blocks = self.blocks(gl::UNIFORM_BLOCK)?.into_iter().map(|(name, ..)| name).collect();
-            (buffers, counters) = (self.blocks(gl::SHADER_STORAGE_BLOCK)?, self.counters());
+            buffers = self.blocks(gl::SHADER_STORAGE_BLOCK)?;
+            counters = self.counters();
         }
         checked()?;
         match work {

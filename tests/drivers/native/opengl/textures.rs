@@ -39,8 +39,9 @@ fn target(shape: Shape) -> GLenum {
 }
 
 fn allocate(texture: &Texture) {
-    let (target, (internal, ..), levels) =
-        (target(texture.shape), format(texture.format), texture.levels.len() as GLint);
+    let target = target(texture.shape);
+    let (internal, ..) = format(texture.format);
+    let levels = texture.levels.len() as GLint;
     let [width, height, depth] = texture.size.map(|length| length as GLint);
     let samples = Texture::SAMPLES as GLint;
     unsafe {
@@ -56,12 +57,14 @@ fn allocate(texture: &Texture) {
 }
 
 fn upload(api: Api, texture: &Texture, level: GLint) {
-    let (target, (_, layout, mut ty)) = (target(texture.shape), format(texture.format));
+    let target = target(texture.shape);
+    let (_, layout, mut ty) = format(texture.format);
     let [width, height, depth] = texture.level_size(level as u32).map(|length| length as GLint);
     let mut bytes = texture.levels[level as usize].clone();
     if api == Api::Es2 && texture.format == Format::Depth {
         let fixed = |depth: f64| ((depth * f64::from(u32::MAX)) as u32).to_ne_bytes();
-        (bytes, ty) = (Format::Depth.decode(&bytes).into_iter().flat_map(fixed).collect(), gl::UNSIGNED_INT);
+        bytes = Format::Depth.decode(&bytes).into_iter().flat_map(fixed).collect();
+        ty = gl::UNSIGNED_INT;
     }
     let plane = |target: GLenum, height: GLint, bytes: &[u8]| unsafe {
         match api {
@@ -71,8 +74,8 @@ fn upload(api: Api, texture: &Texture, level: GLint) {
             _ => gl::TexSubImage2D(target, level, 0, 0, width, height, layout, ty, bytes.as_ptr().cast()),
         }
     };
-    let (faces, data) =
-        (bytes.chunks(bytes.len().div_ceil(6)).zip(gl::TEXTURE_CUBE_MAP_POSITIVE_X..), bytes.as_ptr().cast());
+    let faces = bytes.chunks(bytes.len().div_ceil(6)).zip(gl::TEXTURE_CUBE_MAP_POSITIVE_X..);
+    let data = bytes.as_ptr().cast();
     match texture.shape {
         Shape::D1 => unsafe { gl::TexSubImage1D(target, level, 0, width, layout, ty, data) },
         Shape::D1Array => plane(target, depth, &bytes),
@@ -159,7 +162,8 @@ impl<'a> Made<'a> {
     }
 
     pub fn attach(&self, point: GLenum, layer: u32) {
-        let (shape, all) = (self.texture.shape, gl::FRAMEBUFFER);
+        let shape = self.texture.shape;
+        let all = gl::FRAMEBUFFER;
         unsafe {
             match shape {
                 Shape::D1 => gl::FramebufferTexture1D(all, point, target(shape), self.handle, 0),

@@ -61,7 +61,8 @@ impl Numeric {
         let count = (values.len() / (self.columns * self.rows)) as i32;
         let floats: Vec<f32> = values.iter().map(|&value| value as f32).collect();
         let ints: Vec<i32> = values.iter().map(|&value| value as i64 as i32).collect();
-        let (vector, matrix) = (self.rows - 1, (self.columns * 3 + self.rows).saturating_sub(8));
+        let vector = self.rows - 1;
+        let matrix = (self.columns * 3 + self.rows).saturating_sub(8);
         unsafe {
             match (self.scalar, self.columns) {
                 (Scalar::Int, _) => {

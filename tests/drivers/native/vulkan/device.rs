@@ -65,8 +65,8 @@ fn instance(entry: &ash::Entry) -> Fallible<ash::Instance> {
         return Err("the validation layers are missing; install the package vulkan-validationlayers".into());
     }
     let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-    let (layers, extensions) =
-        ([LAYER.as_ptr()], [ash::ext::debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()]);
+    let layers = [LAYER.as_ptr()];
+    let extensions = [ash::ext::debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()];
     let needless = [
         vk::ValidationFeatureDisableEXT::THREAD_SAFETY,
         vk::ValidationFeatureDisableEXT::UNIQUE_HANDLES,
@@ -188,7 +188,8 @@ impl Gpu {
         let memory =
             [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(access)];
         let before = vk::PipelineStageFlags::ALL_COMMANDS;
-        let (after, flags) = (before | vk::PipelineStageFlags::HOST, vk::DependencyFlags::empty());
+        let after = before | vk::PipelineStageFlags::HOST;
+        let flags = vk::DependencyFlags::empty();
         unsafe { self.device.cmd_pipeline_barrier(self.commands, before, after, flags, &memory, &[], images) };
     }
 }

@@ -84,8 +84,10 @@ fn set_layouts(scope: &mut Scope, descriptors: &[Descriptor]) -> Fallible<Vec<vk
 }
 
 fn render_pass(scope: &mut Scope, draw: &Draw, pipeline: &Pipeline) -> Fallible<vk::RenderPass> {
-    let (inputs, masks) = (&pipeline.input_attachments, [((1_u64 << pipeline.views) - 1) as u32]);
-    let (mut attachments, layout) = (Vec::new(), vk::ImageLayout::GENERAL);
+    let inputs = &pipeline.input_attachments;
+    let masks = [((1_u64 << pipeline.views) - 1) as u32];
+    let mut attachments = Vec::new();
+    let layout = vk::ImageLayout::GENERAL;
     let mut attach = |texels: Format, samples: u32, load: vk::AttachmentLoadOp| {
         let description = vk::AttachmentDescription::default().format(format(texels)).load_op(load);
         attachments.push(
@@ -116,7 +118,8 @@ fn graphics(
     pipeline: &Pipeline,
     draw: &Draw,
 ) -> Fallible<vk::Pipeline> {
-    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    let mut bindings = Vec::new();
+    let mut attributes = Vec::new();
     for (input, binding) in pipeline.inputs.iter().zip(0..) {
         let (format, stride) = input_format(input);
         bindings.push(vk::VertexInputBindingDescription::default().binding(binding).stride(stride));
@@ -170,7 +173,8 @@ fn graphics(
 }
 
 fn specialization(module: &Module) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
-    let (mut entries, mut data) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut data = Vec::new();
     for (id, bytes) in &module.constants {
         entries.push(vk::SpecializationMapEntry { constant_id: *id, offset: data.len() as u32, size: bytes.len() });
         data.extend(bytes);
@@ -180,7 +184,8 @@ fn specialization(module: &Module) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>)
 
 impl Built {
     pub fn new(gpu: &'static Gpu, description: Pipeline) -> Fallible<Self> {
-        let (mut scope, device) = (Scope::new(gpu), &gpu.device);
+        let mut scope = Scope::new(gpu);
+        let device = &gpu.device;
         let set_layouts = set_layouts(&mut scope, &description.descriptors)?;
         let ranges = [vk::PushConstantRange::default()
             .stage_flags(stage_flags(&description.push_stages))

@@ -38,7 +38,8 @@ fn build(
     let once = vk::GeometryFlagsKHR::NO_DUPLICATE_ANY_HIT_INVOCATION;
     let geometries = [vk::AccelerationStructureGeometryKHR::default().geometry_type(kind).geometry(data).flags(once)];
     let info = vk::AccelerationStructureBuildGeometryInfoKHR::default().ty(level).geometries(&geometries);
-    let (mut sizes, on_device) = (Default::default(), vk::AccelerationStructureBuildTypeKHR::DEVICE);
+    let mut sizes = Default::default();
+    let on_device = vk::AccelerationStructureBuildTypeKHR::DEVICE;
     unsafe { gpu.structures.get_acceleration_structure_build_sizes(on_device, &info, &[count as u32], &mut sizes) };
     let size = sizes.acceleration_structure_size;
     let storage = scope.buffer(&vec![0; size as usize], vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR)?;
@@ -60,7 +61,8 @@ fn float_bytes(floats: &[f32]) -> Vec<u8> {
 
 fn bottom_level(scope: &mut Scope, geometry: &Geometry) -> Fallible<vk::AccelerationStructureKHR> {
     let (Geometry::Triangles(coordinates) | Geometry::Boxes(coordinates)) = geometry;
-    let (data, count) = (build_input(scope, &float_bytes(coordinates))?, coordinates.len());
+    let data = build_input(scope, &float_bytes(coordinates))?;
+    let count = coordinates.len();
     if let Geometry::Boxes(_) = geometry {
         let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::default().data(data).stride(24);
         return build(scope, vk::GeometryTypeKHR::AABBS, vk::AccelerationStructureGeometryDataKHR { aabbs }, count / 6);
@@ -125,14 +127,17 @@ pub fn pipeline(
     let groups: Vec<_> = groups(pipeline)?.into_iter().map(|(_, group)| group).collect();
     let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(stages).groups(&groups).layout(layout);
     let infos = [info.max_pipeline_ray_recursion_depth(gpu.ray_limits.max_ray_recursion_depth.min(2))];
-    let (now, cache) = (vk::DeferredOperationKHR::null(), vk::PipelineCache::null());
+    let now = vk::DeferredOperationKHR::null();
+    let cache = vk::PipelineCache::null();
     Ok(unsafe { gpu.rays.create_ray_tracing_pipelines(now, cache, &infos, None) }.map_err(|(_, error)| error)?[0])
 }
 
 /// Records the launch. Each record of a binding table holds its index in that table, as a `uint`.
 pub fn trace(scope: &mut Scope, pipeline: &Pipeline, handle: vk::Pipeline, size: [u32; 3]) -> Fallible<()> {
-    let (gpu, groups) = (scope.gpu, groups(pipeline)?);
-    let (count, length) = (groups.len(), gpu.ray_limits.shader_group_handle_size as usize);
+    let gpu = scope.gpu;
+    let groups = groups(pipeline)?;
+    let count = groups.len();
+    let length = gpu.ray_limits.shader_group_handle_size as usize;
     let handles = unsafe { gpu.rays.get_ray_tracing_shader_group_handles(handle, 0, count as u32, count * length) }?;
     let mut table = |stage: ShaderStage| -> Fallible<vk::StridedDeviceAddressRegionKHR> {
         let mut bytes = Vec::new();
@@ -147,8 +152,10 @@ pub fn trace(scope: &mut Scope, pipeline: &Pipeline, handle: vk::Pipeline, size:
         let device_address = aligned(scope, &bytes, vk::BufferUsageFlags::SHADER_BINDING_TABLE_KHR)?;
         Ok(vk::StridedDeviceAddressRegionKHR { device_address, stride: ALIGNMENT as u64, size: bytes.len() as u64 })
     };
-    let (generation, misses) = (table(ShaderStage::RayGeneration)?, table(ShaderStage::Miss)?);
-    let (hits, callables) = (table(ShaderStage::ClosestHit)?, table(ShaderStage::Callable)?);
+    let generation = table(ShaderStage::RayGeneration)?;
+    let misses = table(ShaderStage::Miss)?;
+    let hits = table(ShaderStage::ClosestHit)?;
+    let callables = table(ShaderStage::Callable)?;
     let [width, height, depth] = size;
     unsafe { gpu.rays.cmd_trace_rays(gpu.commands, &generation, &misses, &hits, &callables, width, height, depth) };
     Ok(())

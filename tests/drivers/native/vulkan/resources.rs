@@ -53,7 +53,8 @@ fn whole(texture: &Texture) -> vk::ImageSubresourceRange {
 
 /// All of one level.
 pub fn region(texture: &Texture, level: u32) -> vk::BufferImageCopy {
-    let ([width, height, depth], all) = (texture.level_size(level), whole(texture));
+    let [width, height, depth] = texture.level_size(level);
+    let all = whole(texture);
     let layers = vk::ImageSubresourceLayers::default().aspect_mask(all.aspect_mask).layer_count(all.layer_count);
     let extent = vk::Extent3D { width, height, depth: if texture.shape == Shape::D3 { depth } else { 1 } };
     vk::BufferImageCopy::default().image_subresource(layers.mip_level(level)).image_extent(extent)
@@ -72,7 +73,8 @@ impl Scope {
     }
 
     pub fn buffer(&mut self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Fallible<Buffer> {
-        let (device, addresses) = (&self.gpu.device, self.gpu.addresses);
+        let device = &self.gpu.device;
+        let addresses = self.gpu.addresses;
         let usage = if addresses { usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS } else { usage };
         let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let handle = self.keep(unsafe { device.create_buffer(&info, None) }?, Device::destroy_buffer);
@@ -96,7 +98,8 @@ impl Scope {
 
     /// An image like `texture`, with no contents yet.
     pub fn image(&mut self, texture: &Texture, usage: vk::ImageUsageFlags) -> Fallible<vk::Image> {
-        let (gpu, range) = (self.gpu, whole(texture));
+        let gpu = self.gpu;
+        let range = whole(texture);
         let (ty, flags) = match texture.shape {
             Shape::D1 | Shape::D1Array => (vk::ImageType::TYPE_1D, vk::ImageCreateFlags::empty()),
             Shape::D3 => (vk::ImageType::TYPE_3D, vk::ImageCreateFlags::empty()),
@@ -145,7 +148,8 @@ impl Scope {
     pub fn upload(&mut self, image: vk::Image, texture: &Texture) -> Fallible<()> {
         for (bytes, level) in texture.levels.iter().zip(0..) {
             let buffer = self.buffer(bytes, vk::BufferUsageFlags::TRANSFER_SRC)?.handle;
-            let (gpu, layout) = (self.gpu, vk::ImageLayout::GENERAL);
+            let gpu = self.gpu;
+            let layout = vk::ImageLayout::GENERAL;
             unsafe {
                 gpu.device.cmd_copy_buffer_to_image(gpu.commands, buffer, image, layout, &[region(texture, level)])
             };
@@ -156,7 +160,8 @@ impl Scope {
     /// Records the copy of the first level of an image with one sample.
     pub fn download(&mut self, image: vk::Image, texture: &Texture) -> Fallible<Buffer> {
         let buffer = self.buffer(&texture.levels[0], vk::BufferUsageFlags::TRANSFER_DST)?;
-        let (gpu, layout) = (self.gpu, vk::ImageLayout::GENERAL);
+        let gpu = self.gpu;
+        let layout = vk::ImageLayout::GENERAL;
         unsafe {
             gpu.device.cmd_copy_image_to_buffer(gpu.commands, image, layout, buffer.handle, &[region(texture, 0)])
         };

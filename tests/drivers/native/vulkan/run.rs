@@ -40,7 +40,8 @@ fn sample_writer(words: &[u32]) -> Pipeline {
 
 /// Binds a pipeline, with descriptor sets that hold `bound`.
 fn bind(scope: &mut Scope, built: &Built, bound: &[Vec<Bound>]) -> Fallible<()> {
-    let (Gpu { device, commands, .. }, descriptors) = (scope.gpu, &built.description.descriptors);
+    let Gpu { device, commands, .. } = scope.gpu;
+    let descriptors = &built.description.descriptors;
     let point = match built.description.work {
         _ if built.description.has(ShaderStage::RayGeneration) => vk::PipelineBindPoint::RAY_TRACING_KHR,
         Work::Dispatch(_) => vk::PipelineBindPoint::COMPUTE,
@@ -65,7 +66,8 @@ fn bind(scope: &mut Scope, built: &Built, bound: &[Vec<Bound>]) -> Fallible<()> 
             let buffers = [vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }];
             let images =
                 [vk::DescriptorImageInfo { sampler: element.sampler, image_view: element.view, image_layout: GENERAL }];
-            let (texels, scenes) = ([element.texels], [element.scene]);
+            let texels = [element.texels];
+            let scenes = [element.scene];
             let mut scenes = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(sets[descriptor.set as usize])
@@ -97,8 +99,11 @@ fn draw(
     bind_all: &dyn Fn(&mut Scope) -> Fallible<()>,
 ) -> Fallible<Vec<(Texture, Buffer)>> {
     let gpu = scope.gpu;
-    let (device, commands) = (&gpu.device, gpu.commands);
-    let (mut targets, mut views, mut clears) = (Vec::new(), Vec::new(), Vec::new());
+    let device = &gpu.device;
+    let commands = gpu.commands;
+    let mut targets = Vec::new();
+    let mut views = Vec::new();
+    let mut clears = Vec::new();
     for format in draw.targets.iter().copied().chain(draw.depth.then_some(Format::Depth)) {
         let (usage, float32) = match format {
             Format::Depth => (vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT, [1.0, 0.0, 0.0, 0.0]),
@@ -137,7 +142,8 @@ fn draw(
     gpu.barrier(&[]);
     let copy = |(mut image, texture): (vk::Image, Texture)| {
         if draw.samples > 1 {
-            let (resolved, all) = (scope.image(&texture, vk::ImageUsageFlags::COLOR_ATTACHMENT)?, region(&texture, 0));
+            let resolved = scope.image(&texture, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
+            let all = region(&texture, 0);
             let regions = vk::ImageResolve::default()
                 .src_subresource(all.image_subresource)
                 .dst_subresource(all.image_subresource);
@@ -219,7 +225,8 @@ impl Runner {
             Content::Texture(texture) if texture.shape == Shape::Buffer => {
                 let usage = vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER | vk::BufferUsageFlags::STORAGE_TEXEL_BUFFER;
                 let buffer = scope.buffer(&texture.levels[0], usage)?;
-                (bound.buffer, bound.texels) = (Some(buffer), scope.buffer_view(buffer, texture.format)?);
+                bound.buffer = Some(buffer);
+                bound.texels = scope.buffer_view(buffer, texture.format)?;
             }
             Content::Texture(texture) => {
                 let usage = match kind {
@@ -234,21 +241,26 @@ impl Runner {
                     bound.image = scope.image(texture, usage)?;
                     scope.upload(bound.image, texture)?;
                 }
-                (bound.view, bound.sampler) = (scope.view(bound.image, texture)?, scope.sampler(texture.sampler)?);
+                bound.view = scope.view(bound.image, texture)?;
+                bound.sampler = scope.sampler(texture.sampler)?;
             }
         }
         Ok(bound)
     }
 
     fn submit(&self, plan: &Plan) -> Fallible<Readback> {
-        let (gpu, built) = (self.gpu, self.last.as_ref().expect("it was built"));
-        let (device, commands, pipeline) = (&gpu.device, gpu.commands, &plan.pipeline);
+        let gpu = self.gpu;
+        let built = self.last.as_ref().expect("it was built");
+        let device = &gpu.device;
+        let commands = gpu.commands;
+        let pipeline = &plan.pipeline;
         let scope = &mut Scope::new(gpu);
         unsafe {
             device.reset_command_buffer(commands, vk::CommandBufferResetFlags::empty())?;
             device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
         }
-        let (mut bound, mut elements) = (Vec::new(), Vec::new());
+        let mut bound = Vec::new();
+        let mut elements = Vec::new();
         for (descriptor, contents) in pipeline.descriptors.iter().zip(&plan.contents) {
             let created = contents.iter().map(|(_, content)| self.create(scope, descriptor.kind, content));
             let created: Vec<Bound> = created.collect::<Fallible<_>>()?;

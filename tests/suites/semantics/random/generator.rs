@@ -24,7 +24,8 @@ impl Code<i32> {
         let Some(place) = self.place.as_ref().filter(|_| memory[READS_LATE] == 1) else {
             return ((self.run)(memory), later(memory));
         };
-        let (address, later) = (place(memory), later(memory));
+        let address = place(memory);
+        let later = later(memory);
         (memory[address], later)
     }
 }
@@ -49,6 +50,22 @@ pub struct Variable {
     pub name: String,
     pub shape: Shape,
     pub address: usize,
+}
+
+/// What a piece of code may change.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Effects {
+    #[default]
+    Any,
+    /// Nothing outside its function.
+    Local,
+}
+
+#[derive(PartialEq)]
+enum Signature {
+    Plain,
+    /// It has an `inout` and an `out` parameter too.
+    WithOutputs,
 }
 
 /// `int name(int x, inout int y, out int w)`, or only the first parameter.
@@ -114,20 +131,22 @@ impl Generator {
         address
     }
 
-    /// A function's body. One that is `pure` names no global but to read it, so that calls to it stay expressions.
-    fn function(&mut self, name: String, has_outputs: bool, pure: bool) -> String {
+    /// A function's body. One with local effects names no global but to read it, so that calls to it stay expressions.
+    fn function(&mut self, name: String, signature: Signature, effects: Effects) -> String {
+        let has_outputs = signature == Signature::WithOutputs;
+        let is_pure = effects == Effects::Local;
         let globals = self.variables.clone();
-        self.calls_left = if pure { 0 } else { 2 };
+        self.calls_left = if is_pure { 0 } else { 2 };
         let reading = self.pick(&globals[..3]);
-        let hidden = pure.then(|| (std::mem::take(&mut self.variables), std::mem::take(&mut self.functions)));
+        let hidden = is_pure.then(|| (std::mem::take(&mut self.variables), std::mem::take(&mut self.functions)));
         let parameters = self.declare("x", Shape::Int, &[0]);
         self.declare("y", Shape::Int, &[0]);
         self.declare("w", Shape::Int, &[0]);
         let array = self.declare("a", Shape::Array, &[0; 4]);
         self.declare("v", Shape::Vector, &[0; 4]);
         self.declare("t", Shape::Tree, &[0; 2 * LEAF]);
-        let statements = self.block(2, Within { is_pure: pure, ..Within::default() });
-        let result = self.expression(2, pure);
+        let statements = self.block(2, Within { effects, ..Within::default() });
+        let result = self.expression(2, effects);
         let text = format!(
             "int {name}(int x{}) {{\n{} = {}{}; int a[4] = int[](x, 1, 2, y); ivec4 v = ivec4(4, 5, x, 7);\n\
              Leaf t[2] = Leaf[](Leaf(a, v), Leaf(a, v.wzyx));\n{}return {};\n}}\n",
@@ -142,7 +161,8 @@ impl Generator {
             if !has_outputs {
                 memory[parameters + 1] = 3;
             }
-            let (x, y) = (memory[parameters], memory[parameters + 1]);
+            let x = memory[parameters];
+            let y = memory[parameters + 1];
             memory[parameters + 2] = memory[reading.address];
             let leaf = [x, 1, 2, y, 4, 5, x, 7];
             memory[array..array + 3 * LEAF].copy_from_slice([leaf, leaf, [x, 1, 2, y, 7, x, 5, 4]].as_flattened());
@@ -181,10 +201,10 @@ int weigh(ivec3 v) { return v.x + v.y * 3 + v.z * 5; }
 int stir(int by, inout Leaf leaf) { leaf.v = leaf.v.yzwx; leaf.a[by & 3] += by; return leaf.v.x; }
 "
     .to_owned();
-    for (name, has_outputs, pure) in [("pure", false, true), ("inner", true, false), ("outer", false, false)] {
-        text += &generator.function(name.to_owned(), has_outputs, pure);
-    }
-    text += &generator.function("top".to_owned(), false, false);
+    text += &generator.function("pure".to_owned(), Signature::Plain, Effects::Local);
+    text += &generator.function("inner".to_owned(), Signature::WithOutputs, Effects::Any);
+    text += &generator.function("outer".to_owned(), Signature::Plain, Effects::Any);
+    text += &generator.function("top".to_owned(), Signature::Plain, Effects::Any);
     // `results[30]` is zero, which keeps a driver from unrolling the loop.
     text += "void main() {
 for (int i = 0; i < 2 + results[30]; i++) results[i] = top(i == 0 ? cells[0] : g);
@@ -193,7 +213,8 @@ for (int i = 0; i < 4; i++) results[3 + i] = s.v[i];
 for (int i = 0; i < 16; i++) results[7 + i] = (i & 4) == 0 ? s.t[i / 8].a[i & 3] : s.t[i / 8].v[i & 3];
 }\n";
 
-    let (top, mut memory) = (generator.functions.pop().unwrap(), generator.memory);
+    let top = generator.functions.pop().unwrap();
+    let mut memory = generator.memory;
     let results = [CELLS, globals].map(|argument| {
         memory[top.parameters] = memory[argument];
         (top.body.run)(&mut memory).value()

@@ -18,7 +18,8 @@ const BATCH: usize = 50;
 
 /// Runs the programs of `seeds`, unless the environment names others.
 pub fn check(runner: impl Into<Runner>, seeds: Range<u64>) {
-    let (runner, chosen) = (runner.into(), env::var("SHADEBAKE_SEEDS").ok());
+    let runner = runner.into();
+    let chosen = env::var("SHADEBAKE_SEEDS").ok();
     let seeds = chosen.map_or(seeds, |chosen| {
         let (first, end) = chosen.split_once("..").expect("SHADEBAKE_SEEDS is a range");
         first.parse().unwrap()..end.parse().unwrap()
@@ -27,7 +28,8 @@ pub fn check(runner: impl Into<Runner>, seeds: Range<u64>) {
     let programs: Vec<(String, Vec<i32>)> = seeds.clone().map(|seed| program(seed, order)).collect();
     let jobs: Vec<Job> = programs.iter().map(|(text, _)| Job::compute(text)).collect();
 
-    let (mut faults, mut reordered) = (Vec::new(), 0);
+    let mut faults = Vec::new();
+    let mut reordered = 0;
     let outcomes = jobs.chunks(BATCH).flat_map(|batch| run_all(runner, batch));
     for ((seed, (text, wanted)), outcome) in seeds.zip(&programs).zip(outcomes) {
         reordered += usize::from(order == Order::Glslang && program(seed, Order::Specified).1 != *wanted);

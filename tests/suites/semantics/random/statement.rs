@@ -1,6 +1,6 @@
 //! Random statements. Every loop ends after three turns.
 
-use super::generator::{Code, Generator, Memory, Shape, TRACE, code};
+use super::generator::{Code, Effects, Generator, Memory, Shape, TRACE, code};
 
 /// Where control goes after a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Flow {
 /// What a statement stands in.
 #[derive(Clone, Copy, Default)]
 pub struct Within {
-    pub is_pure: bool,
+    pub effects: Effects,
     pub can_break: bool,
     pub can_continue: bool,
 }
@@ -41,17 +41,17 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: u32, within: Within) -> Code<Flow> {
-        let pure = within.is_pure;
+        let effects = within.effects;
         match self.below(if depth == 0 { 4 } else { 11 }) {
-            0 | 1 if !pure => {
-                let value = self.expression(3, pure);
+            0 | 1 if effects == Effects::Any => {
+                let value = self.expression(3, effects);
                 code(format!("trace = {} + trace * 31;", value.text), move |memory| {
                     memory[TRACE] = (value.run)(memory).wrapping_add(memory[TRACE].wrapping_mul(31));
                     Flow::Next
                 })
             }
             0..=2 => {
-                let effect = self.effect(2, pure);
+                let effect = self.effect(2, effects);
                 code(format!("{};", effect.text), move |memory| ((effect.run)(memory), Flow::Next).1)
             }
             3 => self.jump(within),
@@ -63,7 +63,8 @@ impl Generator {
     }
 
     fn jump(&mut self, within: Within) -> Code<Flow> {
-        let (condition, value) = (self.condition(1, within.is_pure), self.expression(1, within.is_pure));
+        let condition = self.condition(1, within.effects);
+        let value = self.expression(1, within.effects);
         let jump = match self.below(5) {
             0..=2 if within.can_continue => code("continue".to_owned(), |_| Flow::Continue),
             0..=3 if within.can_break => code("break".to_owned(), |_| Flow::Break),
@@ -75,7 +76,9 @@ impl Generator {
 
     /// A block that hides a variable.
     fn shadow(&mut self, depth: u32, within: Within) -> Code<Flow> {
-        let (value, outer, name) = (self.expression(2, within.is_pure), self.variables.clone(), self.pick(&["x", "g"]));
+        let value = self.expression(2, within.effects);
+        let outer = self.variables.clone();
+        let name = self.pick(&["x", "g"]);
         let address = self.declare(name, Shape::Int, &[0]);
         let body = self.block(depth, within);
         self.variables = outer;
@@ -86,7 +89,7 @@ impl Generator {
     }
 
     fn selection(&mut self, depth: u32, within: Within) -> Code<Flow> {
-        let arms = [(); 2].map(|()| (self.condition(1, within.is_pure), self.block(depth, within)));
+        let arms = [(); 2].map(|()| (self.condition(1, within.effects), self.block(depth, within)));
         let otherwise = self.block(depth, within);
         let heads = arms.each_ref().map(|(condition, body)| format!("if {} {{\n{}}} else ", condition.text, body.text));
         code(format!("{}{{\n{}}}", heads.concat(), otherwise.text), move |memory| {
@@ -96,11 +99,13 @@ impl Generator {
     }
 
     fn switch(&mut self, depth: u32, within: Within) -> Code<Flow> {
-        let (selector, default) = (self.expression(1, within.is_pure), self.below(4));
+        let selector = self.expression(1, within.effects);
+        let default = self.below(4);
         let mut text = format!("switch ({} & 3) {{\n", selector.text);
         let mut bodies = Vec::new();
         for case in 0..3 {
-            let (body, breaks) = (self.block(depth, Within { can_break: true, ..within }), self.below(2) == 0);
+            let body = self.block(depth, Within { can_break: true, ..within });
+            let breaks = self.below(2) == 0;
             let label = if case == default { "default".to_owned() } else { format!("case {case}") };
             text += &format!("{label}:\n{}{}", body.text, if breaks { "break;\n" } else { "" });
             bodies.extend([body, code(String::new(), move |_| if breaks { Flow::Break } else { Flow::Next })]);
@@ -113,9 +118,12 @@ impl Generator {
     }
 
     fn repeat(&mut self, depth: u32, within: Within) -> Code<Flow> {
-        let (condition, step) = (self.condition(1, within.is_pure), self.effect(1, within.is_pure));
+        let condition = self.condition(1, within.effects);
+        let step = self.effect(1, within.effects);
         let body = self.block(depth, Within { can_break: true, can_continue: true, ..within });
-        let (kind, test, inside) = (self.below(4), &condition.text, &body.text);
+        let kind = self.below(4);
+        let test = &condition.text;
+        let inside = &body.text;
         let text = match kind {
             0 => format!("for (int i = 0; i < 3; i++, {}) {{\n{inside}}}", step.text),
             1 => format!("for (int i = 0; i++ < 3 && ({test} || i < 3); {}) {{\n{inside}}}", step.text),

@@ -51,7 +51,8 @@ pub fn print() {
     println!("{:20}{:>8}{:>8}  answer", "", "CPU s", "MiB");
     for (name, globals, body) in cases() {
         let head = "#version 450\nlayout(local_size_x = 1) in;\nlayout(std430, binding = 0) buffer Out { int x, n; };";
-        let (text, mut answer) = (format!("{head}\n{globals}\nvoid main() {{ {body} }}"), String::new());
+        let text = format!("{head}\n{globals}\nvoid main() {{ {body} }}");
+        let mut answer = String::new();
         let (pass, bytes) = peak_of(|| {
             Pass::of([&text], |text| {
                 let errors = translate(&[Source::new("large.comp", text)], &Options::new(), &mut include).err();

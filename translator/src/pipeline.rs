@@ -159,7 +159,7 @@ impl<'o> Run<'o> {
         }
         let views = InstancedViews::declare(&mut modules, options);
         let mut layout = link::link(&mut modules, &supplied, &options.into(), &mut self.report)?;
-        back::glsl::leave_open_bindings(&mut modules, &mut layout, options, &mut self.report);
+        back::glsl::leave_open_bindings(&mut modules, &mut layout, &options.targets, &options.slots, &mut self.report);
         Some((modules, Linked { layout, supplied, views, framebuffer }))
     }
 

@@ -156,3 +156,17 @@ fn a_copy_saves_an_index_that_reads_another_aggregate() {
     hold(&job, SPREAD);
     assert!(!texts(&job, Glsl450)[1].contains("nodes[head.next]"));
 }
+
+/// `halves` never ends for an odd number. llvmpipe then cuts the shader's loops short, and so the later one too.
+#[test]
+fn what_a_condition_guards_is_not_computed_before_it() {
+    let declarations = "int[2] halves(int n) { int k = 0; while (n != 0) { n -= 2; k++; } return int[](k, k); }";
+    let statements = "bool even = one == 2; int sum = 0;
+        if (even && halves(one)[0] > 0) sum += 100;
+        if (!even || halves(one)[0] > 0) sum += 1;
+        sum += even ? halves(one)[1] : halves(4 * one)[1];
+        if (!even) sum += 4; else if (halves(one)[0] > 0) sum += 100;
+        if (even) sum += 100; else if (halves(2 * one)[0] == 1) sum += 8; else sum += 100;
+        for (int i = 0; i < 16 * one; i++) sum++;";
+    hold(&conditions("300 es", declarations, statements, &["sum == 31"]), &[Essl100, Essl300]);
+}

@@ -174,3 +174,16 @@ fn an_external_image_is_a_plain_texture() {
         job.validate(target).unwrap();
     }
 }
+
+#[test]
+fn a_plane_is_loaded_before_a_later_operand_stores_to_it() {
+    let job = Job::fragment(&format!(
+        "{PLANES}
+        layout(binding = 0, r32f) uniform highp pixelLocalANGLE level;
+        out vec4 color;
+        float fill() {{ pixelLocalStoreANGLE(level, vec4(0.6)); return 0.2; }}
+        void main() {{ color = vec4(pixelLocalLoadANGLE(level).r + fill()); }}"
+    ));
+    let job = over(job.targets(&[Format::Rgba8, Format::Rgba8, Format::Rgba8, Format::R32f]), [0.2; 4]);
+    job.expect(&[Spirv, Msl, Essl300], |outcome| outcome.targets[0].texel(0, 0)[0], 102.0);
+}

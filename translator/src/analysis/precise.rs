@@ -3,34 +3,21 @@
 //! The search ignores the order of statements and takes variables whole, so it may find more than it must. That only
 //! forgoes a fused operation.
 
-use crate::ir::{Block, Direction, ExprId, ExprKind, Module, Qualifiers, StmtKind, Storage, VarId};
+use crate::ir::{Block, Direction, ExprId, ExprKind, Module, Qualifiers, StmtKind, Storage, StructId};
 
 /// By expression, whether it feeds the result of a `precise` function, or a variable or block whose qualifiers pass
 /// `is_root`. Empty if there is no such value.
 pub fn expressions(module: &Module, is_root: &dyn Fn(&Qualifiers) -> bool) -> Box<[bool]> {
-    let mut pending = Vec::new();
-    let variables = module.variables.as_slice();
-    let mut var = 0;
-    while var < variables.len() {
-        if is_root(&variables[var].qualifiers) {
-            pending.push(Source::Holder(var));
-        }
-        var += 1;
-    }
-    let results = variables.len();
-    for (function, holder) in module.functions.iter().zip(results..) {
-        if function.precise {
-            pending.push(Source::Holder(holder));
-        }
-    }
-    if module.structs.iter().any(|block| block.members.iter().any(|member| is_root(&member.qualifiers))) {
-        let has_root = |&&var: &&VarId| {
-            module
-                .block(var)
-                .is_some_and(|block| module[block].members.iter().any(|member| is_root(&member.qualifiers)))
-        };
-        pending.extend(module.globals.iter().filter(has_root).map(|var| Source::Holder(var.0 as usize)));
-    }
+    let results = module.variables.len() as usize;
+    let variables =
+        module.variables.as_slice().iter().enumerate().filter(|(_, variable)| is_root(&variable.qualifiers));
+    let mut pending: Vec<Source> = variables.map(|(holder, _)| Source::Holder(holder)).collect();
+    pending.extend(
+        module.functions.iter().zip(results..).filter(|(own, _)| own.precise).map(|(_, at)| Source::Holder(at)),
+    );
+    let has_root = |id: StructId| module[id].members.iter().any(|member| is_root(&member.qualifiers));
+    let blocks = module.globals.iter().filter(|&&var| module.block(var).is_some_and(has_root));
+    pending.extend(blocks.map(|var| Source::Holder(var.0 as usize)));
     if pending.is_empty() {
         return Box::default();
     }
@@ -50,7 +37,7 @@ pub fn expressions(module: &Module, is_root: &dyn Fn(&Qualifiers) -> bool) -> Bo
                     ExprKind::Call(function, _) => pending.push(Source::Holder(results + function.0 as usize)),
                     _ => {}
                 }
-                pending.extend((0..).map_while(|position| module.operand(kind, position)).map(Source::Expr));
+                pending.extend(module.operands_of(kind).map(Source::Expr));
             }
             Source::Expr(_) => {}
         }
@@ -95,7 +82,7 @@ impl Flow<'_> {
     fn calls(&mut self, expr: ExprId) {
         let module = self.module;
         let kind = module[expr].kind;
-        for (position, operand) in (0..).map_while(|position| Some((position, module.operand(kind, position)?))) {
+        for (operand, position) in module.operands_of(kind).zip(0..) {
             self.calls(operand);
             match kind {
                 ExprKind::Call(function, _) => {

@@ -52,7 +52,8 @@ impl Usage {
     }
 
     fn expr(&mut self, module: &Module, function: FuncId, expr: ExprId) {
-        let (kind, mark) = (module[expr].kind, function.0 + 1);
+        let kind = module[expr].kind;
+        let mark = function.0 + 1;
         match kind {
             ExprKind::Const(_) => return,
             ExprKind::Var(var) => {

@@ -31,7 +31,11 @@ pub fn write(
     let written = match row.writer {
         Writer::Spirv => spirv::write_program(modules, options.into(), files, report),
         Writer::Msl => msl::write(modules, row, layout.sizes_slot, options, report),
-        Writer::Glsl(version) => glsl::write(modules, version, options, report),
+        Writer::Glsl(version) => glsl::write(
+            modules,
+            glsl::Settings { version, minify: options.minify, keep_blocks: options.keep_blocks },
+            report,
+        )?,
         Writer::WgpuSpirv => spirv_for_naga(modules, layout, options.clone().debug(false), files, report)?,
         Writer::Wgsl => {
             let spans: Vec<Span> = modules.iter().map(|module| module.span).collect();

@@ -170,3 +170,8 @@ macro_rules! word_index {
     }};
 }
 pub(crate) use word_index;
+
+/// `outer_inner`, without the `__` that GLSL and C++ reserve.
+pub fn joined(outer: &str, inner: &str) -> String {
+    [outer.trim_end_matches('_'), "_", inner.trim_start_matches('_')].concat()
+}

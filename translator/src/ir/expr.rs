@@ -140,6 +140,12 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
+    /// Whether it is a comparison or a logical operator. Those have no compound assignment.
+    pub const fn gives_bool(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual | And | Or | Xor)
+    }
+
     /// The operator in GLSL.
     pub const fn spelling(self) -> &'static str {
         match self {
@@ -198,6 +204,11 @@ impl Module {
             (Select(_, _, third), 2) => Some(third),
             _ => None,
         }
+    }
+
+    /// The operands, from left to right. Hot walks count through [`Module::operand`] themselves.
+    pub fn operands_of(&self, kind: ExprKind) -> impl Iterator<Item = ExprId> {
+        (0..).map_while(move |position| self.operand(kind, position))
     }
 
     /// `kind` with each operand replaced by what `map` gives for it, from left to right.

@@ -1,4 +1,4 @@
-//! The intermediate representation: a typed tree in which expressions are pure and every effect is a statement.
+//! The intermediate representation: a typed tree in which every effect is a statement.
 //!
 //! `v[i++] += f(x)`, where `f` has effects, is held as
 //!
@@ -11,8 +11,11 @@
 //! - Conversions are explicit. Each [`ExprKind`] says what its operands' types are.
 //! - A call with effects is never an operand. It is the whole expression of an `Evaluate`, a `Declare` or a `Return`,
 //!   or the value of a `Store` whose place has only constant indices.
-//! - So an expression may be evaluated in any order, twice or not at all. One node may have several parents, and
-//!   the arena holds dead nodes: find what is live with [`Usage`].
+//! - So the operands of one statement may be evaluated in any order, and twice. That does not free an expression to
+//!   leave its statement: ask `analysis::effect` for its [`Effect`]. One that reads memory may not cross a write, one
+//!   that needs its neighbours may not enter other control flow or cross a `discard`, and neither may leave the `If`,
+//!   `Select`, `And` or `Or` that guards it.
+//! - One node may have several parents, and the arena holds dead nodes: find what is live with `analysis::Usage`.
 //! - An expression is at most [`MAX_EXPRESSION_DEPTH`] deep as the front end leaves it, and statements nest to a
 //!   bounded depth, so a pass may recurse. The call graph has no cycle but may be long: walk it through [`Usage`].
 //! - A *place* is a variable or a `Deref` under a chain of `Field` and `Index`, with at most one `Swizzle`, last.

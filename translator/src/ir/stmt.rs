@@ -110,7 +110,10 @@ impl Stmt {
         match &mut self.kind {
             StmtKind::Declare(_, Some(expr)) | StmtKind::Return(Some(expr)) => *expr = map(*expr),
             StmtKind::Evaluate(expr) | StmtKind::Switch(expr, _) => *expr = map(*expr),
-            StmtKind::Store(place, value) => (*place, *value) = (map(*place), map(*value)),
+            StmtKind::Store(place, value) => {
+                *place = map(*place);
+                *value = map(*value);
+            }
             StmtKind::If(arms, _) => arms.iter_mut().for_each(|arm| arm.condition = map(arm.condition)),
             StmtKind::Loop(repeat) => repeat.condition = repeat.condition.map(map),
             _ => {}

@@ -1,9 +1,9 @@
 //! Checks the globals, the call graph and each function that runs.
 
 use super::stmt::Jumps;
-use crate::analysis::Usage;
+use crate::analysis::{Usage, effect};
 use crate::base::source::Span;
-use crate::ir::{ExprId, ExprKind, FuncId, Length, Module, Storage, Type, VarId};
+use crate::ir::{Effect, FuncId, Length, Module, Storage, Type, VarId};
 
 /// The first broken invariant.
 pub struct Fault {
@@ -99,7 +99,7 @@ impl Validator<'_> {
         );
         ensure(may_have, variable.span, "a variable of this storage has an `init`")?;
         self.typed(init, variable.ty, "an initializer")?;
-        ensure(is_constant(module, init), variable.span, "an `init` is not constant")
+        ensure(effect(module, init) == Effect::Constant, variable.span, "an `init` is not constant")
     }
 
     fn function(&mut self, id: FuncId) -> Checked {
@@ -115,14 +115,5 @@ impl Validator<'_> {
         self.close_scopes(outer);
         self.checked[id.0 as usize] = true;
         Ok(())
-    }
-}
-
-/// Whether `expr` is made of constants and specialization constants.
-fn is_constant(module: &Module, expr: ExprId) -> bool {
-    match module[expr].kind {
-        ExprKind::Var(var) => matches!(module[var].storage, Storage::Const | Storage::SpecConstant),
-        ExprKind::Call(..) => false,
-        kind => (0..).map_while(|at| module.operand(kind, at)).all(|operand| is_constant(module, operand)),
     }
 }

@@ -9,24 +9,30 @@
 //! - A block at 0 is where it would be without a binding.
 //! - OpenGL ES cannot bind storage blocks and images from outside the text.
 
-use shadebake_types::Stage;
 use shadebake_types::reflection::ResourceKind as Kind;
+use shadebake_types::{Stage, Target};
 
 use super::edition::{BINDINGS, Edition};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
 use crate::link::{Layout, Origin, Resource};
-use crate::options::Options;
 
-pub fn leave_open_bindings(modules: &mut [Module], layout: &mut Layout, options: &Options, report: &mut Report) {
+/// `slots` are those that the user has chosen, by name.
+pub fn leave_open_bindings(
+    modules: &mut [Module],
+    layout: &mut Layout,
+    targets: &[Target],
+    slots: &[(String, u32)],
+    report: &mut Report,
+) {
     let has = |stage: Stage| modules.iter().any(|module| module.stage == stage);
     let has_fragment = has(Stage::Fragment);
-    let versions = options.targets.iter().filter_map(|target| target.glsl_version());
-    let mut stating = versions.map(Edition::new).filter(|target| target.has(BINDINGS)).peekable();
+    let versions = targets.iter().filter_map(|target| target.glsl_version());
+    let mut stating = versions.map(Edition::new).filter(|edition| edition.has(BINDINGS)).peekable();
     if has(Stage::Compute) || (has(Stage::Vertex) && has_fragment) || stating.peek().is_none() {
         return;
     }
-    let has_es = stating.any(|target| target.es);
+    let has_es = stating.any(|edition| edition.es);
     for resource in &mut layout.resources {
         let is_first = resource.slots.gl == Some(0) && resource.count == 1;
         let may_clash = match resource.kind {
@@ -36,7 +42,7 @@ pub fn leave_open_bindings(modules: &mut [Module], layout: &mut Layout, options:
             Kind::StorageImage | Kind::StorageTexelBuffer => !has_fragment && !has_es,
             _ => false,
         };
-        if !may_clash || !is_automatic(modules, resource, options) {
+        if !may_clash || !is_automatic(modules, resource, slots) {
             continue;
         }
         resource.slots.gl = None;
@@ -49,10 +55,10 @@ pub fn leave_open_bindings(modules: &mut [Module], layout: &mut Layout, options:
 }
 
 /// Whether neither the source nor the option `slots` has placed the resource.
-fn is_automatic(modules: &[Module], resource: &Resource, options: &Options) -> bool {
+fn is_automatic(modules: &[Module], resource: &Resource, slots: &[(String, u32)]) -> bool {
     let is_called = |name: &str| {
         let mut declarations = resource.declarations.iter();
         resource.name == name || declarations.any(|own| modules[own.stage][own.variable(modules).name] == *name)
     };
-    resource.automatic && resource.origin == Origin::Variable && !options.slots.iter().any(|(name, _)| is_called(name))
+    resource.automatic && resource.origin == Origin::Variable && !slots.iter().any(|(name, _)| is_called(name))
 }

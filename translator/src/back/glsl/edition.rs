@@ -185,8 +185,8 @@ pub fn keep_names(extensions: &mut [&'static str], module: &Module) {
 }
 
 /// Whether an array of samplers takes every index that `module` may have. ES 1.00 takes that of a loop.
-pub fn takes_sampler_indices(module: &Module, target: Edition) -> bool {
-    target.has(DYNAMIC_INDICES)
-        || target.number == 120
-        || (target.is_essl100() && module.facts.indexes_samplers_by_loops)
+pub fn takes_sampler_indices(module: &Module, edition: Edition) -> bool {
+    edition.has(DYNAMIC_INDICES)
+        || edition.number == 120
+        || (edition.is_essl100() && module.facts.indexes_samplers_by_loops)
 }

@@ -141,7 +141,7 @@ pub fn arb_variable(builtin: BuiltinVar) -> Option<&'static str> {
 }
 
 /// The gate of a variable, other than the fixed-function state.
-pub fn variable_gate(builtin: BuiltinVar, stage: Stage, is_input: bool) -> Gate {
+pub fn variable_gate(builtin: BuiltinVar, stage: Stage, storage: Storage) -> Gate {
     use BuiltinVar::*;
     match (builtin, stage) {
         (PointSize, Stage::Geometry) => DESKTOP.or_es(310, "GL_EXT_geometry_point_size"),
@@ -172,7 +172,7 @@ pub fn variable_gate(builtin: BuiltinVar, stage: Stage, is_input: bool) -> Gate 
         (Layer | ViewportIndex, _) => LAYER_VIEWPORT,
         (LastFragData, _) => FRAMEBUFFER_FETCH,
         (BoundingBox, _) => BOUNDING_BOX,
-        (SampleMask, _) if is_input => Gate { es: SAMPLE_VARIABLES.es, ..GPU_SHADER5 },
+        (SampleMask, _) if storage == Storage::Input => Gate { es: SAMPLE_VARIABLES.es, ..GPU_SHADER5 },
         (SampleId | SamplePosition | SampleMask | NumSamples, _) => SAMPLE_VARIABLES,
         (HelperInvocation, _) => since(450, 310),
         (FragDepth, _) => since(110, 300).or_es(100, "GL_EXT_frag_depth"),

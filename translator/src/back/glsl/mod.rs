@@ -7,8 +7,8 @@
 //! The passes rewrite expressions in place, dead ones too. What they add is printed only if the survey reaches it.
 
 mod bindings;
-pub(super) mod build;
 mod edition;
+mod interface;
 mod library;
 mod print;
 mod program;
@@ -20,110 +20,132 @@ mod words;
 use shadebake_types::GlslVersion;
 use shadebake_types::reflection::raw::Text;
 
+use self::edition::{Edition, keep_names, takes_sampler_indices};
+use self::program::{flatten, minify, names, per_vertex, uniforms, varyings, views};
+use self::stage::*;
+use self::words::Words;
 use crate::base::diagnostic::Report;
 use crate::base::names::Name;
-use crate::ir::{Module, Storage, VarId};
-use crate::options::Options;
+use crate::ir::{Module, Scalar, Storage, VarId};
+use crate::passes::legalize::arrays::{Arrays, split_aggregates};
+use crate::passes::legalize::combine::{Combined, Pairs};
+use crate::passes::legalize::indices::constant_indices;
 use crate::passes::legalize::loops::simplify_loops;
+use crate::passes::legalize::operands::narrow_shift_counts;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::switches::{Switches, lower_switches};
+use crate::passes::runner::Runner;
 use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 pub use bindings::leave_open_bindings;
-use edition::{Edition, keep_names};
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub version: GlslVersion,
+    pub minify: bool,
+    pub keep_blocks: bool,
+}
 
 /// One stage on its way through the passes.
 struct Unit {
     module: Module,
     /// The source's globals that the API sees, with the names that it gives them.
     interface: Vec<(VarId, Name)>,
-    /// The variables of `output.combined`.
-    combined: Vec<VarId>,
-    /// The variables of `output.elements`.
-    elements: Vec<VarId>,
+    combined: Vec<Combined>,
+    /// Each array of attributes that was taken apart, with one of its elements, in order.
+    elements: Vec<(VarId, VarId)>,
     /// Whether this is the vertex shader of a multiview program that does not say how many views there are.
     lacks_view_count: bool,
-    output: Names,
+    names: Names,
 }
 
-pub fn write(modules: Vec<Module>, version: GlslVersion, options: &Options, report: &mut Report) -> WrittenProgram {
-    let target = Edition::new(version).with_extensions_of(&modules);
-    let errors = report.errors;
-    let mut units: Vec<Unit> = modules.into_iter().map(Unit::new).collect();
-
-    for Unit { module, .. } in &mut units {
-        program::name_structs(module);
-        stage::sparse_arguments(module);
-        stage::narrow_ballots(module, target);
-        stage::external_images(module, target);
+/// `modules` are in the order of their stages.
+pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> Option<WrittenProgram> {
+    let edition = Edition::new(settings.version).with_extensions_of(&modules);
+    let mut runner = Runner::new(modules.into_iter().map(Unit::new).collect(), report);
+    match_stages(&mut runner, edition);
+    if settings.keep_blocks {
+        runner.each(&mut |unit, _| keep::keep_blocks(&mut unit.module));
     }
-    program::match_views(&mut units);
-    program::combine_samplers(&mut units, report);
-    program::match_uniforms(&mut units, target);
-    units.iter_mut().for_each(|unit| program::split_attributes(unit, target));
-    program::match_varyings(&mut units, target, report);
+    legalize(&mut runner, edition);
+    let mut surveys: Vec<_> = runner.stages.iter().map(|unit| survey::survey(unit, edition, runner.report)).collect();
+    let mut units = runner.finish()?;
 
-    let mut surveys = Vec::new();
-    for unit in &mut units {
-        let module = &mut unit.module;
-        if options.keep_blocks {
-            stage::keep_blocks(module);
-        }
-        stage::operands(module, target);
-        stage::pad_blocks(module, report);
-        stage::invocations(module, target);
-        stage::fragment_outputs(module, target);
-        stage::qualifiers(module, target, report);
-        stage::unwritten_varyings(module, target);
-        stage::constant_indices(module, target, report);
-        lower_switches(module, if target.legacy { Switches::All } else { Switches::NestedAndContinuing });
-        stage::copy_indices(module);
-        stage::freeze_lengths(module);
-        stage::wrap_rows(module, target);
-        stage::whole_arrays(module, target);
-        stage::dynamic_stores(module, target);
-        stage::constant_precision(module, target);
-        add_returns(module, Returns::Somewhere);
-        simplify_loops(module);
-        stage::emulate(module, target);
-        surveys.push(survey::survey(unit, target, report));
-    }
-
-    if report.errors > errors {
-        return WrittenProgram::from_iter([]);
-    }
-    program::match_per_vertex(&mut units, &mut surveys, target);
+    per_vertex::match_per_vertex(&mut units, &mut surveys, edition);
     units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module));
-    program::name(&mut units, &surveys, target, options.minify);
+    let words = Words::new(edition, surveys.iter().flat_map(|survey| survey.extensions.iter().copied()));
+    names::name(&mut units, &surveys, &words, edition);
+    if settings.minify {
+        minify::minify(&mut units, &words);
+    }
     let stages = units.into_iter().zip(surveys).map(|(mut unit, survey)| {
-        let defaults = stage::default_precisions(&mut unit.module, target);
-        let text = print::print(&mut unit, &survey, defaults, target);
-        Written {
-            output: Output::Text(if options.minify { print::squeeze(&text) } else { text }),
-            names: unit.output,
-            needs: Needs {
-                capabilities: survey.extensions.into_iter().map(Text::Static).collect(),
-                ..Needs::default()
-            },
+        let defaults = defaults::default_precisions(&mut unit.module, edition);
+        let text = print::print(&unit, &survey, defaults, edition);
+        let output = Output::Text(if settings.minify { print::squeeze(&text) } else { text });
+        let capabilities = survey.extensions.into_iter().map(Text::Static).collect();
+        Written { output, names: names::renames(unit), needs: Needs { capabilities, ..Needs::default() } }
+    });
+    Some(stages.collect())
+}
+
+/// Gives the stages the interface that OpenGL links.
+fn match_stages(runner: &mut Runner<'_, Unit>, edition: Edition) {
+    runner.each(&mut |unit, _| names::name_structs(&mut unit.module));
+    runner.each(&mut |unit, _| external::external_images(&mut unit.module, edition));
+    runner.all(&mut |units, _| views::match_views(units));
+    let mut pairs = Pairs::new(&runner.stages);
+    runner.each(&mut |unit, report| unit.combined = pairs.combine_samplers(&mut unit.module, report));
+    runner.all(&mut |units, _| uniforms::match_uniforms(units, edition));
+    runner.each(&mut |unit, _| flatten::split_attributes(unit, edition));
+    runner.all(&mut |units, report| varyings::match_varyings(units, edition, report));
+}
+
+/// Rewrites what the version lacks, and what drivers get wrong.
+fn legalize(runner: &mut Runner<'_, Unit>, edition: Edition) {
+    runner.each(&mut |unit, _| ballots::narrow_ballots(&mut unit.module, edition));
+    runner.each(&mut |unit, _| narrow_shift_counts(&mut unit.module, Scalar::I32));
+    runner.each(&mut |unit, _| operands::operands(&mut unit.module, edition));
+    runner.each(&mut |unit, report| padding::pad_blocks(&mut unit.module, report));
+    runner.each(&mut |unit, _| invocations::invocations(&mut unit.module, edition));
+    runner.each(&mut |unit, _| outputs::fragment_outputs(&mut unit.module, edition));
+    runner.each(&mut |unit, report| qualifiers::qualifiers(&mut unit.module, edition, report));
+    runner.each(&mut |unit, _| unwritten::unwritten_varyings(&mut unit.module, edition));
+    runner.each(&mut |Unit { module, .. }, report| {
+        if !takes_sampler_indices(module, edition) {
+            constant_indices(module, report);
         }
     });
-    stages.collect()
+    let switches = if edition.legacy { Switches::All } else { Switches::NestedAndContinuing };
+    runner.each(&mut |unit, _| lower_switches(&mut unit.module, switches));
+    runner.each(&mut |unit, _| copies::copy_indices(&mut unit.module));
+    runner.each(&mut |unit, _| lengths::freeze_lengths(&mut unit.module));
+    runner.each(&mut |unit, _| rows::wrap_rows(&mut unit.module, edition));
+    if edition.es {
+        // WebGL forbids `?:` on arrays and structs in every version.
+        let arrays = if edition.is_essl100() { Arrays::ByElement } else { Arrays::Whole };
+        runner.each(&mut |unit, _| split_aggregates(&mut unit.module, arrays));
+    }
+    runner.each(&mut |unit, _| stores::dynamic_stores(&mut unit.module, edition));
+    if edition.es {
+        runner.each(&mut |unit, _| precision::constant_precision(&mut unit.module));
+    }
+    runner.each(&mut |unit, _| add_returns(&mut unit.module, Returns::Somewhere));
+    runner.each(&mut |unit, _| simplify_loops(&mut unit.module));
+    runner.each(&mut |unit, _| emulate::emulate(&mut unit.module, edition));
 }
 
 impl Unit {
     fn new(module: Module) -> Self {
-        let mut interface = Vec::new();
-        for &var in &module.globals {
-            if !matches!(module[var].storage, Storage::Private | Storage::Const | Storage::Shared) {
-                interface.push((var, build::outer_name(&module, var)));
-            }
-        }
-        Self {
-            module,
-            interface,
-            combined: Vec::new(),
-            elements: Vec::new(),
-            lacks_view_count: false,
-            output: Names::default(),
-        }
+        let is_seen =
+            |&&var: &&VarId| !matches!(module[var].storage, Storage::Private | Storage::Const | Storage::Shared);
+        let interface =
+            module.globals.iter().filter(is_seen).map(|&var| (var, interface::outer_name(&module, var))).collect();
+        let names = Names::default();
+        Self { module, interface, combined: Vec::new(), elements: Vec::new(), lacks_view_count: false, names }
+    }
+}
+
+impl AsRef<Module> for Unit {
+    fn as_ref(&self) -> &Module {
+        &self.module
     }
 }

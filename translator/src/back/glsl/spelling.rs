@@ -23,17 +23,12 @@ impl Call {
 }
 
 /// The name of a built-in variable, where versions differ on it.
-pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], target: Edition) -> Option<&'static str> {
+pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], edition: Edition) -> Option<&'static str> {
     use BuiltinVar::*;
     let choose =
-        |gate: Gate, core: &'static str, extended: &'static str| if target.has(gate) { core } else { extended };
+        |gate: Gate, core: &'static str, extended: &'static str| if edition.has(gate) { core } else { extended };
     Some(match qualifiers.builtin? {
-        builtin
-            if target.has_arb_ballot
-                && let Some(name) = arb_variable(builtin) =>
-        {
-            name
-        }
+        _ if let Some(name) = qualifiers.builtin.filter(|_| edition.has_arb_ballot).and_then(arb_variable) => name,
         BoundingBox if extensions.contains(&"GL_OES_primitive_bounding_box") => "gl_BoundingBoxOES",
         VertexIndex => "gl_VertexID",
         InstanceId => choose(since(140, 300), "gl_InstanceID", "gl_InstanceIDARB"),
@@ -60,46 +55,36 @@ pub fn variable(qualifiers: &Qualifiers, extensions: &[&str], target: Edition) -
 }
 
 /// Appends the name of a built-in function. Gives what follows the call.
-pub fn function(call: Call, stage: Stage, target: Edition, text: &mut String) -> &'static str {
+pub fn function(call: Call, stage: Stage, edition: Edition, text: &mut String) -> &'static str {
     let Call { builtin, first, .. } = call;
-    if let Some(name) = sized_function(call) {
+    if let Some(name) = own_name(call, edition) {
         text.push_str(&name);
         return "";
     }
-    let suffix = match (builtin, first) {
-        _ if target.has_arb_ballot
-            && let Some(name) = arb_function(builtin) =>
-        {
-            text.push_str(name);
-            return "";
-        }
-        (Builtin::Texture(function), Type::Image(image)) if has_old_name(image, target) => {
-            return old_texture_function(function, image, stage, target, text);
-        }
-        (Builtin::TextureQueryLod, _) if !target.has(QUERY_LOD) => {
-            text.push_str("textureQueryLOD");
-            return "";
-        }
-        (Builtin::CounterAtomic(_) | Builtin::AnyInvocation | Builtin::AllInvocations, _)
-        | (Builtin::AllInvocationsEqual, _)
-            if target.number < 460 =>
-        {
-            "ARB"
-        }
-        _ => "",
-    };
+    if let (Builtin::Texture(function), Type::Image(image)) = (builtin, first)
+        && has_old_name(image, edition)
+    {
+        return old_texture_function(function, image, stage, edition, text);
+    }
     builtin.write_name(text);
-    text.push_str(suffix);
+    let is_vote = matches!(builtin, Builtin::AnyInvocation | Builtin::AllInvocations | Builtin::AllInvocationsEqual);
+    text.push_str(if (is_vote || matches!(builtin, Builtin::CounterAtomic(_))) && edition.number < 460 {
+        "ARB"
+    } else {
+        ""
+    });
     ""
 }
 
-/// The name of a function that has its types in its name, where those are not the usual ones.
-fn sized_function(Call { builtin, first, result }: Call) -> Option<String> {
+/// The name of a function where an extension has its own, or it tells types that are not the usual ones.
+fn own_name(Call { builtin, first, result }: Call, edition: Edition) -> Option<String> {
     use Builtin::*;
     use Scalar::{F16, F64, I16, I64, U16, U64};
     let name = match (builtin, first.scalar(), result.scalar()?) {
         (Optional(self::Optional::Clock), _, Scalar::U32) => "clock2x32ARB",
         (Optional(self::Optional::RealtimeClock), _, Scalar::U32) => "clockRealtime2x32EXT",
+        _ if edition.has_arb_ballot && arb_function(builtin).is_some() => arb_function(builtin)?,
+        (TextureQueryLod, ..) if !edition.has(QUERY_LOD) => "textureQueryLOD",
         (FloatBitsToInt, _, I64) => "doubleBitsToInt64",
         (FloatBitsToUint, _, U64) => "doubleBitsToUint64",
         (IntBitsToFloat, _, F64) => "int64BitsToDouble",
@@ -112,12 +97,10 @@ fn sized_function(Call { builtin, first, result }: Call) -> Option<String> {
             let packs = first.components() > 1;
             let (prefix, part, count) =
                 if packs { ("", from, first.components()) } else { ("un", to, result.components()) };
-            let kind = if part.is_float() {
-                "Float"
-            } else if part.is_signed() {
-                "Int"
-            } else {
-                "Uint"
+            let kind = match part {
+                _ if part.is_float() => "Float",
+                _ if part.is_signed() => "Int",
+                _ => "Uint",
             };
             return Some(match part.bytes() {
                 1 => format!("{prefix}pack{}", 8 * to.bytes()),
@@ -130,15 +113,15 @@ fn sized_function(Call { builtin, first, result }: Call) -> Option<String> {
 }
 
 /// Whether the functions on `image` have the type in their names, as `texture2D` has.
-pub fn has_old_name(image: ImageType, target: Edition) -> bool {
-    target.legacy || (target.number == 130 && image.dim == Dim::Rect)
+pub fn has_old_name(image: ImageType, edition: Edition) -> bool {
+    edition.legacy || (edition.number == 130 && image.dim == Dim::Rect)
 }
 
 fn old_texture_function(
     function: TextureFunction,
     image: ImageType,
     stage: Stage,
-    target: Edition,
+    edition: Edition,
     text: &mut String,
 ) -> &'static str {
     let dim = match image.dim {
@@ -149,21 +132,33 @@ fn old_texture_function(
         _ => "2D",
     };
     let level = match function.access {
-        TextureAccess::Lod if target.es && stage == Stage::Fragment => "LodEXT",
+        TextureAccess::Lod if edition.es && stage == Stage::Fragment => "LodEXT",
         TextureAccess::Lod => "Lod",
-        TextureAccess::Grad if target.es => "GradEXT",
+        TextureAccess::Grad if edition.es => "GradEXT",
         TextureAccess::Grad => "GradARB",
-        _ if target.es && image.shadow => "EXT",
+        _ if edition.es && image.shadow => "EXT",
         _ => "",
     };
     let kind = if image.shadow { "shadow" } else { "texture" };
-    text.extend([
-        kind,
-        dim,
-        if image.arrayed { "Array" } else { "" },
-        if function.projective { "Proj" } else { "" },
-        level,
-    ]);
+    let layers = if image.arrayed { "Array" } else { "" };
+    text.extend([kind, dim, layers, if function.projective { "Proj" } else { "" }, level]);
     // Desktop GLSL's old shadow functions give a `vec4`.
-    if image.shadow && !target.es { ".r" } else { "" }
+    if image.shadow && !edition.es { ".r" } else { "" }
+}
+
+/// The arguments in GLSL's order. The sparse and clamped texture functions take the sampler first, and the lowest level
+/// and the texel before the optional argument.
+pub fn ordered(module: &Module, function: Optional, arguments: &[ExprId]) -> Vec<ExprId> {
+    let (leading, texture) = match function {
+        Optional::SparseImageLoad => (1, None),
+        Optional::Clamped(texture) => (1, Some(texture)),
+        Optional::Sparse { function, clamps } => (1 + clamps as usize, Some(function)),
+        _ => return arguments.to_vec(),
+    };
+    let (added, own) = arguments.split_at(leading);
+    let Type::Image(image) = module[own[0]].ty else { return arguments.to_vec() };
+    let optional =
+        texture.map(|texture| texture.arguments(image, own)).and_then(|roles| roles.bias.or(roles.component));
+    let required = &own[..own.len() - optional.is_some() as usize];
+    required.iter().chain(added.iter().rev()).copied().chain(optional).collect()
 }

@@ -18,15 +18,18 @@ pub const MACRO_PREFIX: &str = "SPEC_CONSTANT_";
 /// The macro for the number of views, where the source does not give it.
 pub const VIEW_COUNT: &str = "NUM_VIEWS_OVR";
 
+/// The driver's own constant, which the IR holds as a specialization constant.
+pub const DRAW_BUFFERS: &str = "gl_MaxDrawBuffers";
+
 pub struct Words {
     context: Context,
 }
 
 impl Words {
-    /// The words of `target` with these extensions enabled.
-    pub fn new<'a>(target: Edition, extensions: impl Iterator<Item = &'a str>) -> Self {
-        let compatibility = !target.es && target.number < 140;
-        let language = Language { version: target.number, es: target.es, compatibility, vulkan: false, opengl: true };
+    /// The words of `edition` with these extensions enabled.
+    pub fn new<'a>(edition: Edition, extensions: impl Iterator<Item = &'a str>) -> Self {
+        let compatibility = !edition.es && edition.number < 140;
+        let language = Language { version: edition.number, es: edition.es, compatibility, vulkan: false, opengl: true };
         let known = extensions.filter_map(|name| Extension::find(name, language));
         let enabled = known.fold(ExtensionSet::EMPTY, |set, extension| set.with(extension.enables()));
         let extensions = Extensions { enabled, ..Extensions::default() };
@@ -61,7 +64,8 @@ impl Words {
     /// From ES 3.00 on, built-ins are in the global scope. Elsewhere a variable may hide one, but a stage must not hide
     /// a texture function that the source knew by another name.
     pub fn is_taken_globally(&self, word: &str, word_hash: u32) -> bool {
-        let (rows, Language { version, es, .. }) = (function_rows(word, word_hash), self.context.language);
+        let rows = function_rows(word, word_hash);
+        let Language { version, es, .. } = self.context.language;
         let is_in = |&stage: &Stage| rows.iter().any(|row| Context { stage, ..self.context }.allows(&row.gate));
         !rows.is_empty()
             && ((es && version >= 300) || word.starts_with("tex") || word.starts_with("shadow"))

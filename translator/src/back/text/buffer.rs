@@ -7,7 +7,8 @@ use crate::ir::{Bits, Scalar};
 #[derive(Default)]
 pub struct Text {
     pub string: String,
-    depth: u32,
+    /// The levels of indentation.
+    pub(super) depth: u32,
 }
 
 impl Text {
@@ -42,11 +43,6 @@ impl Text {
         self.depth -= 1;
         self.indent();
         self.string.push('}');
-    }
-
-    /// Indents the lines that follow by one level more or less, without braces.
-    pub(super) fn shift(&mut self, deeper: bool) {
-        self.depth = if deeper { self.depth + 1 } else { self.depth - 1 };
     }
 
     /// Makes sure that an empty line comes before the next one.

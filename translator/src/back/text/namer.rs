@@ -96,16 +96,13 @@ impl<'a> Namer<'a> {
     /// Names the members of a struct, which have a scope of their own.
     pub fn members(&mut self, module: &mut Module, id: StructId) {
         let outer = self.open();
-        let mut at = 0;
-        while at < module[id].members.len() {
-            let wanted = module[id].members[at].name;
-            let mut name = self.legal(&mut module.names, wanted);
+        for member in &mut module.structs[id.0 as usize].members {
+            let mut name = self.legal(&mut module.names, member.name);
             if name.0 == 0 || self.state(name).binding >= self.scope {
                 name = self.numbered(&mut module.names, name);
             }
             self.bind(name, None);
-            module[id].members[at].name = name;
-            at += 1;
+            member.name = name;
         }
         self.close(outer);
     }
@@ -113,11 +110,7 @@ impl<'a> Namer<'a> {
     /// Names the parameters and locals of a function. All global names come first.
     pub fn locals(&mut self, module: &mut Module, function: FuncId) {
         let outer = self.open();
-        let mut at = 0;
-        while at < module[function].parameters.len() {
-            self.local(module, module[function].parameters[at]);
-            at += 1;
-        }
+        module[function].parameters.clone().into_iter().for_each(|parameter| self.local(module, parameter));
         let body = std::mem::take(&mut module[function].body);
         self.statements(module, &body);
         module[function].body = body;

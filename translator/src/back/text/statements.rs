@@ -30,8 +30,7 @@ impl Assignment {
         let ExprKind::Binary(op, left, right) = module[value].kind else { return Self::Plain };
         let is_same = left.0 == place.0
             || matches!((module[left].kind, module[place].kind), (ExprKind::Var(a), ExprKind::Var(b)) if a.0 == b.0);
-        // The comparisons and the logical operators, which have no compound form, come last.
-        if !is_same || op as u8 > BinaryOp::Product as u8 {
+        if !is_same || op.gives_bool() {
             return Self::Plain;
         }
         let is_one = match (module[place].ty, module[right].kind) {
@@ -126,13 +125,13 @@ fn switch(syntax: &mut dyn Syntax, selector: ExprId, cases: &[Case]) {
             syntax.text().push("\n");
             continue;
         }
-        text.shift(true);
+        text.depth += 1;
         if case.body.is_empty() && position + 1 == cases.len() {
             text.indent();
             text.push("break;\n");
         }
         statements(syntax, &case.body);
-        syntax.text().shift(false);
+        syntax.text().depth -= 1;
     }
     syntax.text().close();
 }

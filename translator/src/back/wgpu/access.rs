@@ -11,7 +11,6 @@ use std::mem::take;
 
 use super::blocks::Stored;
 use super::code::{Builder, each_block};
-use crate::back::glsl::build;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::layout::Rules;
 use crate::ir::*;

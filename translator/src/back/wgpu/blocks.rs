@@ -9,7 +9,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::access::rewrite_accesses;
-use crate::back::glsl::build;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::layout::Rules;
@@ -51,7 +50,9 @@ pub fn blocks(module: &mut Module, report: &mut Report) {
         let memory = Memory { readonly, writeonly: false, ..qualifiers.memory };
         module[var].ty = new;
         module[var].qualifiers = Qualifiers { packing: Some(Packing::Std430), memory, ..qualifiers };
-        build::name_instance(module, var);
+        if module[var].name.0 == 0 {
+            module[var].name = module.names.intern(&crate::base::names::joined(module.interface_name(var), "members"));
+        }
         stored.blocks.insert(var, (ty, rules));
     }
     if !stored.blocks.is_empty() {

@@ -10,7 +10,6 @@ use std::collections::HashMap;
 
 use super::code::{Builder, map_exprs};
 use crate::analysis::sizing_constants;
-use crate::back::glsl::build;
 use crate::ir::*;
 
 pub fn constants(module: &mut Module) {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use shadebake_types::Stage;
 
-use super::code::{each_block, map_exprs};
-use crate::analysis::Usage;
+use crate::analysis::{Jumps, Usage};
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::source::Span;
 use crate::ir::layout::Rules;
@@ -39,7 +38,8 @@ pub fn features(module: &mut Module, report: &mut Report) {
         refuse(report, module.span, &format!("{} stage", module.stage));
         return;
     }
-    let (usage, mut has_effects) = (Usage::of(module), false);
+    let usage = Usage::of(module);
+    let mut has_effects = usage.functions.iter().any(|&function| Jumps::of(&module[function].body).discards);
     let mut bound = BTreeMap::new();
     for &var in module.globals.iter().filter(|&&var| usage.uses(var)) {
         global(module, var).into_iter().for_each(|feature| _ = refuse(report, module[var].span, &feature));
@@ -58,23 +58,19 @@ pub fn features(module: &mut Module, report: &mut Report) {
             refuse(report, variable.span, "specialization constants that are 64-bit integers");
         }
     }
-    map_exprs(module, &mut |b, expr| {
-        let lacked = match b.module[expr].kind {
-            ExprKind::Builtin(builtin, arguments) => call(b.module, builtin, &b.module[arguments]),
-            ExprKind::Swizzle(size, swizzle) if swizzle.as_slice().contains(&2) && has_layers(b.module, size) => {
-                Some("number of layers".to_owned())
+    build::map_exprs(module, &usage.functions, &mut |expr| {
+        let module = &expr.b.module();
+        let lacked = match expr.kind {
+            ExprKind::Builtin(builtin, arguments) => call(module, builtin, &module[arguments])?,
+            ExprKind::Swizzle(size, swizzle) if swizzle.as_slice().contains(&2) && has_layers(module, size) => {
+                "number of layers".to_owned()
             }
-            _ => None,
+            _ => return None,
         };
-        if let Some(feature) = lacked {
-            refuse(report, b.span, &feature);
-        }
+        refuse(report, expr.b.span, &lacked);
         None
     });
-    each_block(module, &mut |module, block| {
-        has_effects |= block.iter().any(|stmt| matches!(stmt.kind, StmtKind::Discard));
-        fences(module, block, report);
-    });
+    build::each_block(module, &usage.functions, &mut |module, block| fences(module, block, report));
     if module.modes.early_fragment_tests && has_effects {
         refuse(report, module.span, "`early_fragment_tests` for a shader that discards or has other effects");
     }
@@ -103,26 +99,25 @@ fn global(module: &Module, var: VarId) -> Option<String> {
             }
             _ => return None,
         },
-        (_, Type::Image(image)) => match (image.kind, image.dim) {
-            (ImageKind::Subpass, _) | (_, Dim::Buffer) => return Some(format!("`{}`", image.spelling())),
-            (_, Dim::D1 | Dim::D2) if image.arrayed && (image.dim == Dim::D1 || image.multisampled) => {
-                return Some(format!("`{}`", image.spelling()));
-            }
-            (ImageKind::Storage, _) if image.multisampled || image.dim == Dim::Cube => {
-                return Some(format!("`{}`", image.spelling()));
-            }
-            (ImageKind::Storage, _) if qualifiers.format.is_none() => "images without a format, such as `rgba8`",
-            (ImageKind::Storage, _) if is_array => "arrays of storage images",
-            (ImageKind::Storage, _) if qualifiers.memory.coherent || qualifiers.memory.volatile => {
+        (_, Type::Image(image)) if is_lacking(image) => return Some(format!("`{}`", image.spelling())),
+        (_, Type::Image(image)) => match image.kind {
+            ImageKind::Storage if qualifiers.format.is_none() => "images without a format, such as `rgba8`",
+            ImageKind::Storage if is_array => "arrays of storage images",
+            ImageKind::Storage if qualifiers.memory.coherent || qualifiers.memory.volatile => {
                 "`coherent` or `volatile` images"
             }
-            (_, Dim::D1) if image.shadow => return Some(format!("`{}`", image.spelling())),
             _ if image.shadow && is_array => "arrays of shadow samplers",
             _ => return None,
         },
         _ => return None,
     };
     Some(feature.into())
+}
+
+fn is_lacking(ImageType { kind, dim, arrayed, multisampled, shadow, .. }: ImageType) -> bool {
+    matches!((kind, dim), (ImageKind::Subpass, _) | (_, Dim::Buffer) | (ImageKind::Storage, Dim::Cube))
+        || (dim == Dim::D1 && (arrayed || shadow))
+        || (multisampled && (arrayed || kind == ImageKind::Storage))
 }
 
 /// Whether a block has an array whose stride is no multiple of 16.

@@ -12,7 +12,6 @@ use std::collections::HashMap;
 
 use super::code::{Builder, Helpers, map_exprs};
 use super::refuse::refuse;
-use crate::back::glsl::build;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 use crate::options::target::SAMPLER_OFFSET;

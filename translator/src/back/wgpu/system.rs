@@ -9,7 +9,6 @@ use shadebake_types::Stage;
 
 use super::code::{Builder, each_block};
 use crate::analysis::Usage;
-use crate::back::glsl::build;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 

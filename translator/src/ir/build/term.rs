@@ -53,7 +53,27 @@ impl<'b> Term<'b> {
 
     /// The operands, from left to right.
     pub fn operands(self) -> Vec<Self> {
-        (0..).map_while(|at| self.b.module().operand(self.kind, at)).map(|operand| self.b.of(operand)).collect()
+        self.b.module().operands_of(self.kind).map(|operand| self.b.of(operand)).collect()
+    }
+
+    /// A node like this one, with what `map` gives for each operand, from left to right.
+    pub fn map_operands(self, map: impl FnMut(Self) -> Self) -> Self {
+        let mut new = self.operands().into_iter().map(map).collect::<Vec<_>>().into_iter();
+        let mut module = self.b.module_mut();
+        let kind = module.map_operands(self.kind, &mut |_, old| new.next().map_or(old, |new| new.id));
+        let span = module[self.id].span;
+        Self { id: module.add_expr(kind, self.ty, self.precision, span), kind, ..self }
+    }
+
+    /// A node like this one, with another first operand: the same part of another value.
+    pub fn with_base(self, base: Self) -> Self {
+        let mut base = Some(base);
+        self.map_operands(|operand| base.take().unwrap_or(operand))
+    }
+
+    /// The members of a struct, or the elements of an array.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        (0..super::part_count(&self.b.module(), self.ty)).map(move |position| self.at(position))
     }
 
     /// Another node that is the same.

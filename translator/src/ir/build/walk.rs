@@ -22,10 +22,21 @@ pub fn any_node(module: &Module, expr: ExprId, test: &dyn Fn(&Expr) -> bool) -> 
     false
 }
 
+/// Whether `test` holds for any node of the arena, dead ones too.
+pub fn has_node(module: &Module, test: &dyn Fn(&Expr) -> bool) -> bool {
+    let mut nodes = module.exprs.as_slice();
+    while let [node, rest @ ..] = nodes
+        && !test(node)
+    {
+        nodes = rest;
+    }
+    !nodes.is_empty()
+}
+
 /// Visits `expr` and every node under it.
 pub fn each_node(module: &Module, expr: ExprId, visit: &mut dyn FnMut(ExprId)) {
     visit(expr);
-    (0..).map_while(|at| module.operand(module[expr].kind, at)).for_each(|operand| each_node(module, operand, visit));
+    module.operands_of(module[expr].kind).for_each(|operand| each_node(module, operand, visit));
 }
 
 /// Visits every statement of a block, at any depth, each before those inside it.
@@ -118,6 +129,38 @@ pub fn replace_nodes(module: &mut Module, is_wanted: &dyn Fn(&Expr) -> bool, map
         }
         at += 1;
     }
+}
+
+/// Gives every member, variable, result and node the type that `map` makes of its own.
+pub fn map_types(module: &mut Module, map: &mut dyn FnMut(&mut Module, Type) -> Type) {
+    for id in (0..module.structs.len() as u32).map(StructId) {
+        module[id].members =
+            module[id].members.clone().into_iter().map(|own| Member { ty: map(module, own.ty), ..own }).collect();
+    }
+    (0..module.variables.len()).map(VarId).for_each(|var| module[var].ty = map(module, module[var].ty));
+    (0..module.functions.len() as u32).map(FuncId).for_each(|id| module[id].result = map(module, module[id].result));
+    (0..module.exprs.len()).map(ExprId).for_each(|expr| module[expr].ty = map(module, module[expr].ty));
+}
+
+/// Changes the type of each image, in arrays too.
+pub fn map_images(module: &mut Module, map: &dyn Fn(ImageType) -> ImageType) {
+    fn mapped(module: &mut Module, ty: Type, map: &dyn Fn(ImageType) -> ImageType) -> Type {
+        match ty {
+            Type::Image(image) => Type::Image(map(image)),
+            Type::Array(array) => {
+                let element = mapped(module, module[array].element, map);
+                module.array(element, module[array].length)
+            }
+            _ => ty,
+        }
+    }
+    map_types(module, &mut |module, ty| mapped(module, ty, map));
+}
+
+/// Gives a variable, and the nodes that name it, another type.
+pub fn retype(module: &mut Module, var: VarId, ty: Type) {
+    module[var].ty = ty;
+    replace_nodes(module, &|node| node.kind == ExprKind::Var(var), &mut |old| Some(old.b.var(var)));
 }
 
 /// Makes each node that names `var` into `new`.

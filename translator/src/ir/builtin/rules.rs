@@ -200,3 +200,8 @@ pub fn bytes(ty: Type) -> Option<u32> {
         _ => None,
     }
 }
+
+/// The form of `ballotARB`, which the GLSL writer brings back.
+pub fn is_narrow_ballot(arguments: &[Type], result: Type) -> bool {
+    arguments == [Type::BOOL] && result == Type::Scalar(Scalar::U64)
+}

@@ -335,7 +335,7 @@ macro_rules! builtin_table {
             BroadcastFirst "subgroupBroadcastFirst" HasEffects {
                 unary(ANY) => BALLOT; unary(ANY) => ARB_BALLOT, "readFirstInvocationARB"
             }
-            Ballot "subgroupBallot" HasEffects { fixed(MASK, &[BOOL]) => BALLOT }
+            Ballot "subgroupBallot" HasEffects { fixed(MASK, &[BOOL]) => BALLOT; Overload::Test(rules::is_narrow_ballot) }
             InverseBallot "subgroupInverseBallot" HasEffects { fixed(BOOL, &[MASK]) => BALLOT }
             BallotBitExtract "subgroupBallotBitExtract" HasEffects { fixed(BOOL, &[MASK, UINT]) => BALLOT }
             BallotBitCount "subgroupBallotBitCount" HasEffects { fixed(UINT, &[MASK]) => BALLOT }

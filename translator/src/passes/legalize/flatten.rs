@@ -6,6 +6,7 @@
 //! interpolateAtCentroid(v[i]).x         vec2[](interpolateAtCentroid(v_0), interpolateAtCentroid(v_1))[i].x
 //! ```
 
+use crate::base::names::joined;
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
 use crate::link::location_count;
@@ -89,13 +90,13 @@ impl Splitter<'_> {
             let mut suffix = position.to_string();
             if let Type::Struct(id) = ty {
                 let member = &self.module[id].members[position as usize];
-                suffix = self.module[member.name].trim_start_matches('_').to_owned();
+                suffix = self.module[member.name].to_owned();
                 self.location = member.qualifiers.location.unwrap_or(self.location);
                 if self.module[id].is_block {
                     qualifiers = member.qualifiers;
                 }
             }
-            let name = format!("{}_{suffix}", whole.name.trim_end_matches('_'));
+            let name = joined(&whole.name, &suffix);
             let place = build::part(self.module, whole.place, position);
             self.split(Leaf { qualifiers, place, path: [&whole.path[..], &[position]].concat(), name, ..whole });
         }
@@ -207,10 +208,7 @@ fn interpolate<'b>(b: Builder<'b>, leaves: &[Leaf], steps: &[Term<'b>], depth: u
             b.construct(array, &parts.iter().map(part).collect::<Vec<_>>()).index(index)
         });
     }
-    let take = |base: Term<'b>, step: &Term<'b>| match step.kind {
-        ExprKind::Swizzle(_, swizzle) => b.node(ExprKind::Swizzle(base.id, swizzle), step.ty, step.precision),
-        _ => base.index(step.operands()[1]),
-    };
+    let take = |base, step: &Term<'b>| step.with_base(base);
     let rest = &steps[depth..steps.len() - 1];
     let picks_vector = |step: &&Term<'b>| !matches!(step.operands()[0].ty, Type::Vector(..));
     let (elements, components) = rest.split_at(rest.iter().take_while(picks_vector).count());

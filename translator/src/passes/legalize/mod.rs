@@ -1,11 +1,14 @@
 //! Says the same in the forms that a target has.
 
+pub mod arrays;
 pub mod clip_space;
+pub mod combine;
 pub mod counters;
 pub mod default_block;
 pub mod flatten;
 pub mod frag_color;
 pub mod frag_data;
+pub mod indices;
 pub mod interpolation;
 pub mod loops;
 pub mod match_inputs;

@@ -98,7 +98,7 @@ impl Printer<'_> {
         if value.is_finite() {
             self.text.float(scalar, bits);
             self.push(suffix);
-        } else if self.target.has(FLOAT_BITS) {
+        } else if self.edition.has(FLOAT_BITS) {
             let bits = if scalar == Scalar::F32 { bits as u32 } else { (value as f32).to_bits() };
             self.push(&format!("uintBitsToFloat({bits:#x}u)"));
         } else {

@@ -9,6 +9,13 @@ const CHOICE: u8 = 0;
 pub(super) const PREFIX: u8 = 12;
 pub(super) const POSTFIX: u8 = 13;
 
+/// Whether the callee converts its arguments itself, as the constructor of a vector does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arguments {
+    Exact,
+    Converted,
+}
+
 impl Printer<'_> {
     /// Writes `expr`, in parentheses unless it binds at least as tightly as `least`.
     pub(super) fn operand(&mut self, expr: ExprId, least: u8) {
@@ -51,11 +58,7 @@ impl Printer<'_> {
             ExprKind::Swizzle(base, Swizzle { components, len }) => {
                 self.operand(base, POSTFIX);
                 self.push(".");
-                let mut at = 0;
-                while at < len as usize {
-                    self.push(["x", "y", "z", "w"][components[at] as usize]);
-                    at += 1;
-                }
+                components[..len as usize].iter().for_each(|&at| self.push(["x", "y", "z", "w"][at as usize]));
             }
             ExprKind::Unary(op, operand) => {
                 let (operator, least) = match op {
@@ -81,27 +84,26 @@ impl Printer<'_> {
                 self.push(" : ");
                 self.operand(reject, CHOICE);
             }
-            ExprKind::Convert(only) | ExprKind::Resize(only) => {
-                self.ty(ty);
-                self.arguments(&[only], false);
+            ExprKind::Convert(only) | ExprKind::Resize(only) => self.constructor(ty, &[only], Arguments::Exact),
+            ExprKind::Splat(only) | ExprKind::Diagonal(only) => self.constructor(ty, &[only], Arguments::Converted),
+            ExprKind::Construct(parts) if matches!(ty, Type::Vector(..)) => {
+                self.constructor(ty, &module[parts], Arguments::Converted)
             }
-            ExprKind::Splat(only) | ExprKind::Diagonal(only) => {
-                self.ty(ty);
-                self.arguments(&[only], true);
-            }
-            ExprKind::Construct(parts) => {
-                self.ty(ty);
-                self.arguments(&module[parts], matches!(ty, Type::Vector(..)));
-            }
+            ExprKind::Construct(parts) => self.constructor(ty, &module[parts], Arguments::Exact),
             ExprKind::Call(function, arguments) => {
                 self.name(module[function].name);
-                self.arguments(&module[arguments], false);
+                self.arguments(&module[arguments], Arguments::Exact);
             }
             ExprKind::Builtin(Builtin::Demote, _) => self.push("demote"),
             ExprKind::Builtin(builtin, arguments) => {
                 let call = spelling::Call::new(module, builtin, arguments, ty);
-                let after = spelling::function(call, module.stage, self.target, &mut self.text.string);
-                self.arguments(&module[arguments], false);
+                let after = spelling::function(call, module.stage, self.edition, &mut self.text.string);
+                match builtin {
+                    Builtin::Optional(function) => {
+                        self.arguments(&spelling::ordered(module, function, &module[arguments]), Arguments::Exact)
+                    }
+                    _ => self.arguments(&module[arguments], Arguments::Exact),
+                }
                 self.push(after);
             }
             ExprKind::ArrayLength(array) => {
@@ -113,18 +115,22 @@ impl Printer<'_> {
 
     /// Writes the right operand of `op`. A mask reads best in hexadecimal.
     pub(super) fn right_operand(&mut self, op: BinaryOp, expr: ExprId, least: u8) {
-        if let (BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor, ExprKind::Const(_)) =
-            (op, self.module[expr].kind)
-            && let (ty @ (Type::INT | Type::UINT), Some(mask @ 16..)) =
-                (self.module[expr].ty, self.module.constant_integer(expr))
+        let Expr { kind, ty, .. } = self.module[expr];
+        if matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor)
+            && matches!((kind, ty), (ExprKind::Const(_), Type::INT | Type::UINT))
+            && let Some(mask @ 16..) = self.module.constant_integer(expr)
         {
             return self.push(&format!("{mask:#x}{}", if ty == Type::UINT { "u" } else { "" }));
         }
         self.operand(expr, least);
     }
 
-    /// With `converts`, they are those of a constructor, which converts them itself.
-    fn arguments(&mut self, arguments: &[ExprId], converts: bool) {
+    fn constructor(&mut self, ty: Type, parts: &[ExprId], kind: Arguments) {
+        self.ty(ty);
+        self.arguments(parts, kind);
+    }
+
+    fn arguments(&mut self, arguments: &[ExprId], kind: Arguments) {
         self.push("(");
         let mut at = 0;
         while at < arguments.len() {
@@ -132,7 +138,7 @@ impl Printer<'_> {
                 self.push(", ");
             }
             match self.module[arguments[at]].kind {
-                ExprKind::Convert(value) if converts => self.operand(value, CHOICE),
+                ExprKind::Convert(value) if kind == Arguments::Converted => self.operand(value, CHOICE),
                 _ => self.operand(arguments[at], CHOICE),
             }
             at += 1;

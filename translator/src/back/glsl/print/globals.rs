@@ -3,11 +3,13 @@
 use shadebake_types::Stage;
 
 use super::Printer;
-use crate::back::glsl::build;
+use crate::back::glsl::interface::{is_loose_block, is_varying, is_vertex_output};
 use crate::back::glsl::survey::{Declaration, Survey};
+use crate::back::glsl::words::DRAW_BUFFERS;
 use crate::back::text::Syntax;
 use crate::base::names::Name;
 use crate::ir::*;
+use crate::link::vertex_type;
 
 impl Printer<'_> {
     pub(super) fn declarations(&mut self, survey: &Survey) {
@@ -17,12 +19,7 @@ impl Printer<'_> {
         for &declaration in &survey.declarations {
             let kind = match declaration {
                 Declaration::Global(var) if module[var].qualifiers.builtin.is_some() => continue,
-                // The driver gives its value.
-                Declaration::Global(var)
-                    if module[var].storage == Storage::SpecConstant && module[var].init.is_none() =>
-                {
-                    continue;
-                }
+                Declaration::Global(var) if module[module[var].name] == *DRAW_BUFFERS => continue,
                 Declaration::Global(var) if module.block(var).is_none() => Some(module[var].storage),
                 _ => None,
             };
@@ -47,7 +44,7 @@ impl Printer<'_> {
         let module = self.module;
         let Variable { name, ty, precision, qualifiers, init, .. } = &module[var];
         let block = module.block(var);
-        if let (Some(id), true) = (block, build::is_loose_block(module, var)) {
+        if let Some(id) = block.filter(|_| is_loose_block(module, var)) {
             for member in &module[id].members {
                 self.push("uniform ");
                 self.declarator(member.precision, member.ty, member.name);
@@ -74,7 +71,7 @@ impl Printer<'_> {
         self.push(";");
         // A varying may be named after its location.
         if block.is_none()
-            && build::is_varying(module, var)
+            && is_varying(module, var)
             && let Some(&(_, written)) = self.unit.interface.iter().find(|known| known.0 == var && known.1 != *name)
         {
             self.push(" // ");
@@ -88,14 +85,14 @@ impl Printer<'_> {
         self.push(if name == Name::NONE { "" } else { " " });
         self.name(name);
         self.push(if self.module.is_per_vertex(var) { "[]" } else { "" });
-        self.lengths(build::vertex_type(self.module, var));
+        self.lengths(vertex_type(self.module, var));
     }
 
     fn storage(&mut self, var: VarId) {
         self.push(match self.module[var].storage {
             Storage::Const | Storage::SpecConstant => "const ",
-            Storage::Input if self.target.legacy && self.module.stage == Stage::Vertex => "attribute ",
-            Storage::Input | Storage::Output if self.target.legacy => "varying ",
+            Storage::Input if self.edition.legacy && self.module.stage == Stage::Vertex => "attribute ",
+            Storage::Input | Storage::Output if self.edition.legacy => "varying ",
             Storage::Input => "in ",
             Storage::Output if self.module[var].qualifiers.fetched => "inout ",
             Storage::Output => "out ",
@@ -120,28 +117,22 @@ impl Printer<'_> {
     }
 
     fn member(&mut self, member: &Member, outer: &Qualifiers) {
-        let Qualifiers { location, component, xfb_offset, row_major, interpolation, centroid, sample, .. } =
-            member.qualifiers;
-        let Qualifiers { patch, invariant, precise, memory, .. } = member.qualifiers;
-        let patch = patch && !outer.patch;
+        // The block states the rest.
+        let patch = member.qualifiers.patch && !outer.patch;
         let own = Qualifiers {
-            location,
-            component,
-            xfb_offset,
-            row_major,
-            interpolation,
-            centroid,
-            sample,
             patch,
-            invariant,
-            precise,
-            memory,
-            ..Qualifiers::NONE
+            packing: None,
+            format: None,
+            index: None,
+            binding: None,
+            offset: None,
+            ..member.qualifiers
         };
+        let own = Qualifiers { stream: None, xfb_buffer: None, xfb_stride: None, ..own };
         self.text.indent();
         self.qualifiers(&own, outer.memory);
         let precision =
-            if member.qualifiers.builtin.is_some() && !self.target.es { Precision::None } else { member.precision };
+            if member.qualifiers.builtin.is_some() && !self.edition.es { Precision::None } else { member.precision };
         self.declarator(precision, member.ty, member.name);
         self.push(";\n");
     }
@@ -198,13 +189,13 @@ impl Printer<'_> {
     }
 
     fn redeclarations(&mut self, survey: &Survey) {
-        let ([input, output], module) = (&survey.redeclared, self.module);
+        let module = self.module;
+        let [input, output] = &survey.redeclared;
         self.per_vertex("in", input, " gl_in[]");
         self.per_vertex("out", output, if module.stage == Stage::TessControl { " gl_out[]" } else { "" });
-        for &declaration in &survey.declarations {
-            if let Declaration::Global(var) = declaration
-                && let Some(builtin) = module[var].qualifiers.builtin
-                && (output.is_empty() || !build::is_vertex_output(module, var))
+        for var in survey.globals() {
+            if let Some(builtin) = module[var].qualifiers.builtin
+                && (output.is_empty() || !is_vertex_output(module, var))
             {
                 self.redeclaration(var, builtin);
             }
@@ -226,24 +217,23 @@ impl Printer<'_> {
 
     fn redeclaration(&mut self, var: VarId, builtin: BuiltinVar) {
         let module = self.module;
-        let (Variable { name, ty, storage, qualifiers, .. }, modes) = (&module[var], &module.modes);
+        let Variable { name, ty, storage, qualifiers, .. } = &module[var];
+        let modes = &module.modes;
         match (builtin, modes.depth) {
             (BuiltinVar::ClipDistance | BuiltinVar::CullDistance | BuiltinVar::FixedFunction, ..)
                 if matches!(ty, Type::Array(_)) && *storage != Storage::Uniform =>
             {
                 self.storage(var);
-                self.declarator(if self.target.es { Precision::High } else { Precision::None }, *ty, *name);
+                self.declarator(if self.edition.es { Precision::High } else { Precision::None }, *ty, *name);
                 self.push(";\n");
             }
             (BuiltinVar::FragCoord, ..) if modes.origin_upper_left || modes.pixel_center_integer => {
-                let words = [
-                    (modes.origin_upper_left, "origin_upper_left"),
-                    (modes.pixel_center_integer, "pixel_center_integer"),
-                ];
-                let words: Vec<&str> = words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect();
+                let origin = modes.origin_upper_left.then_some("origin_upper_left");
+                let words: Vec<&str> =
+                    origin.into_iter().chain(modes.pixel_center_integer.then_some("pixel_center_integer")).collect();
                 self.push(&format!("layout({}) in vec4 gl_FragCoord;\n", words.join(", ")));
             }
-            (BuiltinVar::LastFragData, _) if self.target.es && module[var].precision == Precision::High => {
+            (BuiltinVar::LastFragData, _) if self.edition.es && module[var].precision == Precision::High => {
                 self.push("highp vec4 gl_LastFragData[gl_MaxDrawBuffers];\n");
             }
             (BuiltinVar::FragDepth, Some(depth)) => {

@@ -4,25 +4,25 @@ use shadebake_types::Stage;
 
 use super::Printer;
 use crate::back::glsl::edition::vendor_extension;
-use crate::back::glsl::stage::Precisions;
-use crate::back::glsl::survey::{Declaration, Survey};
+use crate::back::glsl::stage::defaults::Precisions;
+use crate::back::glsl::survey::Survey;
 use crate::back::glsl::words::{MACRO_PREFIX, VIEW_COUNT};
 use crate::ir::*;
 
 impl Printer<'_> {
     pub(super) fn directives(&mut self, survey: &Survey) {
         self.push("#version ");
-        self.text.number(self.target.number as u64);
-        self.push(if self.target.es && !self.target.legacy { " es\n" } else { "\n" });
+        self.text.number(self.edition.number as u64);
+        self.push(if self.edition.es && !self.edition.legacy { " es\n" } else { "\n" });
         for extension in &survey.extensions {
             let require = |name: &str| format!("#extension {name} : require\n");
-            self.push(&match vendor_extension(extension).filter(|_| !self.target.es) {
+            self.push(&match vendor_extension(extension).filter(|_| !self.edition.es) {
                 Some(vendor) => format!("#ifdef {vendor}\n{}#else\n{}#endif\n", require(vendor), require(extension)),
                 None => require(extension),
             });
         }
         // `gl_FragColor` reaches the other draw buffers, where a device has any, only under this line.
-        if self.target.is_essl100() && self.module.modes.color_buffers.is_some() {
+        if self.edition.is_essl100() && self.module.modes.color_buffers.is_some() {
             self.push("#ifdef GL_EXT_draw_buffers\n#extension GL_EXT_draw_buffers : enable\n#endif\n");
         }
         self.constant_macros(survey);
@@ -32,17 +32,15 @@ impl Printer<'_> {
     }
 
     fn constant_macros(&mut self, survey: &Survey) {
-        let mut constants = Vec::new();
-        for &declaration in &survey.declarations {
-            if let Declaration::Global(var) = declaration
-                && let Variable { qualifiers: Qualifiers { constant_id: Some(id), .. }, value: Some(value), ty, .. } =
-                    self.module[var]
-            {
-                constants.push((var, id, move |printer: &mut Self| printer.constant(ty, value.start, 0)));
-            }
-        }
+        let module = self.module;
+        let constant = |var: VarId| {
+            let start = module[var].value?.start;
+            Some((var, module[var].qualifiers.constant_id?, move |printer: &mut Self| {
+                printer.constant(module[var].ty, start, 0)
+            }))
+        };
         let (sharing, alone): (Vec<_>, Vec<_>) =
-            constants.into_iter().partition(|&(var, ..)| self.sharing_axis(var).is_some());
+            survey.globals().filter_map(constant).partition(|&(var, ..)| self.sharing_axis(var).is_some());
         // Those that share an id come first, while only the host can have defined its macro.
         for (var, id, default) in sharing {
             let own = self.constant_macro(var, id);
@@ -91,17 +89,15 @@ impl Printer<'_> {
 
     pub(super) fn modes(&mut self) {
         let Module { modes, stage, .. } = self.module;
-        let (mut input, mut output) = (Vec::<String>::new(), Vec::<String>::new());
+        let mut input = Vec::new();
         if *stage == Stage::Compute {
             for (axis, letter) in ['x', 'y', 'z'].into_iter().enumerate() {
                 let size_macro = |var| Some(self.constant_macro(var, self.module[var].qualifiers.constant_id?));
-                match (
-                    modes.local_size_constants[axis].and_then(size_macro),
-                    modes.local_size.map_or(1, |size| size[axis]),
-                ) {
-                    (Some(name), _) => input.push(format!("local_size_{letter} = {name}")),
-                    (None, 1) if axis > 0 => {}
-                    (None, size) => input.push(format!("local_size_{letter} = {size}")),
+                let size = modes.local_size.map_or(1, |size| size[axis]);
+                match modes.local_size_constants[axis].and_then(size_macro) {
+                    Some(name) => input.push(format!("local_size_{letter} = {name}")),
+                    None if size == 1 && axis > 0 => {}
+                    None => input.push(format!("local_size_{letter} = {size}")),
                 }
             }
         }
@@ -121,15 +117,12 @@ impl Printer<'_> {
         input.extend(words.into_iter().flatten().map(String::from));
         input.extend(modes.invocations.filter(|&count| count > 1).map(|count| format!("invocations = {count}")));
         input.extend(modes.interlock.map(|Interlock { per_sample, ordered }| {
-            format!(
-                "{}_interlock_{}ordered",
-                if per_sample { "sample" } else { "pixel" },
-                if ordered { "" } else { "un" }
-            )
+            let order = if ordered { "ordered" } else { "unordered" };
+            format!("{}_interlock_{order}", if per_sample { "sample" } else { "pixel" })
         }));
         input.extend(modes.views.map(|count| format!("num_views = {count}")));
         input.extend(self.unit.lacks_view_count.then(|| format!("num_views = {VIEW_COUNT}")));
-        output.extend(modes.output_primitive.map(|kind| primitive(kind).into()));
+        let mut output = Vec::from_iter(modes.output_primitive.map(|kind| primitive(kind).to_owned()));
         let limit = if *stage == Stage::Geometry { "max_" } else { "" };
         output.extend(modes.vertices.map(|count| format!("{limit}vertices = {count}")));
         if modes.blend_support.count_ones() as usize == BLEND_EQUATIONS.len() {

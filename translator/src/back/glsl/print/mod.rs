@@ -10,7 +10,7 @@ pub(super) use squeeze::squeeze;
 
 use super::Unit;
 use super::edition::Edition;
-use super::stage::Defaults;
+use super::stage::defaults::Defaults;
 use super::survey::Survey;
 use crate::back::text::{Assignment, Syntax, Text, print_block};
 use crate::base::names::Name;
@@ -19,12 +19,12 @@ use crate::ir::*;
 struct Printer<'a> {
     module: &'a Module,
     unit: &'a Unit,
-    target: Edition,
+    edition: Edition,
     text: Text,
 }
 
-pub fn print(unit: &Unit, survey: &Survey, defaults: Defaults, target: Edition) -> String {
-    let mut printer = Printer { module: &unit.module, unit, target, text: Text::default() };
+pub fn print(unit: &Unit, survey: &Survey, defaults: Defaults, edition: Edition) -> String {
+    let mut printer = Printer { module: &unit.module, unit, edition, text: Text::default() };
     printer.directives(survey);
     let mut precisions = defaults.initial;
     printer.precisions(&mut precisions, defaults.code);
@@ -152,13 +152,10 @@ impl Syntax for Printer<'_> {
         match stmt.kind {
             StmtKind::Declare(var, value) => {
                 let Variable { storage, qualifiers, init, .. } = &self.module[var];
-                let is_const = matches!(storage, Storage::Const);
-                self.push(if is_const {
-                    "const "
-                } else if qualifiers.precise {
-                    "precise "
-                } else {
-                    ""
+                self.push(match storage {
+                    Storage::Const => "const ",
+                    _ if qualifiers.precise => "precise ",
+                    _ => "",
                 });
                 self.variable(var);
                 if let Some(value) = value.or(*init) {

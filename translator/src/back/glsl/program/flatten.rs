@@ -6,22 +6,23 @@
 
 use shadebake_types::Stage;
 
+use crate::back::glsl::Unit;
 use crate::back::glsl::edition::*;
-use crate::back::glsl::{Unit, build};
+use crate::back::glsl::interface::name_instance;
 use crate::ir::*;
 use crate::passes::legalize::flatten::{self, Largest, Sharing};
 
 /// Whether the target lacks varyings of this type between a vertex and a fragment shader.
-pub fn is_needed(module: &Module, var: VarId, target: Edition) -> bool {
+pub fn is_needed(module: &Module, var: VarId, edition: Edition) -> bool {
     let ty = module[var].ty;
     match module.innermost(ty) {
-        Type::Struct(id) if module[id].is_block => !target.can_have(VARYING_BLOCKS),
-        Type::Struct(id) if target.es => {
+        Type::Struct(id) if module[id].is_block => !edition.can_have(VARYING_BLOCKS),
+        Type::Struct(id) if edition.es => {
             let is_aggregate = |member: &Member| matches!(member.ty, Type::Array(_) | Type::Struct(_));
-            !target.has(VARYING_STRUCTS) || matches!(ty, Type::Array(_)) || module[id].members.iter().any(is_aggregate)
+            !edition.has(VARYING_STRUCTS) || matches!(ty, Type::Array(_)) || module[id].members.iter().any(is_aggregate)
         }
-        Type::Struct(_) => !target.has(VARYING_STRUCTS),
-        _ => is_nested(module, ty) && (target.es || !target.can_have(ARRAYS_OF_ARRAYS)),
+        Type::Struct(_) => !edition.has(VARYING_STRUCTS),
+        _ => is_nested(module, ty) && (edition.es || !edition.can_have(ARRAYS_OF_ARRAYS)),
     }
 }
 
@@ -30,15 +31,15 @@ fn is_nested(module: &Module, ty: Type) -> bool {
 }
 
 /// Gives each element of a vertex input an attribute of its own, where the version lacks such arrays.
-pub fn split_attributes(Unit { module, elements, output, .. }: &mut Unit, target: Edition) {
+pub fn split_attributes(Unit { module, elements, .. }: &mut Unit, edition: Edition) {
     if module.stage != Stage::Vertex {
         return;
     }
     for var in module.globals.clone() {
         let Variable { ty, storage, qualifiers, .. } = module[var];
         let is_lacking = match ty {
-            Type::Array(_) if is_nested(module, ty) => target.es || !target.can_have(ARRAYS_OF_ARRAYS),
-            Type::Array(_) => !target.has(ARRAY_ATTRIBUTES),
+            Type::Array(_) if is_nested(module, ty) => edition.es || !edition.can_have(ARRAYS_OF_ARRAYS),
+            Type::Array(_) => !edition.has(ARRAY_ATTRIBUTES),
             _ => false,
         };
         // The locations that a wider type takes depend on the source's rules.
@@ -46,14 +47,13 @@ pub fn split_attributes(Unit { module, elements, output, .. }: &mut Unit, target
         if is_lacking && is_narrow && storage == Storage::Input && qualifiers.builtin.is_none() {
             let known = module.globals.len();
             split(module, var, Largest::Matrix);
-            elements.extend(&module.globals[known..]);
-            output.elements.resize(elements.len(), (var, String::new()));
+            elements.extend(module.globals[known..].iter().map(|&element| (var, element)));
         }
     }
 }
 
 pub fn split(module: &mut Module, var: VarId, largest: Largest) {
-    build::name_instance(module, var);
+    name_instance(module, var);
     if module[var].referenced || module[var].storage == Storage::Output {
         let leaves = flatten::leaves(module, var, largest);
         flatten::flatten(module, leaves, Sharing::Apart);

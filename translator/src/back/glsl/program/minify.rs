@@ -1,4 +1,4 @@
-//! Shortens the names that [`name`](super::name) chose.
+//! Shortens the names that `name` chose.
 //!
 //! Each word gets one new word, in every scope and every stage, so each use still means what it meant. A word of the
 //! interface gets its hash, on which stages that were translated apart agree too. The others get the shortest words.
@@ -7,17 +7,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
 
-use super::names::mark_structs;
-use crate::back::glsl::stage::is_emulation;
+use crate::back::glsl::Unit;
+use crate::back::glsl::interface::{exposed_structs, is_interface};
+use crate::back::glsl::stage::emulate::is_emulation;
 use crate::back::glsl::words::{self, Words};
-use crate::back::glsl::{Unit, build};
 use crate::base::names::{Name, hash};
 use crate::ir::*;
 
 const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 pub fn minify(units: &mut [Unit], words: &Words) {
-    let (mut known, mut hashes) = (BTreeMap::new(), BTreeSet::new());
+    let mut known = BTreeMap::new();
+    let mut hashes = BTreeSet::new();
     for word in units.iter().flat_map(|unit| interface_words(&unit.module)).collect::<BTreeSet<&str>>() {
         let mut number = hash(word.as_bytes());
         while !hashes.insert(number) {
@@ -39,7 +40,7 @@ pub fn minify(units: &mut [Unit], words: &Words) {
         module.names.intern(short)
     };
 
-    for Unit { module, output, .. } in units {
+    for Unit { module, names, .. } in units {
         for var in (0..module.variables.len()).map(VarId) {
             module[var].name = shorten(module, module[var].name);
         }
@@ -61,22 +62,20 @@ pub fn minify(units: &mut [Unit], words: &Words) {
                 members.push((module[long].to_owned(), module[short].to_owned()));
             }
         }
-        for (_, emitted) in &mut output.renamed_members {
+        for (_, emitted) in &mut names.renamed_members {
             let long = module.names.intern(emitted);
             let short = shorten(module, long);
             *emitted = module[short].to_owned();
         }
-        output.renamed_members.append(&mut members);
+        names.renamed_members.append(&mut members);
     }
 }
 
 /// The names that the API or another stage may know.
 fn interface_words(module: &Module) -> Vec<&str> {
-    let (mut words, mut marks) = (Vec::new(), vec![false; module.structs.len()]);
-    for &var in module.globals.iter().filter(|&&var| build::is_interface(module, var)) {
-        words.push(module.interface_name(var));
-        mark_structs(module, module[var].ty, &mut marks);
-    }
+    let exposed = module.globals.iter().copied().filter(|&var| is_interface(module, var));
+    let marks = exposed_structs(module, exposed.clone());
+    let mut words: Vec<&str> = exposed.map(|var| module.interface_name(var)).collect();
     for (definition, _) in module.structs.iter().zip(marks).filter(|&(_, is_marked)| is_marked) {
         words.push(&module[definition.name]);
         words.extend(definition.members.iter().map(|member| &module[member.name]));
@@ -86,7 +85,8 @@ fn interface_words(module: &Module) -> Vec<&str> {
 
 /// `a` to `Z`, then `aa`, and so on.
 fn spell(mut number: u32) -> String {
-    let (mut word, base) = (String::new(), LETTERS.len() as u32);
+    let mut word = String::new();
+    let base = LETTERS.len() as u32;
     loop {
         word.push(LETTERS[(number % base) as usize] as char);
         let Some(rest) = (number / base).checked_sub(1) else { return word };

@@ -7,8 +7,9 @@
 
 use shadebake_types::Stage;
 
-use crate::back::glsl::build;
+use crate::back::glsl::interface::name_instance;
 use crate::base::names::Name;
+use crate::ir::build::Term;
 use crate::ir::*;
 
 pub fn enclose_arrays(module: &mut Module) {
@@ -37,26 +38,15 @@ fn enclose(module: &mut Module, var: VarId, vertices: ArrayId) {
     let block = module.add_struct(StructType { name, members: vec![member], is_block: true, span });
     module[var].ty = module.array(Type::Struct(block), length);
     module[var].name = Name::NONE;
-    build::name_instance(module, var);
+    name_instance(module, var);
 
-    let nodes = (0..module.exprs.len()).map(ExprId);
-    let blocks = module.add_var_expr(var, span);
-    for id in nodes.clone() {
-        if let ExprKind::Index(base, vertex) = module[id].kind
-            && module[base].kind == ExprKind::Var(var)
-        {
-            module[id].kind = ExprKind::Field(build::index(module, blocks, vertex), 0);
-        }
-    }
-    // What still names the variable reads it whole.
-    for id in nodes {
-        if module[id].kind == ExprKind::Var(var) {
-            let items = |vertex| {
-                let block = build::part(module, blocks, vertex);
-                build::part(module, block, 0)
-            };
-            let parts: Vec<ExprId> = (0..length.count().unwrap_or(0)).map(items).collect();
-            module[id].kind = ExprKind::Construct(module.add_operands(&parts));
-        }
-    }
+    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Index(..)), &mut |items| {
+        let [whole, vertex] = items.operands()[..] else { return None };
+        (whole.kind == ExprKind::Var(var)).then(|| items.b.var(var).index(vertex).at(0))
+    });
+    // What still has the old type reads the variable whole.
+    let is_whole = |node: &Expr| node.kind == ExprKind::Var(var) && node.ty == Type::Array(vertices);
+    build::replace_nodes(module, &is_whole, &mut |Term { b, ty, .. }| {
+        Some(b.construct(ty, &b.var(var).parts().map(|block| block.at(0)).collect::<Vec<_>>()))
+    });
 }

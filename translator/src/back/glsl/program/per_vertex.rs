@@ -6,10 +6,11 @@
 use shadebake_types::Stage;
 
 use super::{pair, types};
+use crate::back::glsl::Unit;
 use crate::back::glsl::edition::{Edition, Gate, NEVER, VARYING_BLOCKS, since};
+use crate::back::glsl::interface::{is_vertex_output, stated_builtins};
 use crate::back::glsl::library::variable_gate;
-use crate::back::glsl::survey::{Declaration, Survey};
-use crate::back::glsl::{Unit, build};
+use crate::back::glsl::survey::Survey;
 use crate::ir::*;
 
 /// Where a separable program must redeclare the block.
@@ -24,9 +25,9 @@ struct Side {
     is_redeclared: bool,
 }
 
-pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Edition) {
+pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], edition: Edition) {
     let both = |(unit, survey): (&Unit, &Survey)| {
-        [Storage::Input, Storage::Output].map(|storage| side(&unit.module, survey, storage, target))
+        [Storage::Input, Storage::Output].map(|storage| side(&unit.module, survey, storage, edition))
     };
     let mut sides: Vec<[Side; 2]> = units.iter().zip(surveys.iter()).map(both).collect();
     for to in 1..units.len() {
@@ -34,7 +35,7 @@ pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Edit
         let has_block = matches!(units[to].module.stage, Stage::TessControl | Stage::TessEval | Stage::Geometry);
         if has_block && (sides[from][OUTPUT].is_redeclared || sides[to][INPUT].is_redeclared) {
             for [(at, ours), (other, theirs)] in [[(from, OUTPUT), (to, INPUT)], [(to, INPUT), (from, OUTPUT)]] {
-                let (Unit { module, .. }, Unit { module: model, .. }) = pair(units, at, other);
+                let [module, model] = pair(units, at, other);
                 let members = sides[other][theirs].members.clone();
                 members.iter().for_each(|member| adopt(module, &mut sides[at][ours].members, model, member));
                 sides[at][ours].is_redeclared = true;
@@ -47,10 +48,10 @@ pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Edit
         {
             members.sort_by_key(|member| member.qualifiers.builtin.map(|builtin| builtin as u8));
             let builtins = members.iter().filter_map(|member| member.qualifiers.builtin);
-            let gates = builtins.map(|builtin| variable_gate(builtin, module.stage, false));
+            let gates = builtins.map(|builtin| variable_gate(builtin, module.stage, Storage::Output));
             for gate in gates.chain((module.stage == Stage::Vertex).then_some(VARYING_BLOCKS)) {
-                let extension = target.family(gate).extension;
-                if !target.has(gate) && !survey.extensions.contains(&extension) {
+                let extension = edition.family(gate).extension;
+                if !edition.has(gate) && !survey.extensions.contains(&extension) {
                     survey.extensions.push(extension);
                 }
             }
@@ -59,10 +60,9 @@ pub fn match_per_vertex(units: &mut [Unit], surveys: &mut [Survey], target: Edit
     }
 }
 
-fn side(module: &Module, survey: &Survey, storage: Storage, target: Edition) -> Side {
+fn side(module: &Module, survey: &Survey, storage: Storage, edition: Edition) -> Side {
     let mut side = Side { members: Vec::new(), is_redeclared: false };
-    for &declaration in &survey.declarations {
-        let Declaration::Global(var) = declaration else { continue };
+    for var in survey.globals() {
         let qualifiers = &module[var].qualifiers;
         if qualifiers.builtin.is_none() || module[var].storage != storage {
             continue;
@@ -72,20 +72,20 @@ fn side(module: &Module, survey: &Survey, storage: Storage, target: Edition) -> 
             side.members.extend(module[id].members.iter().filter(is_used));
             let is_qualified = |member: &Member| member.qualifiers.invariant || member.qualifiers.precise;
             side.is_redeclared = survey.sized_blocks.contains(&id) || side.members.iter().any(is_qualified);
-        } else if build::is_vertex_output(module, var) {
+        } else if is_vertex_output(module, var) {
             side.members.push(as_member(&module[var]));
             // Only a member of the block can have an offset in a transform feedback buffer.
             side.is_redeclared |= qualifiers.xfb_offset.is_some();
         }
     }
     let stated = module.redeclared.iter().find(|block| block.kind == (storage, BuiltinVar::PerVertex));
-    if let Some(stated) = stated.filter(|_| target.has(SEPARABLE_BLOCKS)) {
+    if let Some(stated) = stated.filter(|_| edition.has(SEPARABLE_BLOCKS)) {
         side.is_redeclared = true;
-        for var in build::stated_builtins(module).filter(|&var| module[var].storage == storage) {
+        for var in stated_builtins(module).filter(|&var| module[var].storage == storage) {
             let members =
                 module.block(var).map_or_else(|| vec![as_member(&module[var])], |id| module[id].members.clone());
             for member in members.into_iter().filter(|member| stated.members.contains(&member.name)) {
-                let is_core = |builtin| target.has(variable_gate(builtin, module.stage, false));
+                let is_core = |builtin| edition.has(variable_gate(builtin, module.stage, Storage::Output));
                 if member.qualifiers.builtin.is_some_and(is_core)
                     && side.members.iter().all(|own| own.name != member.name)
                 {

@@ -3,28 +3,36 @@
 use crate::base::names::Name;
 use crate::ir::*;
 
-/// Whether two types have the same shape and, if `by_name`, the same member names and layout qualifiers.
-pub fn same(ours: &Module, our: Type, theirs: &Module, their: Type, by_name: bool) -> bool {
+/// What two members must have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Match {
+    Shape,
+    /// Their names and layout qualifiers too.
+    Declaration,
+}
+
+/// Whether two types have the same shape, and their members match.
+pub fn same(ours: &Module, our: Type, theirs: &Module, their: Type, wanted: Match) -> bool {
     match (our, their) {
         (Type::Array(our), Type::Array(their)) => {
             ours[our].length.count() == theirs[their].length.count()
-                && same(ours, ours[our].element, theirs, theirs[their].element, by_name)
+                && same(ours, ours[our].element, theirs, theirs[their].element, wanted)
         }
         (Type::Struct(our), Type::Struct(their)) => {
-            ours[our].members.len() == theirs[their].members.len() && starts(ours, our, theirs, their, by_name)
+            ours[our].members.len() == theirs[their].members.len() && starts(ours, our, theirs, their, wanted)
         }
         _ => our == their,
     }
 }
 
 /// Whether the members of `our` are the first ones of `their`.
-pub fn starts(ours: &Module, our: StructId, theirs: &Module, their: StructId, by_name: bool) -> bool {
+pub fn starts(ours: &Module, our: StructId, theirs: &Module, their: StructId, wanted: Match) -> bool {
     let layout = |member: &Member| (member.qualifiers.offset, member.qualifiers.align, member.qualifiers.row_major);
     ours[our].is_block == theirs[their].is_block
         && ours[our].members.len() <= theirs[their].members.len()
         && ours[our].members.iter().zip(&theirs[their].members).all(|(our, their)| {
-            (!by_name || (ours[our.name] == theirs[their.name] && layout(our) == layout(their)))
-                && same(ours, our.ty, theirs, their.ty, by_name)
+            (wanted == Match::Shape || (ours[our.name] == theirs[their.name] && layout(our) == layout(their)))
+                && same(ours, our.ty, theirs, their.ty, wanted)
         })
 }
 
@@ -72,7 +80,9 @@ fn import(ours: &mut Module, theirs: &Module, ty: Type) -> Type {
             let name = ours.names.intern(&theirs[theirs[id].name]);
             let mut known = (0..ours.structs.len() as u32).map(StructId);
             let known = known.find(|&our| {
-                name != Name::NONE && ours[our].name == name && same(ours, Type::Struct(our), theirs, ty, true)
+                name != Name::NONE
+                    && ours[our].name == name
+                    && same(ours, Type::Struct(our), theirs, ty, Match::Declaration)
             });
             Type::Struct(known.unwrap_or_else(|| {
                 let members = theirs[id].members.iter().map(|member| import_member(ours, theirs, member)).collect();

@@ -6,10 +6,12 @@
 
 use std::collections::BTreeMap;
 
+use super::types::Match;
 use super::{pair, types};
+use crate::back::glsl::Unit;
 use crate::back::glsl::edition::{Edition, INSTANCE_NAMES, UNIFORM_BLOCKS};
-use crate::back::glsl::{Unit, build};
-use crate::base::names::Name;
+use crate::back::glsl::interface::{is_loose_block, name_instance, set_outer_name};
+use crate::base::names::{Name, joined};
 use crate::ir::*;
 
 /// A global, and the position of its unit.
@@ -18,35 +20,40 @@ type Declaration = (usize, VarId);
 /// The declarations of one resource, at most one for each stage. The longest is first.
 type Resource = Vec<Declaration>;
 
-pub fn match_uniforms(units: &mut [Unit], target: Edition) {
-    let lacks_instances = target.has(UNIFORM_BLOCKS) && !target.has(INSTANCE_NAMES);
+pub fn match_uniforms(units: &mut [Unit], edition: Edition) {
+    let lacks_instances = edition.has(UNIFORM_BLOCKS) && !edition.has(INSTANCE_NAMES);
     let resources = if units.len() > 1 || lacks_instances { resources(units) } else { Vec::new() };
     for resource in resources.iter().filter(|resource| resource.len() > 1) {
         unify(units, resource);
     }
     for unit in units.iter_mut() {
-        make_plain(unit, target);
+        make_plain(unit, edition);
     }
     if lacks_instances {
-        units.iter_mut().for_each(|unit| drop_instances(&mut unit.module, false));
+        units.iter_mut().for_each(|unit| _ = drop_instances(&mut unit.module));
     }
     separate_names(units, &resources);
     if lacks_instances {
-        units.iter_mut().for_each(|unit| drop_instances(&mut unit.module, true));
+        units.iter_mut().for_each(|unit| prefix_members(&mut unit.module));
     }
 }
 
-/// Moves the members of uniform blocks to the global scope. With `prefixes`, the block's name keeps them apart.
-fn drop_instances(module: &mut Module, prefixes: bool) {
-    for var in module.globals.clone() {
-        let Some(id) = module.block(var).filter(|_| module[var].storage == Storage::Uniform) else { continue };
-        if std::mem::replace(&mut module[var].name, Name::NONE) != Name::NONE && prefixes {
-            for at in 0..module[id].members.len() {
-                let (block, member) = (&module[module[id].name], &module[module[id].members[at].name]);
-                let name = format!("{}_{}", block.trim_end_matches('_'), member.trim_start_matches('_'));
-                module[id].members[at].name = module.names.intern(&name);
-            }
-        }
+/// Moves the members of uniform blocks to the global scope, and gives the blocks that had an instance name.
+fn drop_instances(module: &mut Module) -> Vec<StructId> {
+    let globals = module.globals.clone();
+    let dropped = |var: VarId| {
+        let id = module.block(var).filter(|_| module[var].storage == Storage::Uniform)?;
+        (std::mem::replace(&mut module[var].name, Name::NONE) != Name::NONE).then_some(id)
+    };
+    globals.into_iter().filter_map(dropped).collect()
+}
+
+/// Keeps the members of a block apart by its name, in place of the instance name that it was given for that.
+fn prefix_members(module: &mut Module) {
+    for id in drop_instances(module) {
+        let Module { names, structs, .. } = module;
+        let StructType { name: block, members, .. } = &mut structs[id.0 as usize];
+        members.iter_mut().for_each(|own| own.name = names.intern(&joined(names.text(*block), names.text(own.name))));
     }
 }
 
@@ -67,7 +74,8 @@ fn resources(units: &[Unit]) -> Vec<Resource> {
             let key = (qualifiers.set, qualifiers.binding, if by_name { &module[*name] } else { "" });
             let candidates = known.entry(key).or_default();
             let joins = |resource: &Resource| {
-                let (first, other) = (&units[resource[0].0].module, resource[0].1);
+                let (longest, other) = resource[0];
+                let first = &units[longest].module;
                 resource.iter().all(|&(unit, _)| unit != at)
                     && (is_prefix(module, var, first, other) || is_prefix(first, other, module, var))
             };
@@ -90,30 +98,30 @@ fn resources(units: &[Unit]) -> Vec<Resource> {
 /// Whether `our` declares the same as `their`, or the start of that block.
 fn is_prefix(ours: &Module, our: VarId, theirs: &Module, their: VarId) -> bool {
     let kind = |Variable { storage, qualifiers, .. }: &Variable| (*storage, qualifiers.packing, qualifiers.format);
-    let (our_type, their_type) = (ours[our].ty, theirs[their].ty);
+    let [our_type, their_type] = [ours[our].ty, theirs[their].ty];
     kind(&ours[our]) == kind(&theirs[their])
         && match (ours.block(our), theirs.block(their)) {
             (Some(our), Some(their)) => {
                 matches!(our_type, Type::Array(_)) == matches!(their_type, Type::Array(_))
                     && ours.element_count(our_type) == theirs.element_count(their_type)
-                    && types::starts(ours, our, theirs, their, true)
+                    && types::starts(ours, our, theirs, their, Match::Declaration)
             }
-            _ => types::same(ours, our_type, theirs, their_type, true),
+            _ => types::same(ours, our_type, theirs, their_type, Match::Declaration),
         }
 }
 
 fn unify(units: &mut [Unit], resource: &Resource) {
     let (longest, model) = resource[0];
     for &(at, var) in &resource[1..] {
-        let (unit, other) = pair(units, longest, at);
-        widen(&mut unit.module, model, &other.module, var);
+        let [module, other] = pair(units, longest, at);
+        widen(module, model, other, var);
         // Either every stage gives a block an instance name, or none does.
-        if unit.module[model].name == Name::NONE {
-            unit.module[model].name = unit.module.names.intern(&other.module[other.module[var].name]);
+        if module[model].name == Name::NONE {
+            module[model].name = module.names.intern(&other[other[var].name]);
         }
     }
     for &(at, var) in &resource[1..] {
-        let (Unit { module, .. }, Unit { module: theirs, .. }) = pair(units, at, longest);
+        let [module, theirs] = pair(units, at, longest);
         widen(module, var, theirs, model);
         types::adopt_names(module, module[var].ty, theirs, theirs[model].ty);
         module[var].name = module.names.intern(&theirs[theirs[model].name]);
@@ -132,8 +140,10 @@ fn widen(ours: &mut Module, our: VarId, theirs: &Module, their: VarId) {
         *our = if *our == Precision::None || their == Precision::None { Precision::None } else { their.max(*our) };
     }
     fn memory(our: &mut Memory, their: Memory) {
-        (our.coherent, our.volatile) = (our.coherent || their.coherent, our.volatile || their.volatile);
-        (our.readonly, our.writeonly) = (our.readonly && their.readonly, our.writeonly && their.writeonly);
+        our.coherent |= their.coherent;
+        our.volatile |= their.volatile;
+        our.readonly &= their.readonly;
+        our.writeonly &= their.writeonly;
         our.restrict &= their.restrict;
     }
     precision(&mut ours[our].precision, theirs[their].precision);
@@ -147,18 +157,17 @@ fn widen(ours: &mut Module, our: VarId, theirs: &Module, their: VarId) {
 }
 
 /// A block with an instance name becomes a struct. One without stays a block with no packing: a list of uniforms.
-fn make_plain(Unit { module, output, .. }: &mut Unit, target: Edition) {
-    for at in 0..module.globals.len() {
-        let var = module.globals[at];
+fn make_plain(Unit { module, names, .. }: &mut Unit, edition: Edition) {
+    for var in module.globals.clone() {
         let is_plain = match module[var].storage {
             Storage::PushConstant => true,
-            Storage::Uniform if matches!(module[var].ty, Type::Array(_)) => !target.has(INSTANCE_NAMES),
-            Storage::Uniform => !target.has(UNIFORM_BLOCKS),
+            Storage::Uniform if matches!(module[var].ty, Type::Array(_)) => !edition.has(INSTANCE_NAMES),
+            Storage::Uniform => !edition.has(UNIFORM_BLOCKS),
             _ => false,
         };
-        if let (true, Some(id)) = (is_plain, module.block(var)) {
-            output.plain_blocks.push(var);
-            (module[var].storage, module[var].qualifiers) = (Storage::Uniform, Qualifiers::NONE);
+        if is_plain && let Some(id) = module.block(var) {
+            names.plain_blocks.push(var);
+            module[var] = Variable { storage: Storage::Uniform, qualifiers: Qualifiers::NONE, ..module[var] };
             module[id].is_block = module[var].name == Name::NONE;
             module[id].members.iter_mut().for_each(|member| member.qualifiers = Qualifiers::NONE);
         }
@@ -168,15 +177,18 @@ fn make_plain(Unit { module, output, .. }: &mut Unit, target: Edition) {
 /// Renames the resources that OpenGL would take for one.
 fn separate_names(units: &mut [Unit], resources: &[Resource]) {
     let mut owners: BTreeMap<&str, usize> = BTreeMap::new();
-    // By resource: whether its name, and whether a member in the global scope, is also another's.
-    let mut clashes = vec![[false; 2]; resources.len()];
+    // By resource: whether its name is also another's, and whether a member in the global scope has such a name.
+    let mut named_alike = vec![false; resources.len()];
+    let mut members_alike = named_alike.clone();
     let mut members = Vec::new();
     for (position, resource) in resources.iter().enumerate() {
-        let (module, var) = (&units[resource[0].0].module, resource[0].1);
-        if !build::is_loose_block(module, var)
+        let (longest, var) = resource[0];
+        let module = &units[longest].module;
+        if !is_loose_block(module, var)
             && let Some(other) = owners.insert(module.interface_name(var), position)
         {
-            (clashes[position][0], clashes[other][0]) = (true, true);
+            named_alike[position] = true;
+            named_alike[other] = true;
         }
         if let (Name::NONE, Some(id)) = (module[var].name, module.block(var)) {
             members.extend(module[id].members.iter().map(|member| (&module[member.name], position)));
@@ -191,24 +203,21 @@ fn separate_names(units: &mut [Unit], resources: &[Resource]) {
         }
     }
     for (name, position) in members {
-        clashes[position][1] |= owners.insert(name, position).is_some();
+        members_alike[position] |= owners.insert(name, position).is_some();
     }
-    for (resource, [name_clashes, member_clashes]) in resources.iter().zip(clashes) {
-        if !name_clashes && !member_clashes {
-            continue;
-        }
+    for (position, resource) in resources.iter().enumerate().filter(|&(at, _)| named_alike[at] || members_alike[at]) {
         let stage = resource.iter().map(|&(at, _)| units[at].module.stage).min().map_or("", |stage| stage.name());
         for &(at, var) in resource {
             let module = &mut units[at].module;
-            if name_clashes {
-                let name = format!("{}_{stage}", module.interface_name(var).trim_end_matches('_'));
-                build::set_outer_name(module, var, &name);
+            if named_alike[position] {
+                let name = joined(module.interface_name(var), stage);
+                set_outer_name(module, var, &name);
             }
-            if member_clashes {
-                build::name_instance(module, var);
-                if let (true, Some(id)) = (build::is_loose_block(module, var), module.block(var)) {
-                    let name = format!("{}_{stage}", module.interface_name(var).trim_end_matches('_'));
-                    (module[var].name, module[id].is_block) = (module.names.intern(&name), false);
+            if members_alike[position] {
+                name_instance(module, var);
+                if let Some(id) = module.block(var).filter(|_| is_loose_block(module, var)) {
+                    module[var].name = module.names.intern(&joined(module.interface_name(var), stage));
+                    module[id].is_block = false;
                 }
             }
         }

@@ -5,19 +5,22 @@
 //! packUint2x32(subgroupBallot(b).xy)      ballotARB(b)
 //! ```
 
-use crate::back::glsl::build;
 use crate::back::glsl::edition::Edition;
+use crate::back::glsl::library::arb_variable;
 use crate::ir::*;
 
 const MASK: Type = Type::Scalar(Scalar::U64);
 
-pub fn narrow_ballots(module: &mut Module, target: Edition) {
-    if !target.has_arb_ballot {
+pub fn narrow_ballots(module: &mut Module, edition: Edition) {
+    if !edition.has_arb_ballot {
         return;
     }
     // A ballot keeps its place among the statements, so its value is in a temporary.
     let mut masks: Vec<VarId> = module.globals.clone();
-    masks.retain(|&var| module[var].qualifiers.builtin.is_some_and(is_mask));
+    masks.retain(|&var| {
+        module[var].ty != Type::UINT
+            && module[var].qualifiers.builtin.is_some_and(|builtin| arb_variable(builtin).is_some())
+    });
     build::expand_stmts(module, &mut |module, stmt, block| {
         if let StmtKind::Declare(var, Some(value)) = stmt.kind
             && matches!(module[value].kind, ExprKind::Builtin(Builtin::Subgroup(Subgroup::Ballot), _))
@@ -28,16 +31,9 @@ pub fn narrow_ballots(module: &mut Module, target: Edition) {
         block.push(stmt);
     });
     masks.iter().for_each(|&var| module[var].ty = MASK);
-    for id in (0..module.exprs.len()).map(ExprId) {
-        let ExprKind::Builtin(Builtin::Bitcast, only) = module[id].kind else { continue };
-        let ExprKind::Swizzle(mask, _) = module[module[only][0]].kind else { continue };
-        if matches!(module[mask].kind, ExprKind::Var(var) if masks.contains(&var)) {
-            module[id].kind = module[mask].kind;
-        }
-    }
-}
-
-fn is_mask(builtin: BuiltinVar) -> bool {
-    use BuiltinVar::*;
-    matches!(builtin, SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask)
+    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Builtin(Builtin::Bitcast, _)), &mut |packed| {
+        let ExprKind::Swizzle(mask, _) = packed.operands()[0].kind else { return None };
+        let ExprKind::Var(var) = packed.b.of(mask).kind else { return None };
+        masks.contains(&var).then(|| packed.b.var(var))
+    });
 }

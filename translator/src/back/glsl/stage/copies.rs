@@ -4,53 +4,36 @@
 //! nodes[nodes[0].next] = node;      int t = nodes[0].next;  nodes[t] = node;
 //! ```
 
-use crate::back::glsl::build;
+use crate::ir::build::Term;
 use crate::ir::*;
 
 pub fn copy_indices(module: &mut Module) {
-    if !picks_an_aggregate(module) {
+    let picks_an_aggregate = |node: &Expr| {
+        matches!(*node, Expr { kind: ExprKind::Index(_, index), ty: Type::Array(_) | Type::Struct(_), .. }
+            if !matches!(module[index].kind, ExprKind::Const(_)))
+    };
+    if module.arrays.len() == 0 || !build::has_node(module, &picks_an_aggregate) {
         return;
     }
     build::expand_stmts(module, &mut |module, mut stmt, block| {
-        if let StmtKind::Store(place, value) = stmt.kind
-            && matches!(module[place].ty, Type::Array(_) | Type::Struct(_))
+        if matches!(stmt.kind, StmtKind::Store(place, _) if matches!(module[place].ty, Type::Array(_) | Type::Struct(_)))
         {
-            let place = save_indices(module, place, block);
-            stmt.kind = StmtKind::Store(place, save_indices(module, value, block));
+            build::append(module, stmt.span, block, |b| stmt.map_exprs(&mut |side| save_indices(b.of(side)).id));
         }
         block.push(stmt);
     });
 }
 
-/// Whether some index that is not a constant gives an array or a struct.
-fn picks_an_aggregate(module: &Module) -> bool {
-    let (nodes, mut at) = (module.exprs.as_slice(), 0);
-    while at < nodes.len() {
-        if let Expr { kind: ExprKind::Index(_, index), ty: Type::Array(_) | Type::Struct(_), .. } = nodes[at]
-            && !matches!(module[index].kind, ExprKind::Const(_))
-        {
-            return true;
-        }
-        at += 1;
-    }
-    false
-}
-
 /// `place`, with each index saved that the copy may change.
-fn save_indices(module: &mut Module, place: ExprId, block: &mut Block) -> ExprId {
-    let Expr { kind, ty, precision, span } = module[place];
-    let saved = match kind {
-        ExprKind::Field(base, member) => ExprKind::Field(save_indices(module, base, block), member),
-        ExprKind::Index(base, mut index) => {
-            let base = save_indices(module, base, block);
-            if build::any_node(module, index, &|node| may_change(module, node)) {
-                index = build::declare(module, "", index, Some(index), block);
-            }
-            ExprKind::Index(base, index)
+fn save_indices(place: Term<'_>) -> Term<'_> {
+    let b = place.b;
+    match place.kind {
+        ExprKind::Index(base, index) if build::any_node(&b.module(), index, &|node| may_change(&b.module(), node)) => {
+            save_indices(b.of(base)).index(b.of(index).keep(""))
         }
-        _ => kind,
-    };
-    if saved == kind { place } else { module.add_expr(saved, ty, precision, span) }
+        ExprKind::Field(base, _) | ExprKind::Index(base, _) => place.with_base(save_indices(b.of(base))),
+        _ => place,
+    }
 }
 
 /// Whether a copy may change what `node` gives. The driver reads an aggregate from the one that it was copied from, so

@@ -2,7 +2,6 @@
 
 use shadebake_types::Stage;
 
-use crate::back::glsl::build;
 use crate::back::glsl::edition::Edition;
 use crate::ir::*;
 
@@ -17,8 +16,8 @@ pub struct Defaults {
     pub code: Precisions,
 }
 
-pub fn default_precisions(module: &mut Module, target: Edition) -> Defaults {
-    if !target.es {
+pub fn default_precisions(module: &mut Module, edition: Edition) -> Defaults {
+    if !edition.es {
         each_precision(module, &mut |_, _, _| Precision::None);
         return Defaults::default();
     }
@@ -31,28 +30,34 @@ pub fn default_precisions(module: &mut Module, target: Edition) -> Defaults {
     });
     let is_fragment = module.stage == Stage::Fragment;
     // ES 2.0 need not have `highp` in fragment shaders, so one that did without it still does.
-    let avoids_high = target.is_essl100()
+    let avoids_high = edition.is_essl100()
         && is_fragment
         && module.facts.has_precisions
         && counts.iter().all(|count| count[Precision::High as usize] == 0);
     let full = if avoids_high { Precision::Medium } else { Precision::High };
-    let commonest = |count: [u32; 4]| match count[Precision::Medium as usize] >= count[Precision::High as usize] {
-        true if module.facts.has_precisions && (is_fragment || count[Precision::Medium as usize] > 0) => {
-            Precision::Medium
-        }
-        _ => full,
+    let commonest = |[_, _, medium, high]: [u32; 4]| {
+        let is_medium = module.facts.has_precisions && medium >= high && (is_fragment || medium > 0);
+        if is_medium { Precision::Medium } else { full }
     };
     let code = counts.map(commonest);
     each_precision(module, &mut |module, ty, precision| {
         let precision = if precision == Precision::None { full } else { precision };
         match kind(module, ty) {
             Some(kind) if code[kind] == precision => Precision::None,
-            None if !build::has_precision(module, ty) => Precision::None,
+            None if !has_precision(module, ty) => Precision::None,
             _ => precision,
         }
     });
     let initial = if is_fragment { [Precision::None, Precision::Medium] } else { [Precision::High; 2] };
     Defaults { initial, code }
+}
+
+/// Whether a type is one that takes a precision qualifier.
+pub fn has_precision(module: &Module, ty: Type) -> bool {
+    match module.innermost(ty) {
+        Type::Image(_) | Type::AtomicCounter => true,
+        ty => matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32)),
+    }
 }
 
 /// The position in [`Precisions`] of the default that holds for `ty`.
@@ -75,18 +80,13 @@ fn each_precision(module: &mut Module, map: &mut dyn FnMut(&Module, Type, Precis
         at += 1;
     }
     for id in (0..module.structs.len() as u32).map(StructId) {
-        for at in 0..module[id].members.len() {
-            let Member { ty, precision, .. } = module[id].members[at];
-            if !module[module[id].name].starts_with("gl_") {
-                module[id].members[at].precision = map(module, ty, precision);
-            }
+        if !module[module[id].name].starts_with("gl_") {
+            let mapped = |&own: &Member| Member { precision: map(module, own.ty, own.precision), ..own };
+            module[id].members = module[id].members.iter().map(mapped).collect();
         }
     }
     for id in (0..module.functions.len() as u32).map(FuncId) {
-        if !module[id].body.is_empty() {
-            module[id].precision = map(module, module[id].result, module[id].precision);
-        } else {
-            module[id].precision = Precision::None;
-        }
+        let Function { result, precision, ref body, .. } = module[id];
+        module[id].precision = if body.is_empty() { Precision::None } else { map(module, result, precision) };
     }
 }

@@ -1,6 +1,6 @@
 //! Asks for the built-ins that the version lacks. This is the last pass, and the survey does not see its helpers.
 
-use crate::back::glsl::build;
+use super::defaults::has_precision;
 use crate::back::glsl::edition::*;
 use crate::back::glsl::library::function_gate;
 use crate::back::glsl::words::HELPER_PREFIX;
@@ -8,16 +8,16 @@ use crate::ir::build::Term;
 use crate::ir::*;
 use crate::passes::emulate::builtins::{Library, emulate_builtins};
 
-pub fn emulate(module: &mut Module, target: Edition) {
+pub fn emulate(module: &mut Module, edition: Edition) {
     let library = Library {
         prefix: HELPER_PREFIX,
-        lacks: &|module, builtin, first| lacks(module, builtin, first, target),
-        has_bits: !target.legacy,
-        has_float_bits: target.has(FLOAT_BITS),
+        lacks: &|module, builtin, first| lacks(module, builtin, first, edition),
+        has_bits: !edition.legacy,
+        has_float_bits: edition.has(FLOAT_BITS),
         inlines_remainders: true,
     };
     emulate_builtins(module, &library);
-    if target.es && !target.legacy && !module.facts.has_precisions {
+    if edition.es && !edition.legacy && !module.facts.has_precisions {
         build::replace_nodes(module, &is_narrow, &mut widened);
     }
 }
@@ -27,17 +27,17 @@ pub fn is_emulation(module: &Module, function: FuncId) -> bool {
     module.helpers.contains(&function) && module[module[function].name].starts_with(HELPER_PREFIX)
 }
 
-fn lacks(module: &Module, builtin: Builtin, first: Type, target: Edition) -> bool {
+fn lacks(module: &Module, builtin: Builtin, first: Type, edition: Edition) -> bool {
     let Some(scalar) = first.scalar() else { return false };
     let gate = function_gate(builtin, first);
     match builtin {
         // GLSL leaves `%` undefined for negative operands.
-        Builtin::Mod if scalar.is_integer() => target.legacy || scalar.is_signed(),
+        Builtin::Mod if scalar.is_integer() => edition.legacy || scalar.is_signed(),
         // Only under `precise` does `fma` differ from its two operations, and is worth an extension.
-        Builtin::Fma => !(target.has(gate) || (target.can_have(gate) && has_precise(module))),
+        Builtin::Fma => !(edition.has(gate) || (edition.can_have(gate) && has_precise(module))),
         // The survey refuses these.
         Builtin::FindLsb | Builtin::FindMsb if scalar.bytes() != 4 => false,
-        _ => !target.can_have(gate),
+        _ => !edition.can_have(gate),
     }
 }
 
@@ -60,6 +60,6 @@ fn widened(call: Term<'_>) -> Option<Term<'_>> {
     let Term { b, kind: ExprKind::Builtin(builtin, _), ty, .. } = call else { return None };
     let arguments = call.operands();
     let name = [HELPER_PREFIX, &builtin.name()].concat();
-    let has_precision = build::has_precision(&b.module(), arguments[0].ty);
-    has_precision.then(|| b.helper(&name, "value", &arguments, &|value| Some(b.builtin(builtin, value, ty))))
+    let is_narrow = has_precision(&b.module(), arguments[0].ty);
+    is_narrow.then(|| b.helper(&name, "value", &arguments, &|value| Some(b.builtin(builtin, value, ty))))
 }

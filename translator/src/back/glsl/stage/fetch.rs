@@ -5,10 +5,16 @@
 //! gl_LastFragData[0]         inout vec4 frag_color;  void main() { last_frag_data[0] = frag_color; … }
 //! ```
 
-use super::outputs::VEC4;
-use crate::back::glsl::build;
+use crate::ir::build::Term;
 use crate::ir::*;
 use crate::passes::emulate::framebuffer::last_frag_data;
+
+pub(super) const VEC4: Type = Type::Vector(Scalar::F32, 4);
+
+/// What an output gives to each draw buffer.
+pub(super) fn colors(output: Term<'_>) -> Vec<Term<'_>> {
+    if matches!(output.ty, Type::Array(_)) { output.parts().collect() } else { vec![output] }
+}
 
 /// For a version without declared outputs. It runs before they become `gl_FragData`.
 pub(super) fn from_last_frag_data(module: &mut Module) {
@@ -19,28 +25,25 @@ pub(super) fn from_last_frag_data(module: &mut Module) {
         if !qualifiers.fetched || element.scalar() != Some(Scalar::F32) {
             continue;
         }
-        (module[var].qualifiers.fetched, module[var].referenced) = (false, true);
-        let (first, count) = (qualifiers.location.unwrap_or(0), module.element_count(ty));
-        let data = module.array(VEC4, Length::Fixed(first + count));
+        module[var].qualifiers.fetched = false;
+        module[var].referenced = true;
+        let first = qualifiers.location.unwrap_or(0);
+        let end = first + module.element_count(ty);
+        let data = module.array(VEC4, Length::Fixed(end));
         let known = last_frag_data(module).map(|(data, _)| data);
         let name = module.names.intern("gl_LastFragData");
         let last =
             known.unwrap_or_else(|| module.add_global(Variable::new(name, data, precision, Storage::Input, span)));
         module[last].qualifiers.builtin = Some(BuiltinVar::LastFragData);
         module[last].precision = module[last].precision.max(precision);
-        if module.element_count(module[last].ty) < first + count {
-            module[last].ty = data;
+        if module.element_count(module[last].ty) < end {
+            build::retype(module, last, data);
         }
-        let (whole, last) = (module.add_var_expr(var, span), module.add_var_expr(last, span));
-        for position in 0..count {
-            let place = if ty == element { whole } else { build::part(module, whole, position) };
-            let mut value = build::part(module, last, first + position);
-            if element != VEC4 {
-                let kind = ExprKind::Swizzle(value, Swizzle::run(0, element.components()));
-                value = module.add_expr(kind, element, precision, span);
+        build::append(module, span, &mut prologue, |b| {
+            for (color, location) in colors(b.var(var)).into_iter().zip(first..) {
+                color.store(b.var(last).at(location).components(0, element.components()));
             }
-            prologue.push(build::store(module, place, value));
-        }
+        });
     }
     build::run_first(module, prologue);
 }
@@ -49,9 +52,9 @@ pub(super) fn from_last_frag_data(module: &mut Module) {
 pub(super) fn from_outputs(module: &mut Module) {
     let Some((var, elements)) = last_frag_data(module) else { return };
     let Variable { precision, span, .. } = module[var];
-    (module[var].storage, module[var].qualifiers) = (Storage::Private, Qualifiers::NONE);
+    build::make_private(module, var);
     module[var].name = module.names.intern("last_frag_data");
-    let (whole, mut prologue) = (module.add_var_expr(var, span), Vec::new());
+    let mut prologue = Vec::new();
     for location in elements {
         let position = |output: VarId| {
             let Variable { ty, storage, qualifiers, .. } = module[output];
@@ -68,10 +71,9 @@ pub(super) fn from_outputs(module: &mut Module) {
         });
         module[output].qualifiers.fetched = true;
         module[output].precision = module[output].precision.max(precision);
-        let value = module.add_var_expr(output, span);
-        let value = if module[output].ty == VEC4 { value } else { build::part(module, value, position) };
-        let place = build::part(module, whole, location);
-        prologue.push(build::store(module, place, value));
+        build::append(module, span, &mut prologue, |b| {
+            b.var(var).at(location).store(colors(b.var(output))[position as usize])
+        });
     }
     build::run_first(module, prologue);
 }

@@ -8,45 +8,45 @@
 use shadebake_types::Stage;
 
 use crate::analysis::Usage;
-use crate::back::glsl::build;
 use crate::back::glsl::edition::{Edition, INVOCATIONS};
 use crate::ir::*;
 
 /// The highest `max_vertices` that every driver takes (OpenGL 3.2, table 6.45).
 const MOST_VERTICES: u32 = 256;
 
-pub fn invocations(module: &mut Module, target: Edition) {
-    let (Stage::Geometry, Some(entry), false) = (module.stage, module.entry, target.has(INVOCATIONS)) else { return };
-    let (count, span) = (module.modes.invocations.unwrap_or(1), module[entry].span);
+pub fn invocations(module: &mut Module, edition: Edition) {
+    let Some(entry) = module.entry.filter(|_| module.stage == Stage::Geometry && !edition.has(INVOCATIONS)) else {
+        return;
+    };
+    let count = module.modes.invocations.unwrap_or(1);
     let vertices = module.modes.vertices.unwrap_or(0).saturating_mul(count);
-    let is_id = |&var: &VarId| module[var].qualifiers.builtin == Some(BuiltinVar::InvocationId);
-    if vertices > MOST_VERTICES || (count == 1 && !module.globals.iter().any(is_id)) {
+    let id = build::find_builtin(module, BuiltinVar::InvocationId, Storage::Input);
+    if vertices > MOST_VERTICES || (count == 1 && id.is_none()) {
         return;
     }
-    (module.modes.invocations, module.modes.vertices) = (None, Some(vertices));
-
-    let mut repeat = Box::<Loop>::default();
+    module.modes = Modes { invocations: None, vertices: Some(vertices), ..module.modes };
     let usage = Usage::of(module);
-    for var in module.globals.clone() {
-        if let (Storage::Private, Some(init), true) = (module[var].storage, module[var].init, usage.uses(var)) {
-            let place = module.add_var_expr(var, span);
-            repeat.body.push(build::store(module, place, init));
-        }
-    }
-    repeat.body.append(&mut build::take_main(module, entry));
-    let end = ExprKind::Builtin(Builtin::EndPrimitive, module.add_operands(&[]));
-    let end = module.add_expr(end, Type::Void, Precision::None, span);
-    repeat.body.push(Stmt { kind: StmtKind::Evaluate(end), span });
+    let span = module[entry].span;
+    let counter = Variable::new(module.names.intern("invocation"), Type::INT, Precision::None, Storage::Private, span);
+    let id = id.unwrap_or_else(|| module.add_global(counter));
+    module[id] = counter;
 
-    let id = build::builtin_input(module, BuiltinVar::InvocationId, "", Type::INT, span);
-    if let ExprKind::Var(var) = module[id].kind {
-        module[var] =
-            Variable::new(module.names.intern("invocation"), Type::INT, Precision::None, Storage::Private, span);
-    }
-    let [zero, one, count] = [0, 1, count].map(|value| build::int(module, value, span));
-    let next = build::binary(module, BinaryOp::Add, id, one);
-    repeat.start.push(build::store(module, id, zero));
-    repeat.condition = Some(build::binary(module, BinaryOp::Less, id, count));
-    repeat.step.push(build::store(module, id, next));
-    module[entry].body.push(Stmt { kind: StmtKind::Loop(repeat), span });
+    let is_reset = |&var: &VarId| module[var].storage == Storage::Private && var != id && usage.uses(var);
+    let resets: Vec<_> =
+        module.globals.iter().copied().filter(is_reset).filter_map(|var| Some((var, module[var].init?))).collect();
+    let mut main = build::take_main(module, entry);
+    module[entry].body = build::block(module, span, |b| {
+        let mut body = b.block(|| resets.iter().for_each(|&(var, init)| b.var(var).store(init)));
+        body.append(&mut main);
+        body.extend(b.block(|| b.builtin(Builtin::EndPrimitive, &[], Type::Void).run()));
+        let id = b.var(id);
+        let [start, step] = [b.int(0), id + 1].map(|value| b.block(|| id.store(value)));
+        b.push(StmtKind::Loop(Box::new(Loop {
+            start,
+            condition: Some(id.less(count).id),
+            body,
+            step,
+            ..Loop::default()
+        })));
+    });
 }

@@ -6,39 +6,37 @@
 //! ```
 
 use crate::analysis::Usage;
-use crate::back::glsl::build;
+use crate::ir::build::Term;
 use crate::ir::*;
 
 /// No device has this many blocks, so a longer array never links.
 const ELEMENTS: u32 = 1024;
 
 pub fn keep_blocks(module: &mut Module) {
-    let (usage, mut prologue) = (Usage::of(module), Vec::new());
+    let usage = Usage::of(module);
+    let mut prologue = Vec::new();
     for var in module.globals.clone() {
         let Variable { storage, ty, qualifiers, span, .. } = module[var];
         // Each element of an array is a block of its own.
         let is_kept = usage.uses(var) && !matches!(ty, Type::Array(_));
-        if storage == Storage::Uniform && qualifiers.packing.is_some() && !is_kept {
-            let whole = module.add_var_expr(var, span);
-            read_each(module, whole, &mut prologue);
+        if storage == Storage::Uniform
+            && qualifiers.packing.is_some()
+            && !is_kept
+            && module.element_count(ty) <= ELEMENTS
+        {
+            build::append(module, span, &mut prologue, |b| read_each(b.var(var)));
         }
     }
     build::run_first(module, prologue);
 }
 
-fn read_each(module: &mut Module, mut place: ExprId, prologue: &mut Block) {
-    if let ty @ Type::Array(_) = module[place].ty {
-        for position in 0..build::part_count(module, ty) {
-            if prologue.len() as u32 >= ELEMENTS {
-                break;
-            }
-            let element = build::part(module, place, position);
-            read_each(module, element, prologue);
-        }
-        return;
+/// Reads the first scalar, vector or matrix of each block.
+fn read_each(mut place: Term<'_>) {
+    if matches!(place.ty, Type::Array(_)) {
+        return place.parts().for_each(read_each);
     }
-    while matches!(module[place].ty, Type::Array(_) | Type::Struct(_)) {
-        place = build::part(module, place, 0);
+    while let Some(first) = place.parts().next() {
+        place = first;
     }
-    build::declare(module, "kept", place, Some(place), prologue);
+    place.keep("kept");
 }

@@ -10,7 +10,7 @@
 
 use std::collections::HashMap;
 
-use crate::back::glsl::build;
+use crate::base::source::Span;
 use crate::ir::*;
 
 pub fn freeze_lengths(module: &mut Module) {
@@ -161,9 +161,9 @@ fn copy(module: &mut Module, to: ExprId, from: ExprId, block: &mut Block) {
     match (module[to].ty, module[from].ty) {
         (ours, theirs) if ours == theirs => block.push(build::store(module, to, from)),
         (Type::Array(ours), Type::Array(theirs)) => {
-            let lengths = [ours, theirs].map(|array| build::length(module, module[array].length, span));
+            let lengths = [ours, theirs].map(|array| length(module, module[array].length, span));
             let count = build::builtin(module, Builtin::Min, &lengths);
-            let (mut repeat, index) = build::counted_loop(module, "i", count);
+            let (mut repeat, index) = counted_loop(module, "i", count);
             let [to, from] = [to, from].map(|array| build::index(module, array, index));
             copy(module, to, from, &mut repeat.body);
             block.push(Stmt { kind: StmtKind::Loop(repeat), span });
@@ -175,4 +175,25 @@ fn copy(module: &mut Module, to: ExprId, from: ExprId, block: &mut Block) {
             }
         }
     }
+}
+
+/// `for (int name = 0; name < count; name++) {}`, as Appendix A of ES 1.00 wants it, and its index.
+fn counted_loop(module: &mut Module, name: &str, count: ExprId) -> (Box<Loop>, ExprId) {
+    let span = module[count].span;
+    let (mut repeat, zero, one) = (Box::<Loop>::default(), build::int(module, 0, span), build::int(module, 1, span));
+    module[zero].precision = Precision::Medium;
+    let counter = build::declare(module, name, zero, Some(zero), &mut repeat.start);
+    repeat.condition = Some(build::binary(module, BinaryOp::Less, counter, count));
+    let next = build::binary(module, BinaryOp::Add, counter, one);
+    repeat.step.push(build::store(module, counter, next));
+    (repeat, counter)
+}
+
+/// The length of an array, as an `int`.
+fn length(module: &mut Module, length: Length, span: Span) -> ExprId {
+    let count = match length {
+        Length::Specialized(constant, _) => module.add_var_expr(constant, span),
+        length => build::int(module, length.count().unwrap_or(0), span),
+    };
+    build::to_int(module, count)
 }

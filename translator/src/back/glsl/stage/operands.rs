@@ -1,62 +1,68 @@
-//! Puts operands into the forms that OpenGL takes.
+//! Puts the calls of built-ins into the forms that the version takes.
 //!
 //! ```text
-//! interpolateAtCentroid(v.x)      interpolateAtCentroid(v).x
-//! subgroupBroadcast(v, dynamic)   subgroupShuffle(v, dynamic)
-//! wide << 3ul                     wide << int(3ul)
+//! interpolateAtCentroid(v.x)             interpolateAtCentroid(v).x
+//! subgroupBroadcast(v, dynamic)          subgroupShuffle(v, dynamic)
+//! textureOffset(cascades, at, step)      textureGradOffset(cascades, at, dFdx(at.xy), dFdy(at.xy), step)
 //! ```
 
-use super::textures::texture_call;
-use crate::back::glsl::build;
-use crate::back::glsl::edition::{DERIVATIVE_CONTROL, Edition};
-use crate::ir::*;
-use crate::passes::legalize::operands::narrow_shift_counts;
+use shadebake_types::Stage;
 
-pub fn operands(module: &mut Module, target: Edition) {
-    narrow_shift_counts(module, Scalar::I32);
-    let mut at = 0;
-    while at < module.exprs.len() {
-        let id = ExprId(at);
-        if let ExprKind::Builtin(builtin, arguments) = module[id].kind {
-            call(module, id, builtin, arguments, target);
+use crate::analysis::is_constant;
+use crate::back::glsl::edition::{DERIVATIVE_CONTROL, Edition, NEVER, since};
+use crate::ir::Builtin::*;
+use crate::ir::build::{self, Term};
+use crate::ir::{self, Dim, Expr, ExprKind, ImageType, Module, TextureAccess, TextureFunction, TextureOffset, Type};
+
+pub fn operands(module: &mut Module, edition: Edition) {
+    let is_wanted = |node: &Expr| {
+        let ExprKind::Builtin(builtin, _) = node.kind else { return false };
+        match builtin {
+            Texture(TextureFunction { access: TextureAccess::Sample, offset: TextureOffset::One, .. }) => {
+                !edition.legacy && !edition.has(since(430, NEVER))
+            }
+            InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => true,
+            DfdxCoarse | DfdyCoarse | FwidthCoarse => !edition.can_have(DERIVATIVE_CONTROL),
+            Subgroup(ir::Subgroup::Broadcast) => !edition.has_arb_ballot,
+            _ => false,
         }
-        at += 1;
-    }
+    };
+    build::replace_nodes(module, &is_wanted, &mut rewrite);
 }
 
-fn call(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands, target: Edition) {
-    match builtin {
-        Builtin::Texture(function) => texture_call(module, id, function, arguments, target),
-        Builtin::InterpolateAtCentroid | Builtin::InterpolateAtSample | Builtin::InterpolateAtOffset => {
-            interpolate_whole(module, id, builtin, arguments);
-        }
+fn rewrite(call: Term<'_>) -> Option<Term<'_>> {
+    let ExprKind::Builtin(builtin, arguments) = call.kind else { return None };
+    let other = match builtin {
+        Texture(function) => return with_gradients(call, function),
         // A plain derivative is coarse or fine, and a driver may give the fine one for either (GLSL 4.60, 8.14.1).
-        Builtin::DfdxCoarse if !target.can_have(DERIVATIVE_CONTROL) => {
-            module[id].kind = ExprKind::Builtin(Builtin::Dfdx, arguments)
-        }
-        Builtin::DfdyCoarse if !target.can_have(DERIVATIVE_CONTROL) => {
-            module[id].kind = ExprKind::Builtin(Builtin::Dfdy, arguments)
-        }
-        Builtin::FwidthCoarse if !target.can_have(DERIVATIVE_CONTROL) => {
-            module[id].kind = ExprKind::Builtin(Builtin::Fwidth, arguments)
-        }
-        Builtin::Subgroup(Subgroup::Broadcast)
-            if !target.has_arb_ballot && !build::is_constant(module, module[arguments][1]) =>
-        {
-            module[id].kind = ExprKind::Builtin(Builtin::Subgroup(Subgroup::Shuffle), arguments);
-        }
-        _ => {}
-    }
+        DfdxCoarse => Dfdx,
+        DfdyCoarse => Dfdy,
+        FwidthCoarse => Fwidth,
+        Subgroup(_) if is_constant(&call.b.module(), call.operands()[1].id) => return None,
+        Subgroup(_) => Subgroup(ir::Subgroup::Shuffle),
+        _ => return Some(interpolate_whole(call, builtin)),
+    };
+    Some(call.b.node(ExprKind::Builtin(other, arguments), call.ty, call.precision))
 }
 
-/// The new call is a later node, so it is looked at in its turn.
-fn interpolate_whole(module: &mut Module, id: ExprId, builtin: Builtin, arguments: Operands) {
-    let mut arguments = module[arguments].to_vec();
-    let part = module[arguments[0]].kind;
-    let (ExprKind::Swizzle(vector, _) | ExprKind::Index(vector, _)) = part else { return };
-    let Expr { ty: ty @ Type::Vector(..), precision, .. } = module[vector] else { return };
+fn interpolate_whole(call: Term<'_>, builtin: ir::Builtin) -> Term<'_> {
+    let mut arguments = call.operands();
+    let part = arguments[0];
+    let Some(&vector @ Term { ty: Type::Vector(..), .. }) = part.operands().first() else { return call };
     arguments[0] = vector;
-    let whole = ExprKind::Builtin(builtin, module.add_operands(&arguments));
-    let whole = module.add_expr(whole, ty, precision, module[id].span);
-    module[id].kind = module.map_operands(part, &mut |_, operand| if operand == vector { whole } else { operand });
+    part.with_base(interpolate_whole(
+        call.b.builtin(builtin, &arguments, vector.ty).with_precision(vector.precision),
+        builtin,
+    ))
+}
+
+/// Early versions have no `textureOffset` of a `sampler2DArrayShadow`.
+fn with_gradients(call: Term<'_>, function: TextureFunction) -> Option<Term<'_>> {
+    let [sampler, coordinate, offset] = call.operands()[..] else { return None };
+    let Type::Image(ImageType { dim: Dim::D2, arrayed: true, shadow: true, .. }) = sampler.ty else { return None };
+    let xy = coordinate.components(0, 2);
+    let is_fragment = call.b.module().stage == Stage::Fragment;
+    let [dx, dy] = [Dfdx, Dfdy].map(|derivative| if is_fragment { xy.apply(derivative, &[]) } else { xy.like(0) });
+    let graded = Texture(TextureFunction { access: TextureAccess::Grad, ..function });
+    Some(call.b.builtin(graded, &[sampler, coordinate, dx, dy, offset], call.ty).with_precision(call.precision))
 }

@@ -8,56 +8,51 @@
 
 use shadebake_types::Stage;
 
-use super::fetch;
-use crate::back::glsl::build;
+use super::fetch::{self, VEC4, colors};
+use crate::analysis::is_constant;
 use crate::back::glsl::edition::Edition;
+use crate::back::glsl::words::DRAW_BUFFERS;
 use crate::base::names::Name;
 use crate::ir::*;
-
-pub(super) const VEC4: Type = Type::Vector(Scalar::F32, 4);
 
 /// OpenGL ES 3.0, table 6.28.
 const FEWEST_DRAW_BUFFERS: u32 = 4;
 
-pub fn fragment_outputs(module: &mut Module, target: Edition) {
+pub fn fragment_outputs(module: &mut Module, edition: Edition) {
     if module.stage != Stage::Fragment {
         return;
     }
-    if target.legacy {
+    if edition.legacy {
         fetch::from_last_frag_data(module);
     }
     let mut epilogue = Vec::new();
-    for at in 0..module.globals.len() {
-        let var = module.globals[at];
+    for var in module.globals.clone() {
         if !matches!(module[var].storage, Storage::Output) {
             continue;
         }
         match module[var].qualifiers.builtin {
-            None if target.legacy => to_frag_data(module, var, target, &mut epilogue),
-            Some(BuiltinVar::FragColor)
-                if !target.legacy
-                    && let Some(count) = module.modes.color_buffers =>
-            {
+            None if edition.legacy => to_frag_data(module, var, edition, &mut epilogue),
+            Some(builtin @ (BuiltinVar::FragColor | BuiltinVar::FragData)) if !edition.legacy => {
                 declare(module, var);
-                broadcast(module, var, count, target, &mut epilogue);
+                if let Some(count) = module.modes.color_buffers.filter(|_| builtin == BuiltinVar::FragColor) {
+                    broadcast(module, var, count, edition, &mut epilogue);
+                }
             }
-            Some(BuiltinVar::FragColor | BuiltinVar::FragData) if !target.legacy => declare(module, var),
             _ => {}
         }
         let is_declared = module[var].storage == Storage::Output && module[var].qualifiers.builtin.is_none();
         // ES takes only constant indices on an output.
-        if is_declared && target.es && has_dynamic_index(module, var) {
-            let output = module.add_global(module[var]);
-            copy_out(module, var, output, &mut epilogue);
+        if is_declared && edition.es && has_dynamic_index(module, var) {
+            copy_out(module, var, &mut epilogue);
         }
     }
     if !epilogue.is_empty() {
         build::run_last(module, epilogue);
     }
-    if !target.legacy {
+    if !edition.legacy {
         fetch::from_outputs(module);
     }
-    if target.is_essl100() && module.globals.iter().any(|&var| module[var].qualifiers.index == Some(1)) {
+    if edition.is_essl100() && module.globals.iter().any(|&var| module[var].qualifiers.index == Some(1)) {
         to_frag_color(module);
     }
 }
@@ -70,15 +65,13 @@ fn to_frag_color(module: &mut Module) {
         return;
     }
     for var in arrays {
-        (module[var].ty, module[var].qualifiers.builtin) = (VEC4, Some(BuiltinVar::FragColor));
-        for id in (0..module.exprs.len()).map(ExprId) {
-            if let ExprKind::Index(base, _) = module[id].kind
-                && module[base].kind == ExprKind::Var(var)
-                && module[base].ty != VEC4
-            {
-                module[id].kind = ExprKind::Var(var);
-            }
-        }
+        module[var].ty = VEC4;
+        module[var].qualifiers.builtin = Some(BuiltinVar::FragColor);
+        build::replace_nodes(
+            module,
+            &|node| node.ty == VEC4 && matches!(node.kind, ExprKind::Index(..)),
+            &mut |element| (element.operands()[0].kind == ExprKind::Var(var)).then(|| element.b.var(var)),
+        );
     }
 }
 
@@ -87,117 +80,92 @@ fn declare(module: &mut Module, var: VarId) {
     let is_second = module[var].qualifiers.index == Some(1);
     let stem = if module[var].ty == VEC4 { "frag_color" } else { "frag_data" };
     module[var].name = module.names.intern(&[if is_second { "second_" } else { "" }, stem].concat());
-    (module[var].qualifiers.builtin, module[var].qualifiers.location) = (None, Some(0));
+    module[var].qualifiers = Qualifiers { builtin: None, location: Some(0), ..module[var].qualifiers };
 }
 
 /// Makes `output` an array that gives one colour to `count` draw buffers, or on ES to as many as the device has.
-fn broadcast(module: &mut Module, output: VarId, count: u32, target: Edition, epilogue: &mut Block) {
-    let span = module[output].span;
+fn broadcast(module: &mut Module, output: VarId, count: u32, edition: Edition, epilogue: &mut Block) {
     let color = build::private_copy(module, output, "color");
-    let color = module.add_var_expr(color, span);
-    let length = if target.es {
-        let name = module.names.intern("gl_MaxDrawBuffers");
-        let most = module.add_global(Variable::new(name, Type::INT, Precision::Medium, Storage::SpecConstant, span));
-        Length::Specialized(most, count)
-    } else {
-        Length::Fixed(count)
-    };
-    module[output].ty = module.array(VEC4, length);
-    let whole = module.add_var_expr(output, span);
-    for position in 0..count {
-        let mut index = build::int(module, position, span);
-        if target.es && position >= FEWEST_DRAW_BUFFERS {
-            let most = build::length(module, length, span);
-            let exists = ExprKind::Select(
-                build::binary(module, BinaryOp::Less, index, most),
-                index,
-                build::int(module, 0, span),
-            );
-            index = module.add_expr(exists, Type::INT, Precision::None, span);
-        }
-        let place = build::index(module, whole, index);
-        epilogue.push(build::store(module, place, color));
+    let mut length = Length::Fixed(count);
+    if edition.es {
+        let most = build::spec_constant(module, DRAW_BUFFERS, Type::INT, count.into(), 0);
+        module[most].qualifiers.constant_id = None;
+        length = Length::Specialized(most, count);
     }
+    module[output].ty = module.array(VEC4, length);
+    build::append(module, module[output].span, epilogue, |b| {
+        for position in 0..count {
+            let mut index = b.int(position);
+            if edition.es && position >= FEWEST_DRAW_BUFFERS {
+                index = index.less(b.length(length)).choose(index, 0);
+            }
+            b.var(output).index(index).store(b.var(color));
+        }
+    });
 }
 
 fn has_dynamic_index(module: &Module, var: VarId) -> bool {
-    module.exprs.as_slice().iter().any(|node| match node.kind {
-        ExprKind::Index(base, index) => module.root(base) == Some(var) && !build::is_constant(module, index),
-        _ => false,
-    })
+    build::has_node(
+        module,
+        &|node| matches!(node.kind, ExprKind::Index(base, index) if module.root(base) == Some(var) && !is_constant(module, index)),
+    )
 }
 
 /// Whether code does anything with `var` but assign to it.
 fn is_read(module: &Module, block: &Block, var: VarId) -> bool {
     let reads = |expr| build::any_node(module, expr, &|node| node.kind == ExprKind::Var(var));
-    block.iter().any(|stmt| {
-        let mut found = false;
-        match stmt.kind {
-            StmtKind::Store(place, value) if module.root(place) == Some(var) => found = reads(value),
-            _ => stmt.each_expr(&mut |expr| found |= reads(expr)),
-        }
-        stmt.each_block(&mut |inner| found |= is_read(module, inner, var));
-        found
-    })
+    let mut found = false;
+    build::each_stmt(block, &mut |stmt| match stmt.kind {
+        StmtKind::Store(place, value) if module.root(place) == Some(var) => found |= reads(value),
+        _ => stmt.each_expr(&mut |expr| found |= reads(expr)),
+    });
+    found
 }
 
-/// Makes the code use a private copy of `output`, of which `copy` is a second declaration.
-fn copy_out(module: &mut Module, output: VarId, copy: VarId, epilogue: &mut Block) {
-    build::make_private(module, copy);
-    build::replace_uses(module, output, ExprKind::Var(copy));
-    let Variable { ty, span, .. } = module[output];
-    let (to, from) = (module.add_var_expr(output, span), module.add_var_expr(copy, span));
-    let mut pairs = if matches!(ty, Type::Array(_)) { Vec::new() } else { vec![(to, from)] };
-    for position in 0..build::part_count(module, ty) {
-        pairs.push((build::part(module, to, position), build::part(module, from, position)));
-    }
-    epilogue.extend(pairs.iter().map(|&(to, from)| build::store(module, to, from)));
-    if module[output].qualifiers.fetched {
-        let prologue = pairs.iter().map(|&(to, from)| build::store(module, from, to)).collect();
+/// Makes the code use a private copy of `output`.
+fn copy_out(module: &mut Module, output: VarId, epilogue: &mut Block) {
+    let Variable { name, qualifiers, span, .. } = module[output];
+    let copy = build::private_copy(module, output, "");
+    module[copy].name = name;
+    let store = |module: &mut Module, to, from| {
+        build::block(module, span, |b| {
+            colors(b.var(to)).into_iter().zip(colors(b.var(from))).for_each(|(to, from)| to.store(from));
+        })
+    };
+    epilogue.extend(store(module, output, copy));
+    if qualifiers.fetched {
+        let prologue = store(module, copy, output);
         build::run_first(module, prologue);
     }
 }
 
-fn to_frag_data(module: &mut Module, var: VarId, target: Edition, epilogue: &mut Block) {
+fn to_frag_data(module: &mut Module, var: VarId, edition: Edition, epilogue: &mut Block) {
     let Variable { ty, precision, qualifiers, referenced, span, .. } = module[var];
     let element = module.innermost(ty);
     if !referenced || element.scalar() != Some(Scalar::F32) || qualifiers.component.is_some_and(|first| first != 0) {
         return;
     }
     build::make_private(module, var);
-    let (first, count) = (qualifiers.location.unwrap_or(0), module.element_count(ty));
-    let data = module.array(VEC4, Length::Fixed(first + count));
+    let first = qualifiers.location.unwrap_or(0);
+    let data = module.array(VEC4, Length::Fixed(first + module.element_count(ty)));
     let mut data = Variable::new(Name::NONE, data, Precision::Medium, Storage::Output, span);
     data.qualifiers.builtin = Some(BuiltinVar::FragData);
     data.qualifiers.index = qualifiers.index.filter(|&index| index != 0);
     data.qualifiers.invariant = qualifiers.invariant;
     data.qualifiers.precise = qualifiers.precise;
     let data = module.add_global(Variable { referenced, ..data });
-    let data = module.add_var_expr(data, span);
     // `gl_FragData` is `mediump`, so it cannot hold a value that is computed with at another precision.
-    let holds = !target.es
+    let holds = !edition.es
         || precision == Precision::Medium
         || !module.functions.iter().any(|function| is_read(module, &function.body, var));
     if ty == VEC4 && holds {
-        let element = build::part(module, data, first);
+        let element = build::expr(module, span, |b| b.var(data).at(first));
         return build::replace_uses(module, var, module[element].kind);
     }
-    let whole = module.add_var_expr(var, span);
-    for position in 0..count {
-        let mut value = if ty == element { whole } else { build::part(module, whole, position) };
-        if element != VEC4 {
-            let mut parts = vec![value];
-            for component in element.components()..4 {
-                parts.push(module.add_constant(
-                    Type::FLOAT,
-                    &[if component == 3 { Scalar::F32.one() } else { 0 }],
-                    span,
-                ));
-            }
-            let parts = module.add_operands(&parts);
-            value = module.add_expr(ExprKind::Construct(parts), VEC4, precision, span);
+    build::append(module, span, epilogue, |b| {
+        let padding = [0.0, 0.0, 0.0, 1.0].map(|value| b.constant(Type::FLOAT, &[value]));
+        for (color, location) in colors(b.var(var)).into_iter().zip(first..) {
+            b.var(data).at(location).store(b.vector(&[&[color], &padding[element.components().into()..]].concat()));
         }
-        let place = build::part(module, data, first + position);
-        epilogue.push(build::store(module, place, value));
-    }
+    });
 }

@@ -26,7 +26,7 @@ pub fn pad_blocks(module: &mut Module, report: &mut Report) {
                 let message = format!("no version of GLSL for OpenGL can express the layout of `{name}`");
                 report.error(Code::Unsupported, member.span, message).help(format!("lay the block out as `{rules}`"));
             }
-            Err(_) => module[var].storage = Storage::Private,
+            Err(_) => build::make_private(module, var),
         }
     }
 }

@@ -4,54 +4,46 @@
 //! const highp float big = 1e9;  mediump float x;  x * (big + big)      const highp float constant = 2e9;  x * constant
 //! ```
 
-use crate::back::glsl::build;
-use crate::back::glsl::edition::Edition;
+use std::cmp::Reverse;
+
+use super::defaults::has_precision;
 use crate::ir::*;
 
-pub fn constant_precision(module: &mut Module, target: Edition) {
-    if !target.es {
+pub fn constant_precision(module: &mut Module) {
+    // Only a folded constant has a precision, and most shaders have none.
+    if !build::has_node(module, &|node| {
+        matches!(node.kind, ExprKind::Const(_)) && !matches!(node.precision, Precision::None)
+    }) {
         return;
     }
-    let (count, mut at) = (module.exprs.len(), 0);
-    while at < count {
-        let kind = module.exprs[at].kind;
-        let takes_precision = match kind {
-            ExprKind::Builtin(builtin, _) => !matches!(builtin, Builtin::Texture(_)) && !builtin.has_effects(),
-            ExprKind::Binary(..) | ExprKind::Construct(_) | ExprKind::Select(..) => true,
-            _ => false,
+    for operation in (0..module.exprs.len()).map(ExprId) {
+        let count = match module[operation].kind {
+            ExprKind::Builtin(builtin, _) if matches!(builtin, Builtin::Texture(_)) || builtin.has_effects() => {
+                continue;
+            }
+            // The right operand of a shift has no say.
+            ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, ..) => 1,
+            ExprKind::Builtin(..) | ExprKind::Binary(..) | ExprKind::Construct(_) | ExprKind::Select(..) => usize::MAX,
+            _ => continue,
         };
-        if takes_precision {
-            name_constant(module, ExprId(at));
+        // The first operand of the highest precision, unless it is a literal and another is not.
+        let rank = |&operand: &ExprId| {
+            (Reverse(module[operand].precision), matches!(module[operand].kind, ExprKind::Const(_)))
+        };
+        if let Some(deciding) = module.operands_of(module[operation].kind).take(count).min_by_key(rank) {
+            name_constant(module, operation, deciding);
         }
-        at += 1;
     }
 }
 
-fn name_constant(module: &mut Module, operation: ExprId) {
-    let kind = module[operation].kind;
-    let (mut constant, mut highest, mut stated, mut position) = (None, 0, 0, 0);
-    while let Some(operand) = module.operand(kind, position) {
-        let node = &module[operand];
-        match node.kind {
-            ExprKind::Const(value) if node.precision as u8 > highest => {
-                (constant, highest) = (Some((operand, value)), node.precision as u8);
-            }
-            ExprKind::Const(_) => {}
-            _ if node.precision as u8 > stated => stated = node.precision as u8,
-            _ => {}
-        }
-        // The right operand of a shift has no say.
-        position +=
-            if matches!(kind, ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, ..)) { 2 } else { 1 };
-    }
-    let Some((literal, value)) = constant else { return };
-    let Expr { ty, precision, span, .. } = module[literal];
-    if highest <= stated || ty.scalar().is_none() || !build::has_precision(module, ty) {
+fn name_constant(module: &mut Module, operation: ExprId, literal: ExprId) {
+    let Expr { kind: ExprKind::Const(value), ty, precision, span } = module[literal] else { return };
+    if precision == Precision::None || ty.scalar().is_none() || !has_precision(module, ty) {
         return;
     }
     let variable = Variable::new(module.names.intern("constant"), ty, precision, Storage::Const, span);
     let var = module.add_global(Variable { init: Some(literal), value: Some(value), ..variable });
     let named = module.add_var_expr(var, span);
     module[operation].kind =
-        module.map_operands(kind, &mut |_, operand| if operand == literal { named } else { operand });
+        module.map_operands(module[operation].kind, &mut |_, operand| if operand == literal { named } else { operand });
 }

@@ -9,31 +9,20 @@
 use std::collections::HashMap;
 
 use crate::analysis::Usage;
-use crate::back::glsl::build;
 use crate::back::glsl::edition::{ARRAYS_OF_ARRAYS, Edition};
+use crate::back::glsl::interface::{is_interface, is_loose_block};
 use crate::ir::*;
 
-pub fn wrap_rows(module: &mut Module, target: Edition) {
+pub fn wrap_rows(module: &mut Module, edition: Edition) {
     let is_nested = |array: &ArrayType| matches!(array.element, Type::Array(_));
-    if target.can_have(ARRAYS_OF_ARRAYS) || !module.arrays.as_slice().iter().any(is_nested) {
+    if edition.can_have(ARRAYS_OF_ARRAYS) || !module.arrays.as_slice().iter().any(is_nested) {
         return;
     }
     let mut wrapper = Wrapper { exposed: exposed_types(module), rows: HashMap::new() };
     let old_types: Vec<Type> = module.exprs.as_slice().iter().map(|node| node.ty).collect();
-    for id in (0..module.structs.len() as u32).map(StructId) {
-        for at in 0..module[id].members.len() {
-            module[id].members[at].ty = wrapper.ty(module, module[id].members[at].ty);
-        }
-    }
-    for var in (0..module.variables.len()).map(VarId) {
-        module[var].ty = wrapper.ty(module, module[var].ty);
-    }
-    for id in (0..module.functions.len() as u32).map(FuncId) {
-        module[id].result = wrapper.ty(module, module[id].result);
-    }
+    build::map_types(module, &mut |module, ty| wrapper.ty(module, ty));
     for (id, &old) in (0..).map(ExprId).zip(&old_types) {
         let Expr { kind, precision, span, .. } = module[id];
-        module[id].ty = wrapper.ty(module, old);
         match kind {
             ExprKind::Index(base, _) if let Some(row) = wrapper.row_of(module, old_types[base.0 as usize]) => {
                 module[id].kind = ExprKind::Field(module.add_expr(kind, row, precision, span), 0);
@@ -53,9 +42,9 @@ pub fn wrap_rows(module: &mut Module, target: Edition) {
 fn exposed_types(module: &Module) -> Vec<Type> {
     let usage = Usage::of(module);
     let is_exposed = |var: VarId| match module.block(var) {
-        Some(_) => build::is_loose_block(module, var) && usage.uses(var),
+        Some(_) => is_loose_block(module, var) && usage.uses(var),
         None if module[var].storage == Storage::Uniform => usage.uses(var),
-        None => build::is_interface(module, var),
+        None => is_interface(module, var),
     };
     module.globals.iter().filter(|&&var| is_exposed(var)).map(|&var| module[var].ty).collect()
 }
@@ -80,7 +69,7 @@ impl Wrapper {
         if let Some(&known) = self.rows.get(&ty) {
             return known;
         }
-        let is_kept = matches!(module.innermost(ty), Type::Struct(id) if module[id].is_block)
+        let is_kept = module.is_block(ty)
             || module.innermost(ty).is_opaque()
             || self.exposed.iter().any(|&exposed| module.contains(exposed, &|part| part == ty));
         let row = (!is_kept).then(|| self.add_row(module, items));
@@ -90,23 +79,21 @@ impl Wrapper {
 
     fn add_row(&mut self, module: &mut Module, items: Type) -> Type {
         let name = format!("Row_{}", module.type_name(items).replace('[', "_").replace(']', ""));
+        let name = module.names.intern(&name);
+        let ty = self.ty(module, items);
+        let span = module.span;
+        // Variables of every precision share the type.
         let member = Member {
             name: module.names.intern("items"),
-            ty: self.ty(module, items),
-            // Variables of every precision share the type.
+            ty,
             precision: Precision::None,
             qualifiers: Qualifiers::NONE,
-            span: module.span,
+            span,
         };
-        let holds_items = |row: &Type| matches!(*row, Type::Struct(id) if module[id].members[0].ty == member.ty);
-        self.rows.values().flatten().copied().find(holds_items).unwrap_or_else(|| {
-            let name = module.names.intern(&name);
-            Type::Struct(module.add_struct(StructType {
-                name,
-                members: vec![member],
-                is_block: false,
-                span: member.span,
-            }))
+        let holds_items = |row: &Type| matches!(*row, Type::Struct(id) if module[id].members[0].ty == ty);
+        let known = self.rows.values().flatten().copied().find(holds_items);
+        known.unwrap_or_else(|| {
+            Type::Struct(module.add_struct(StructType { name, members: vec![member], is_block: false, span }))
         })
     }
 }

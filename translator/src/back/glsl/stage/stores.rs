@@ -13,32 +13,40 @@
 
 use shadebake_types::Stage;
 
-use crate::back::glsl::build;
+use crate::analysis::is_constant;
 use crate::back::glsl::edition::Edition;
 use crate::base::names::Name;
+use crate::ir::build::Term;
 use crate::ir::*;
 
-pub fn dynamic_stores(module: &mut Module, target: Edition) {
-    build::each_body(module, &mut |module, _, body| block(module, body, target));
+pub fn dynamic_stores(module: &mut Module, edition: Edition) {
+    build::each_body(module, &mut |module, _, body| block(module, body, edition));
 }
 
-fn block(module: &mut Module, stmts: &mut Block, target: Edition) {
+fn block(module: &mut Module, stmts: &mut Block, edition: Edition) {
     for stmt in stmts {
         let StmtKind::Store(place, value) = stmt.kind else {
-            stmt.each_block_mut(&mut |inner| block(module, inner, target));
+            stmt.each_block_mut(&mut |inner| block(module, inner, edition));
             continue;
         };
         if matches!(module[place].kind, ExprKind::Var(_)) {
             continue;
         }
         let Some(var) = module.root(place) else { continue };
-        let rewritten = match module[var].storage {
+        let is_dynamic =
+            |part: ExprId| matches!(module[part].kind, ExprKind::Index(_, index) if !is_constant(module, index));
+        let vector = module.operand(module[place].kind, 0).filter(|&base| matches!(module[base].ty, Type::Vector(..)));
+        let is_column = |vector: ExprId| matches!(module[vector].kind, ExprKind::Index(matrix, _) if matches!(module[matrix].ty, Type::Matrix(..)));
+        let rewrite: Option<Rewrite> = match module[var].storage {
             Storage::Buffer | Storage::Shared => None,
-            Storage::Output if module.stage == Stage::TessControl => by_component(module, place, value),
-            _ => by_column(module, place, value),
+            Storage::Output if module.stage == Stage::TessControl => {
+                vector.filter(|_| is_dynamic(place)).map(|_| by_component as _)
+            }
+            _ => vector.filter(|&vector| is_column(vector) && is_dynamic(vector)).map(|_| by_column as _),
         };
+        let rewritten = rewrite.map(|rewrite| build::block(module, stmt.span, |b| rewrite(b.of(place), b.of(value))));
         // WebGL 1 forbids the loop.
-        if picks_in_memory(module, place) && is_nested(module, place) && !target.is_essl100() {
+        if picks_in_memory(module, place) && is_nested(module, place) && !edition.is_essl100() {
             let mut body = rewritten.unwrap_or_else(|| vec![stmt.clone()]);
             body.push(Stmt { kind: StmtKind::Break, span: stmt.span });
             stmt.kind = StmtKind::Loop(Box::new(Loop { body, ..Loop::default() }));
@@ -48,47 +56,30 @@ fn block(module: &mut Module, stmts: &mut Block, target: Edition) {
     }
 }
 
-/// The store as one of the whole column, if `place` is a part of a column that is picked at run time.
-fn by_column(module: &mut Module, place: ExprId, value: ExprId) -> Option<Block> {
-    let Expr { kind, ty, precision, span } = module[place];
-    let (ExprKind::Swizzle(column, _) | ExprKind::Index(column, _)) = kind else { return None };
-    let ExprKind::Index(matrix, index) = module[column].kind else { return None };
-    if !matches!(module[matrix].ty, Type::Matrix(..)) || build::is_constant(module, index) {
-        return None;
-    }
-    let mut stmts = Vec::new();
-    let copy = build::declare(module, "column", column, Some(column), &mut stmts);
-    let part = module.map_operands(kind, &mut |_, operand| if operand == column { copy } else { operand });
-    let part = module.add_expr(part, ty, precision, span);
-    stmts.extend([build::store(module, part, value), build::store(module, column, copy)]);
-    Some(stmts)
+/// Writes a store from its place and its value.
+type Rewrite = for<'b> fn(Term<'b>, Term<'b>);
+
+/// Stores the whole column of which `place` is a part.
+fn by_column<'b>(place: Term<'b>, value: Term<'b>) {
+    let column = place.operands()[0];
+    let copy = column.keep("column");
+    place.with_base(copy).store(value);
+    column.store(copy);
 }
 
-/// The store as a choice of components, if `place` is one that is picked at run time.
-fn by_component(module: &mut Module, place: ExprId, value: ExprId) -> Option<Block> {
-    let Expr { kind: ExprKind::Index(vector, index), ty, precision, span } = module[place] else { return None };
-    let Type::Vector(_, size) = module[vector].ty else { return None };
-    if build::is_constant(module, index) {
-        return None;
-    }
-    let mut stmts = Vec::new();
-    let index = build::declare(module, "", index, Some(index), &mut stmts);
-    let value = build::declare(module, "", value, Some(value), &mut stmts);
-    let arm = |position: u8| {
-        let number = build::number(module, position.into(), index);
-        let component = module.add_expr(ExprKind::Swizzle(vector, Swizzle::run(position, 1)), ty, precision, span);
-        let condition = build::binary(module, BinaryOp::Equal, index, number);
-        Arm { condition, body: vec![build::store(module, component, value)] }
-    };
-    stmts.push(Stmt { kind: StmtKind::If((0..size).map(arm).collect(), Vec::new()), span });
-    Some(stmts)
+/// Chooses among the components of a vector.
+fn by_component<'b>(place: Term<'b>, value: Term<'b>) {
+    let [vector, index] = place.operands()[..] else { return };
+    let [index, value] = [index, value].map(|operand| operand.keep(""));
+    let arm = |at: u32| Arm { condition: index.equal(at).id, body: place.b.block(|| vector.at(at).store(value)) };
+    place.b.push(StmtKind::If((0..vector.ty.components().into()).map(arm).collect(), Vec::new()));
 }
 
 /// Whether `place` picks an element or a column at run time. The components of a vector are not kept in memory.
 fn picks_in_memory(module: &Module, place: ExprId) -> bool {
     match module[place].kind {
         ExprKind::Index(base, index) => {
-            (!matches!(module[base].ty, Type::Vector(..)) && !build::is_constant(module, index))
+            (!matches!(module[base].ty, Type::Vector(..)) && !is_constant(module, index))
                 || picks_in_memory(module, base)
         }
         ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) => picks_in_memory(module, base),

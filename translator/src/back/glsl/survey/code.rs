@@ -1,10 +1,17 @@
 //! Functions, statements and expressions.
 
 use super::Surveyor;
-use crate::back::glsl::build;
+use crate::analysis::is_constant;
 use crate::back::glsl::edition::*;
 use crate::back::glsl::spelling::Call;
 use crate::ir::*;
+
+/// What code takes of a member. An array that only gets constant indices needs no length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Whole,
+    FixedElement,
+}
 
 impl Surveyor<'_> {
     pub(super) fn function(&mut self, id: FuncId) {
@@ -28,21 +35,14 @@ impl Surveyor<'_> {
 
     fn block(&mut self, block: &Block) {
         for stmt in block {
-            match stmt.kind {
-                StmtKind::Declare(var, value) => {
-                    self.variable(var);
-                    if let Some(value) = value.or(self.module[var].init) {
-                        self.expr(value);
-                    }
+            if let StmtKind::Declare(var, value) = stmt.kind {
+                self.variable(var);
+                if let Some(value) = value.or(self.module[var].init) {
+                    self.expr(value);
                 }
-                StmtKind::Store(..) | StmtKind::Evaluate(_) | StmtKind::Return(_) => {
-                    stmt.each_expr(&mut |expr| self.expr(expr));
-                }
-                StmtKind::Block(_) | StmtKind::If(..) | StmtKind::Switch(..) | StmtKind::Loop(_) => {
-                    stmt.each_expr(&mut |expr| self.expr(expr));
-                    stmt.each_block(&mut |inner| self.block(inner));
-                }
-                StmtKind::Break | StmtKind::Continue | StmtKind::Discard => {}
+            } else {
+                stmt.each_expr(&mut |expr| self.expr(expr));
+                stmt.each_block(&mut |inner| self.block(inner));
             }
         }
     }
@@ -58,7 +58,7 @@ impl Surveyor<'_> {
                 }
                 return;
             }
-            ExprKind::Field(base, _) => return self.field(expr, base, true),
+            ExprKind::Field(base, _) => return self.field(expr, base, Use::Whole),
             ExprKind::Index(base, index) => {
                 self.index(expr, base, index);
                 return self.expr(index);
@@ -80,17 +80,16 @@ impl Surveyor<'_> {
         }
     }
 
-    /// `needs_length` is false where the member is an array that only gets a constant index.
-    fn field(&mut self, expr: ExprId, base: ExprId, needs_length: bool) {
+    fn field(&mut self, expr: ExprId, base: ExprId, used: Use) {
         let module = self.module;
         if let (ExprKind::Field(_, position), Type::Struct(id)) = (module[expr].kind, module[base].ty) {
             let member = &module[id].members[position as usize];
             if let Some(builtin) = member.qualifiers.builtin {
-                self.builtin_variable(builtin, &module[member.name], false, module[expr].span);
+                self.builtin_variable(builtin, &module[member.name], Storage::Output, module[expr].span);
                 if !self.found.vertex_members.contains(&(id, member.name)) {
                     self.found.vertex_members.push((id, member.name));
                 }
-                if needs_length && matches!(member.ty, Type::Array(_)) && !self.found.sized_blocks.contains(&id) {
+                if used == Use::Whole && matches!(member.ty, Type::Array(_)) && !self.found.sized_blocks.contains(&id) {
                     self.found.sized_blocks.push(id);
                 }
             }
@@ -102,7 +101,9 @@ impl Surveyor<'_> {
         let module = self.module;
         let Expr { ty, span, .. } = module[expr];
         match module[base].kind {
-            ExprKind::Field(inner, _) => self.field(base, inner, module.constant(index).is_none()),
+            ExprKind::Field(inner, _) => {
+                self.field(base, inner, module.constant(index).map_or(Use::Whole, |_| Use::FixedElement))
+            }
             ExprKind::Var(var) if matches!(module[var].qualifiers.builtin, Some(BuiltinVar::FragData)) => {
                 if module.constant_integer(index).is_some_and(|index| index > 0) {
                     self.need(since(110, 300).or_es(100, "GL_EXT_draw_buffers"), span, "several colour outputs");
@@ -111,7 +112,7 @@ impl Surveyor<'_> {
             }
             _ => self.expr(base),
         }
-        if matches!(ty, Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..)) || build::is_constant(module, index) {
+        if matches!(ty, Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..)) || is_constant(module, index) {
             return;
         }
         let storage = module.root(base).map(|var| module[var].storage);
@@ -125,7 +126,7 @@ impl Surveyor<'_> {
             Type::Image(ImageType { kind: ImageKind::Storage, .. }) => {
                 self.need(DESKTOP, span, "dynamic indices on arrays of images");
             }
-            Type::Image(_) if !takes_sampler_indices(module, self.target) => {
+            Type::Image(_) if !takes_sampler_indices(module, self.edition) => {
                 self.need(GPU_SHADER5, span, "dynamic indices on arrays of samplers");
             }
             _ => {}

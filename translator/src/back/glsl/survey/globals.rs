@@ -3,10 +3,15 @@
 use shadebake_types::Stage;
 
 use super::{Cost, Surveyor};
-use crate::back::glsl::build;
 use crate::back::glsl::edition::*;
+use crate::back::glsl::interface::{is_interface, stated_builtins};
+use crate::back::glsl::stage::qualifiers::lacks_access;
 use crate::base::source::Span;
 use crate::ir::*;
+use crate::link::vertex_type;
+
+const NO_PERSPECTIVE: Gate = since(130, NEVER).or_es(300, "GL_NV_shader_noperspective_interpolation");
+const DOUBLE_ATTRIBUTES: Gate = since(410, NEVER).or_enabled("GL_ARB_vertex_attrib_64bit");
 
 impl Surveyor<'_> {
     /// Says whether the version has the stage.
@@ -20,9 +25,9 @@ impl Surveyor<'_> {
             Stage::Compute => COMPUTE,
             _ => NOWHERE,
         };
-        if !self.target.has(gate) {
+        if !self.edition.has(gate) {
             self.need(gate, span, &format!("the {} stage", stage.name()));
-            if !self.target.can_have(gate) {
+            if !self.edition.can_have(gate) {
                 return false;
             }
         }
@@ -36,13 +41,14 @@ impl Surveyor<'_> {
             (modes.invocations.is_some_and(|count| count > 1), INVOCATIONS, "`invocations`"),
             (modes.blend_support != 0, since(NEVER, 320).or_desktop(150, blend).or_es(300, blend), "advanced blending"),
         ];
-        for (is_used, gate, feature) in uses {
-            if is_used {
-                self.need(gate, span, feature);
-            }
-        }
+        self.need_each(&uses, span);
         modes.local_size_constants.into_iter().flatten().for_each(|constant| self.require_global(constant));
         true
+    }
+
+    /// Notes those features that are used.
+    fn need_each(&mut self, features: &[(bool, Gate, &str)], span: Span) {
+        features.iter().filter(|(is_used, ..)| *is_used).for_each(|&(_, gate, name)| self.need(gate, span, name));
     }
 
     pub(super) fn require_global(&mut self, var: VarId) {
@@ -55,22 +61,20 @@ impl Surveyor<'_> {
     pub(super) fn globals(&mut self) {
         let module = self.module;
         // `gl_PerVertex` may be redeclared with members that the code never names.
-        for var in build::stated_builtins(module) {
+        for var in stated_builtins(module) {
             self.require_length(module[var].ty);
             module.block(var).iter().flat_map(|&id| &module[id].members).for_each(|own| self.require_length(own.ty));
         }
         self.waiting_globals();
         for &var in &module.globals {
             let Variable { storage, qualifiers, .. } = &module[var];
-            if self.needed_globals[var.0 as usize] || !build::is_interface(module, var) || qualifiers.builtin.is_some()
-            {
+            if self.needed_globals[var.0 as usize] || !is_interface(module, var) || qualifiers.builtin.is_some() {
                 continue;
             }
-            self.trial = Some(Cost::Nothing);
+            self.trial = Some(Cost::default());
             self.global(var);
             // The next stage may read an output that nothing writes.
-            let allowed = if *storage == Storage::Output { Cost::Extension } else { Cost::Nothing };
-            if self.trial.take().is_some_and(|cost| cost <= allowed) {
+            if self.trial.take().is_some_and(|cost| !cost.refusal && (!cost.extension || *storage == Storage::Output)) {
                 self.require_global(var);
             }
         }
@@ -87,7 +91,7 @@ impl Surveyor<'_> {
         let module = self.module;
         let Variable { name, ty, storage, qualifiers, init, span, .. } = &module[var];
         if let Some(builtin) = qualifiers.builtin {
-            self.builtin_variable(builtin, &module[*name], *storage == Storage::Input, *span);
+            self.builtin_variable(builtin, &module[*name], *storage, *span);
             if builtin == BuiltinVar::FragCoord && (module.modes.origin_upper_left || module.modes.pixel_center_integer)
             {
                 let gate = since(150, NEVER).or_desktop(140, "GL_ARB_fragment_coord_conventions");
@@ -108,9 +112,7 @@ impl Surveyor<'_> {
         if let Some(init) = *init {
             self.expr(init);
         }
-        if let (Storage::Shared, Type::Struct(id)) = (storage, module.innermost(*ty))
-            && module[id].is_block
-        {
+        if *storage == Storage::Shared && module.is_block(*ty) {
             self.need(NOWHERE, *span, "shared blocks");
         }
     }
@@ -125,11 +127,7 @@ impl Surveyor<'_> {
         if storage == Storage::Input && module.stage == Stage::Vertex {
             match ty {
                 Type::Array(_) => self.need(ARRAY_ATTRIBUTES, span, "arrays as vertex inputs"),
-                _ if ty.scalar() == Some(Scalar::F64) => self.need(
-                    since(410, NEVER).or_enabled("GL_ARB_vertex_attrib_64bit"),
-                    span,
-                    "doubles as vertex inputs",
-                ),
+                _ if ty.scalar() == Some(Scalar::F64) => self.need(DOUBLE_ATTRIBUTES, span, "doubles as vertex inputs"),
                 _ => {}
             }
         }
@@ -137,61 +135,42 @@ impl Surveyor<'_> {
         if let Some(id) = module.block(var) {
             self.need(VARYING_BLOCKS, span, "input and output blocks");
             module[id].members.iter().for_each(|member| self.passed_qualifiers(&member.qualifiers, member.span));
-        } else if self.target.es
-            && matches!(build::vertex_type(module, var), Type::Array(array) if !is_basic(module[array].element))
+        } else if self.edition.es
+            && matches!(vertex_type(module, var), Type::Array(array) if module[array].element.scalar().is_none())
         {
             self.need(since(430, NEVER), span, "inputs and outputs that are arrays of arrays or of structs");
         }
-        if !is_integer || !self.target.legacy {
+        if !is_integer || !self.edition.legacy {
             self.passed_qualifiers(&qualifiers, span);
         }
     }
 
     fn block_array(&mut self, var: VarId) {
         let module = self.module;
-        if self.target.es
+        if self.edition.es
             && module.block(var).is_some()
-            && matches!(build::vertex_type(module, var), Type::Array(array) if matches!(module[array].element, Type::Array(_)))
+            && matches!(vertex_type(module, var), Type::Array(array) if matches!(module[array].element, Type::Array(_)))
         {
             self.need(since(430, NEVER), module[var].span, "arrays of arrays of blocks");
         }
     }
 
     fn passed_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
-        let Qualifiers { interpolation, xfb_buffer, xfb_offset, xfb_stride, .. } = *qualifiers;
-        match interpolation {
-            Some(Interpolation::Flat) => self.need(MODERN, span, "`flat`"),
-            Some(Interpolation::NoPerspective) => {
-                let gate = since(130, NEVER).or_es(300, "GL_NV_shader_noperspective_interpolation");
-                self.need(gate, span, "`noperspective`");
-            }
-            _ => {}
-        }
-        if qualifiers.centroid {
-            self.need(BEYOND_ESSL100, span, "`centroid`");
-        }
-        if qualifiers.sample {
-            self.need(SAMPLE_INTERPOLATION, span, "`sample`");
-        }
-        if qualifiers.precise {
-            self.need(GPU_SHADER5, span, "`precise`");
-        }
-        if qualifiers.fetched {
-            self.need(FRAMEBUFFER_FETCH, span, "framebuffer fetch");
-        }
-        if qualifiers.index.is_some() {
-            self.need(DUAL_SOURCE, span, "dual-source blending");
-        }
-        if qualifiers.component.is_some() {
-            self.need(ENHANCED_LAYOUTS, span, "`component`");
-            self.need(LOCATIONS, span, "`location`");
-        }
-        if qualifiers.stream.is_some() {
-            self.need(STREAMS, span, "vertex streams");
-        }
-        if xfb_buffer.or(xfb_offset).or(xfb_stride).is_some() {
-            self.need(ENHANCED_LAYOUTS, span, "transform feedback qualifiers");
-        }
+        let Qualifiers { interpolation, component, xfb_buffer, xfb_offset, xfb_stride, .. } = *qualifiers;
+        let features = [
+            (matches!(interpolation, Some(Interpolation::Flat)), MODERN, "`flat`"),
+            (matches!(interpolation, Some(Interpolation::NoPerspective)), NO_PERSPECTIVE, "`noperspective`"),
+            (qualifiers.centroid, BEYOND_ESSL100, "`centroid`"),
+            (qualifiers.sample, SAMPLE_INTERPOLATION, "`sample`"),
+            (qualifiers.precise, GPU_SHADER5, "`precise`"),
+            (qualifiers.fetched, FRAMEBUFFER_FETCH, "framebuffer fetch"),
+            (qualifiers.index.is_some(), DUAL_SOURCE, "dual-source blending"),
+            (component.is_some(), ENHANCED_LAYOUTS, "`component`"),
+            (component.is_some(), LOCATIONS, "`location`"),
+            (qualifiers.stream.is_some(), STREAMS, "vertex streams"),
+            (xfb_buffer.or(xfb_offset).or(xfb_stride).is_some(), ENHANCED_LAYOUTS, "transform feedback qualifiers"),
+        ];
+        self.need_each(&features, span);
     }
 
     fn resource(&mut self, var: VarId) {
@@ -219,13 +198,8 @@ impl Surveyor<'_> {
             }
             Some(_) => {}
         }
-        let Memory { readonly, writeonly, .. } = qualifiers.memory;
-        if !(readonly || writeonly || matches!(qualifiers.format, Some(Format::R32f | Format::R32i | Format::R32ui))) {
+        if lacks_access(&qualifiers) {
             self.need(DESKTOP_IMAGES, span, "images of this format that are both read and written");
         }
     }
-}
-
-fn is_basic(ty: Type) -> bool {
-    ty.scalar().is_some()
 }

@@ -10,9 +10,9 @@ mod types;
 use shadebake_types::GlslVersion;
 
 use super::Unit;
-use super::edition::{Edition, Gate, NEVER};
+use super::edition::{Edition, Gate};
 use super::spelling::Call;
-use super::stage::is_emulation;
+use super::stage::emulate::is_emulation;
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Name;
@@ -38,6 +38,13 @@ pub struct Survey {
     pub redeclared: [Vec<Member>; 2],
 }
 
+impl Survey {
+    /// The globals among the declarations.
+    pub fn globals(&self) -> impl Iterator<Item = VarId> {
+        self.declarations.iter().filter_map(|&own| if let Declaration::Global(var) = own { Some(var) } else { None })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Declaration {
     Struct(StructId),
@@ -46,7 +53,7 @@ pub enum Declaration {
 
 struct Surveyor<'a> {
     module: &'a Module,
-    target: Edition,
+    edition: Edition,
     report: &'a mut Report,
     found: Survey,
     /// By variable: whether it is a global that must be declared.
@@ -60,18 +67,17 @@ struct Surveyor<'a> {
     trial: Option<Cost>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Cost {
-    Nothing,
-    Extension,
-    Refusal,
+#[derive(Default)]
+struct Cost {
+    extension: bool,
+    refusal: bool,
 }
 
-pub fn survey(unit: &Unit, target: Edition, report: &mut Report) -> Survey {
+pub fn survey(unit: &Unit, edition: Edition, report: &mut Report) -> Survey {
     let module = &unit.module;
     let mut surveyor = Surveyor {
         module,
-        target,
+        edition,
         report,
         found: Survey::default(),
         needed_globals: vec![false; module.variables.len() as usize].into(),
@@ -107,46 +113,41 @@ impl Surveyor<'_> {
     /// Notes a use of the feature behind `gate`.
     #[inline(always)]
     fn need(&mut self, gate: Gate, span: Span, feature: &str) {
-        if !self.target.has(gate) {
+        if !self.edition.has(gate) {
             self.extend_or_refuse(gate, span, feature);
         }
     }
 
     /// [`Surveyor::need`] for a feature that is known by its name in GLSL.
     fn need_named(&mut self, gate: Gate, span: Span, name: &dyn Fn() -> String) {
-        if !self.target.has(gate) {
+        if !self.edition.has(gate) {
             self.extend_or_refuse(gate, span, &format!("`{}`", name()));
         }
     }
 
     fn extend_or_refuse(&mut self, gate: Gate, span: Span, feature: &str) {
-        let (own, other) = if self.target.es { (gate.es, gate.desktop) } else { (gate.desktop, gate.es) };
-        let cost = match self.target.can_have(gate) {
-            true if self.found.extensions.contains(&own.extension) => return,
-            true => Cost::Extension,
-            false => Cost::Refusal,
-        };
-        match (&mut self.trial, cost) {
-            (Some(highest), _) => *highest = cost.max(*highest),
-            (None, Cost::Extension) => self.found.extensions.push(own.extension),
-            (None, _) => {
-                let lowest = |es: bool, number: u16| {
-                    let versions = GlslVersion::ALL.iter().filter(|version| version.is_es() == es);
-                    versions.copied().find(|version| number != NEVER && version.number() >= number)
-                };
-                let lowest = lowest(self.target.es, own.core.min(own.extended))
-                    .or_else(|| lowest(!self.target.es, other.core.min(other.extended)));
-                self.refuse(span, feature, lowest);
+        let own = self.edition.family(gate);
+        if !self.edition.can_have(gate) {
+            let has = |version: &&GlslVersion| Edition::new(**version).can_have(gate);
+            let lowest = GlslVersion::ALL
+                .iter()
+                .filter(has)
+                .min_by_key(|version| (version.is_es() != self.edition.es, version.number()));
+            self.refuse(span, feature, lowest.copied());
+        } else if !self.found.extensions.contains(&own.extension) {
+            match &mut self.trial {
+                Some(cost) => cost.extension = true,
+                None => self.found.extensions.push(own.extension),
             }
         }
     }
 
     fn refuse(&mut self, span: Span, feature: &str, lowest: Option<GlslVersion>) {
         if let Some(cost) = &mut self.trial {
-            *cost = Cost::Refusal;
+            cost.refusal = true;
         } else if !self.refused.iter().any(|known| known == feature) {
             self.refused.push(feature.to_owned());
-            let here = self.target.version.name();
+            let here = self.edition.version.name();
             let message = match lowest {
                 Some(lowest) => {
                     format!("`{here}` lacks {feature}; the lowest version that will do is `{}`", lowest.name())

@@ -49,14 +49,11 @@ impl Order<'_> {
     }
 
     fn expr(&mut self, expr: ExprId) {
-        let (Expr { kind, ty, .. }, mut position) = (self.module[expr], 0);
+        let Expr { kind, ty, .. } = self.module[expr];
         self.ty(ty);
         if let ExprKind::Var(var) = kind {
             self.global(var);
         }
-        while let Some(operand) = self.module.operand(kind, position) {
-            self.expr(operand);
-            position += 1;
-        }
+        self.module.operands_of(kind).for_each(|operand| self.expr(operand));
     }
 }

@@ -38,7 +38,7 @@ impl Surveyor<'_> {
             }
             Type::Struct(_) => {}
             Type::Image(image) => {
-                self.need_named(image_gate(image, self.target), span, &|| image.spelling());
+                self.need_named(image_gate(image, self.edition), span, &|| image.spelling());
                 if image.kind == ImageKind::Storage {
                     self.need(IMAGES, span, "storage images");
                 } else if !image.scalar.is_float() {
@@ -74,7 +74,7 @@ impl Surveyor<'_> {
     }
 }
 
-fn image_gate(image: ImageType, target: Edition) -> Gate {
+fn image_gate(image: ImageType, edition: Edition) -> Gate {
     let ImageType { kind, dim, scalar, arrayed, multisampled, shadow } = image;
     let is_plain = matches!(kind, ImageKind::Combined | ImageKind::Storage) && scalar.bytes() == 4;
     match (dim, arrayed, multisampled) {
@@ -82,7 +82,7 @@ fn image_gate(image: ImageType, target: Edition) -> Gate {
         (_, _, true) if kind == ImageKind::Storage => DESKTOP_IMAGES,
         (_, true, true) => since(150, 320).or_es(310, "GL_OES_texture_storage_multisample_2d_array"),
         (_, false, true) => since(150, 310),
-        (Dim::External, ..) if target.is_essl100() => NOWHERE.or_es(100, "GL_OES_EGL_image_external"),
+        (Dim::External, ..) if edition.is_essl100() => NOWHERE.or_es(100, "GL_OES_EGL_image_external"),
         (Dim::External, ..) => NOWHERE.or_es(100, "GL_OES_EGL_image_external_essl3"),
         (Dim::Buffer, ..) => since(140, 320).or_es(310, "GL_EXT_texture_buffer"),
         (Dim::Rect, ..) if scalar.is_float() => since(140, NEVER).or_desktop(120, "GL_ARB_texture_rectangle"),

@@ -5,8 +5,8 @@
 
 use super::prelude::*;
 use crate::ir::{
-    self, BinaryOp, Bits, Block, Builtin, ExprId, ExprKind, MAX_EXPRESSION_DEPTH, Optional, Precision, Scalar, Stmt,
-    StmtKind, Storage, Type, VarId, Variable, fold,
+    self, BinaryOp, Bits, Block, Builtin, Effect, ExprId, ExprKind, MAX_EXPRESSION_DEPTH, Optional, Precision, Scalar,
+    Stmt, StmtKind, Storage, Type, VarId, Variable, fold,
 };
 
 /// A checked expression.
@@ -331,24 +331,14 @@ impl Checker<'_> {
                 return self.notes[var.0].written > mark.time
                     || (self.clock.unknown > mark.time && self.is_changeable_global(var));
             }
-            ExprKind::Call(..)
-            | ExprKind::Deref(_)
-            | ExprKind::Builtin(Builtin::ImageLoad | Builtin::AtomicCounter, _)
-                if self.clock.global > mark.time =>
-            {
-                return true;
-            }
-            // A derivative needs the neighbours, which a call may discard.
-            ExprKind::Builtin(builtin, _)
-                if self.clock.unknown > mark.time
-                    && builtin.takes_derivatives()
-                    && self.context.stage == Stage::Fragment =>
-            {
+            ExprKind::Call(..) | ExprKind::Deref(_) if self.clock.global > mark.time => return true,
+            // What a built-in reads changes only by such an effect, which may also discard its neighbours.
+            ExprKind::Builtin(builtin, _) if self.clock.unknown > mark.time && builtin.effect() != Effect::Constant => {
                 return true;
             }
             _ => {}
         }
-        (0..).map_while(|at| self.module.operand(kind, at)).any(|operand| self.is_stale(operand, mark))
+        self.module.operands_of(kind).any(|operand| self.is_stale(operand, mark))
     }
 
     fn is_changeable_global(&self, var: VarId) -> bool {

@@ -14,6 +14,7 @@ mod packing;
 
 pub use matrix::by_column;
 
+use crate::analysis::is_constant;
 use crate::ir::build::Term;
 use crate::ir::*;
 
@@ -95,13 +96,6 @@ fn call<'b>(name: &str, formula: &Formula, arguments: &[Term<'b>], result: Type)
             body(values);
             None
         }
-    })
-}
-
-fn is_constant(module: &Module, expr: ExprId) -> bool {
-    !build::any_node(module, expr, &|node| match node.kind {
-        ExprKind::Var(var) => !matches!(module[var].storage, Storage::Const | Storage::SpecConstant),
-        kind => matches!(kind, ExprKind::Call(..) | ExprKind::Builtin(..) | ExprKind::ArrayLength(_)),
     })
 }
 

@@ -32,13 +32,19 @@ pub struct Variable {
 
 impl Variable {
     pub const fn new(name: Name, ty: Type, precision: Precision, storage: Storage, span: Span) -> Self {
-        let qualifiers = Qualifiers::NONE;
-        let slots = Slots { metal: None, metal_sampler: None, gl: None };
-        let init = None;
-        let value = None;
-        let referenced = false;
-        let assigned = false;
-        Self { name, ty, precision, storage, qualifiers, init, value, referenced, assigned, slots, span }
+        Self {
+            name,
+            ty,
+            precision,
+            storage,
+            qualifiers: Qualifiers::NONE,
+            init: None,
+            value: None,
+            referenced: false,
+            assigned: false,
+            slots: Slots { metal: None, metal_sampler: None, gl: None },
+            span,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::extension::NEVER;
 use super::feature::*;
 use super::gate::{Context, Gate, since, with};
 use super::qualifier::Qualifier;
-use super::type_name;
+use super::type_name::{self, FREE, TypeName};
 use crate::base::names::{WordIndex, word_index};
 use crate::ir::{Builtin, Coherence, Interpolation, Optional, Precision, Storage, Type};
 
@@ -48,8 +48,6 @@ pub struct Keyword {
     /// The versions of ES and of desktop GLSL from which the word is reserved, where the gate is closed.
     pub reserved: (u16, u16),
 }
-
-pub const FREE: (u16, u16) = (NEVER, NEVER);
 
 const fn row(name: &'static str, word: Word, gate: Gate, reserved: (u16, u16)) -> (&'static str, Keyword) {
     (name, Keyword { word, gate, reserved })
@@ -175,7 +173,11 @@ static ONCE_INDEX: WordIndex<16> = word_index!(ONCE_RESERVED, row => row.0);
 pub fn find(text: &str, hash: u32) -> Option<Keyword> {
     match INDEX.find(text, hash) {
         Some(row) => Some(KEYWORDS[row].1),
-        None => type_name::find(text, hash),
+        None => type_name::find(text, hash).map(|TypeName { ty, gate, reserved }| Keyword {
+            word: Word::Type(ty),
+            gate,
+            reserved,
+        }),
     }
 }
 

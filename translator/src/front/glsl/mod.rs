@@ -24,6 +24,8 @@ use self::extension::{ExtensionSet, Extensions};
 use self::gate::Context;
 pub use self::language::Language;
 use self::preprocess::Preprocessed;
+#[cfg(fuzzing)]
+use crate::base::diagnostic::Diagnostics;
 use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::source::{Files, Includer, Source};
 use crate::ir::Module;
@@ -85,10 +87,7 @@ pub fn read(
 
 /// Runs only the preprocessor, for its target in `fuzz/`.
 #[cfg(fuzzing)]
-pub fn preprocess_alone(
-    source: &Source,
-    includer: &mut Includer<'_>,
-) -> Result<crate::Diagnostics, crate::Diagnostics> {
+pub fn preprocess_alone(source: &Source, includer: &mut Includer<'_>) -> Result<Diagnostics, Diagnostics> {
     let mut files = Files::default();
     let mut report = Report::default();
     preprocess::preprocess(source, &Settings::from(&Options::new()), includer, &mut files, &mut report);

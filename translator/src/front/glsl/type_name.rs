@@ -4,14 +4,24 @@ use super::extension::Extension as X;
 use super::extension::NEVER;
 use super::feature::*;
 use super::gate::{Gate, Profile, since, with};
-use super::keyword::{FREE, Keyword, Word};
 use crate::base::names::{WordIndex, word_index};
 use crate::ir::{Dim, ImageKind, ImageType, Scalar, Type};
 
-type Row = (&'static str, Keyword);
+#[derive(Clone, Copy)]
+pub struct TypeName {
+    pub ty: Type,
+    pub gate: Gate,
+    /// The versions of ES and of desktop GLSL from which the name is reserved, where the gate is closed.
+    pub reserved: (u16, u16),
+}
+
+/// No version reserves the word.
+pub const FREE: (u16, u16) = (NEVER, NEVER);
+
+type Row = (&'static str, TypeName);
 
 const fn row(name: &'static str, ty: Type, gate: Gate, reserved: (u16, u16)) -> Row {
-    (name, Keyword { word: Word::Type(ty), gate, reserved })
+    (name, TypeName { ty, gate, reserved })
 }
 
 /// A scalar, vector or matrix whose name says how wide its components are.
@@ -185,7 +195,7 @@ static TYPES: &[Row] = table! {
 static INDEX: WordIndex<1024> = word_index!(TYPES, row => row.0);
 
 /// The type spelled `text` in any version.
-pub fn find(text: &str, hash: u32) -> Option<Keyword> {
+pub fn find(text: &str, hash: u32) -> Option<TypeName> {
     INDEX.find(text, hash).map(|row| TYPES[row].1)
 }
 

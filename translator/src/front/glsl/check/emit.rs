@@ -3,7 +3,7 @@
 //! In `a + f()`, the call becomes a statement before the sum. If it may change `a`, the value of `a` is first saved in
 //! a temporary. A clock ticks at every write, so only operands that did go stale are saved.
 
-use super::prelude::*;
+use super::*;
 use crate::ir::{
     self, BinaryOp, Bits, Block, Builtin, Effect, ExprId, ExprKind, MAX_EXPRESSION_DEPTH, Optional, Precision, Scalar,
     Stmt, StmtKind, Storage, Type, VarId, Variable, fold,

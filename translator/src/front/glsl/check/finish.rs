@@ -1,6 +1,6 @@
 //! The rules about a shader as a whole: its stage and its call graph.
 
-use super::prelude::*;
+use super::*;
 use crate::front::glsl::gate::Context;
 use crate::front::glsl::library::constants;
 use crate::front::glsl::preprocess::Preprocessed;

@@ -2,7 +2,7 @@
 //!
 //! Each has an array type of its own until the shader ends, when every node takes the final type.
 
-use super::prelude::*;
+use super::*;
 use crate::front::glsl::library::constants::MAX_PATCH_VERTICES;
 use crate::ir::{ArrayId, ArrayType, ExprKind, Length, Primitive, Storage, StructId, Type, VarId, Variable};
 

@@ -1,6 +1,6 @@
 //! What each name means, scope by scope (GLSL 4.60, 4.2).
 
-use super::prelude::*;
+use super::*;
 use crate::base::table::Table;
 use crate::ir::{Precision, Storage, Type, VarId};
 

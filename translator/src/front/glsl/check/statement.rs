@@ -1,6 +1,6 @@
 //! Statements (GLSL 4.60, chapter 6).
 
-use super::prelude::*;
+use super::*;
 use crate::front::glsl::ast;
 use crate::ir::{Arm, Block, Builtin, ExprId, FuncId, Function, Loop, StmtKind, Type};
 

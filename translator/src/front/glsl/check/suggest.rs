@@ -1,6 +1,6 @@
 //! Reports unknown names, with the known one that was likely meant.
 
-use super::prelude::*;
+use super::*;
 use crate::front::glsl::ast::StmtKind;
 use crate::front::glsl::library::{self, constants, variables};
 use crate::front::glsl::{keyword, type_name};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::prelude::*;
+use super::*;
 use crate::front::glsl::ast;
 use crate::ir::{Block, Case, ExprId, Stmt, StmtKind, Storage, VarId};
 

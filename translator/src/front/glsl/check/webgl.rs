@@ -1,6 +1,6 @@
 //! The rules of WebGL that concern how a shader is written (WebGL 1.0, chapter 6; WebGL 2.0, chapter 5).
 
-use super::prelude::*;
+use super::*;
 use crate::ir::Type;
 
 const STRUCT_DEPTH: u32 = 4;

@@ -1,7 +1,7 @@
 //! Which qualifier may stand on what, and what it sets (GLSL 4.60, 4.4).
 
 use super::qualifiers::{Said, Stated};
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, MAX_XFB_BUFFERS, MAX_XFB_COMPONENTS};
 use crate::ir::{ImageKind, Memory, Packing, Qualifiers, Storage, Type};
 

@@ -3,7 +3,7 @@
 use super::apply::{Role, Subject};
 use super::qualifiers::Said;
 use crate::front::glsl::ast::{Interface, Variables};
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::layout::Rules;
 use crate::ir::{
     ArrayType, Length, Member, Packing, Precision, Qualifiers, Storage, StructId, StructType, Type, Variable,

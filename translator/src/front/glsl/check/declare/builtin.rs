@@ -5,7 +5,7 @@ use std::mem::replace;
 use super::apply::{Role, Subject};
 use super::qualifiers::Said;
 use crate::front::glsl::ast::Declarator;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::variables::{Count, Element, Row, View};
 use crate::front::glsl::library::{constants, variables};
 use crate::ir::{

@@ -1,7 +1,7 @@
 //! The vertex stream and the transform feedback of each output (GLSL 4.60, 4.4.2).
 
 use super::qualifiers::Said;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::layout::Rules;
 use crate::ir::{Member, Packing, Qualifiers, Storage, Type, Variable};
 

@@ -5,8 +5,8 @@ use crate::base::diagnostic::Finding;
 use crate::front::glsl::ast::{self, Variables};
 use crate::front::glsl::check::Callable;
 use crate::front::glsl::check::overloads::Overloads;
-use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::statement::Flow;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::{self, Callee, Mode, Parameter, Signature};
 use crate::ir::{Direction, FuncId, Function, Qualifiers, Storage, Type, VarId, Variable};
 

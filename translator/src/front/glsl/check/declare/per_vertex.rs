@@ -1,7 +1,7 @@
 //! The built-in block `gl_PerVertex`, its two kin in mesh shaders, and their redeclaration (GLSL 4.60, 7.1.7).
 
 use crate::front::glsl::ast::Interface;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::variables::{self, Row};
 use crate::ir::{BuiltinVar, Member, Qualifiers, Redeclared, Storage, StructId, StructType, Type, VarId, Variable};
 

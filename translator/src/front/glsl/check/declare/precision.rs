@@ -1,7 +1,7 @@
 //! Precision qualifiers and their defaults (GLSL ES 3.20, 4.7).
 
 use crate::front::glsl::ast::TypeSpec;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{Dim, ImageKind, ImageType, Precision, Scalar, Type};
 
 /// The type whose default precision holds for `ty`, if `ty` has a precision at all.

@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 
 use crate::front::glsl::ast::{ExprKind, Written};
-use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::suggest::closest;
+use crate::front::glsl::check::*;
 use crate::front::glsl::qualifier;
 use crate::ir::Precision;
 

@@ -1,7 +1,7 @@
 //! Declarations of the types of buffer references (`GL_EXT_buffer_reference`).
 
 use super::qualifiers::Said;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{Packing, Precision, Qualifiers, Storage, StructId, StructType, Type, VarId, Variable};
 
 /// What addresses are a multiple of, unless the shader says.

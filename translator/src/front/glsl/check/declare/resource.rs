@@ -1,7 +1,7 @@
 //! Resources outside blocks: uniforms, samplers, images, atomic counters and payloads (GLSL 4.60, 4.4.5 to 4.4.7).
 
 use super::qualifiers::Said;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::constants::MAX_ATOMIC_COUNTER_BINDINGS;
 use crate::ir::{ImageKind, ImageType, Qualifiers, Storage, Type, VarId, Variable};
 

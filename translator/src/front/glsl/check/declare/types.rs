@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use crate::front::glsl::ast::{self, BaseType, Size, TypeSpec, Variables};
-use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::scope::Entry;
-use crate::front::glsl::keyword::{Keyword, Word};
+use crate::front::glsl::check::*;
 use crate::front::glsl::type_name;
 use crate::ir::{ExprKind, Length, Member, Qualifiers, Scalar, StructType, Type};
 
@@ -38,7 +37,7 @@ impl Checker<'_> {
                 None
             }
             None => match type_name::find(&self.module[name.name], self.module.names.hash(name.name)) {
-                Some(Keyword { word: Word::Type(ty), gate, .. }) if self.context.allows(&gate) => Some(ty),
+                Some(found) if self.context.allows(&found.gate) => Some(found.ty),
                 _ if let Some(ty) = self.builtin_struct_type(name) => Some(ty),
                 _ => self.undeclared(name, Wanted::Type),
             },

@@ -3,7 +3,7 @@
 use super::apply::{Role, Subject};
 use super::qualifiers::{Said, Stated};
 use crate::front::glsl::ast::{self, Declarator, Variables, Written};
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{ArrayType, BuiltinVar, Length, Qualifiers, StmtKind, Storage, Type, VarId, Variable, fold};
 
 const IN_AND_OUT: Gate = V130.or(&[X::ExplicitAttribLocation, X::SeparateShaders, X::FragCoordConventions]);

@@ -1,7 +1,7 @@
 //! The types and qualifiers of inputs and outputs (GLSL 4.60, 4.3.4, 4.3.6 and 4.4.1).
 
 use super::qualifiers::{Said, Stated};
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{Interpolation, Qualifiers, Storage, Type, VarId, Variable};
 
 impl Checker<'_> {

@@ -1,7 +1,7 @@
 //! Fields, swizzles, indices and `length()` (GLSL 4.60, 5.5 to 5.7).
 
-use crate::front::glsl::check::prelude::*;
 use crate::front::glsl::check::suggest::closest;
+use crate::front::glsl::check::*;
 use crate::ir::{
     BinaryOp, Builtin, ExprKind, ImageKind, Length, Member, Optional, Precision, Scalar, Storage, StructId, Swizzle,
     Type,

@@ -1,6 +1,6 @@
 //! Assignments, `++` and `--`, and what may be written or read (GLSL 4.60, 5.8).
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{BinaryOp, BuiltinVar, ExprId, ExprKind, Memory, Scalar, StmtKind, Storage, StructId, Type, VarId};
 
 /// What an assignment is lowered for.

@@ -1,6 +1,6 @@
 //! The rules of built-in functions that their signatures do not state.
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::constants::{MAX_VERTEX_STREAMS, TEXEL_OFFSETS};
 use crate::front::glsl::library::{Callee, Signature};
 use crate::ir::{

@@ -3,7 +3,7 @@
 use super::assign::Need;
 use crate::front::glsl::ast;
 use crate::front::glsl::check::emit::Mark;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::{self, Callee, Mode, Parameter, Row, Signature};
 use crate::ir::{ExprKind, FuncId, Function, Length, Precision, Stmt, StmtKind, Storage, Type, VarId};
 

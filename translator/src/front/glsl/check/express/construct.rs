@@ -3,7 +3,7 @@
 use super::reference::{ADDRESS, HALVES};
 use crate::front::glsl::ast;
 use crate::front::glsl::check::emit::Mark;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{ArrayType, Builtin, ExprKind, ImageKind, ImageType, Length, Optional, Scalar, Swizzle, Type};
 
 impl Checker<'_> {

@@ -1,6 +1,6 @@
 //! Implicit conversions (GLSL 4.60, 4.1.10, and `GL_EXT_shader_explicit_arithmetic_types`).
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{ExprKind, Scalar, Type};
 
 const TO_FLOAT: Gate = since(NEVER, 120).or(&[X::EsImplicitConversions]);

@@ -1,7 +1,7 @@
 //! The type `coopmat`, its constructors and its operators (`GL_KHR_cooperative_matrix`).
 
 use crate::front::glsl::ast;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{BinaryOp, CooperativeId, CooperativeType, ExprKind, Scalar, Type};
 
 impl Checker<'_> {

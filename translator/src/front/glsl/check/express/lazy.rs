@@ -2,7 +2,7 @@
 //!
 //! Where such an operand has effects, `a && f()` becomes `bool t = a; if (t) t = f();`.
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{Arm, BinaryOp, Block, ExprKind, Precision, StmtKind, Type, UnaryOp, VarId};
 
 impl Checker<'_> {

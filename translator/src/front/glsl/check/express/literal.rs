@@ -1,6 +1,6 @@
 //! Integer and floating-point literals (GLSL 4.60, 4.1.3 and 4.1.4).
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::feature;
 use crate::ir::{Bits, Scalar, Type};
 

@@ -19,7 +19,7 @@ mod resolve;
 pub use nonuniform::NonUniform;
 
 use self::assign::Need;
-use super::prelude::*;
+use super::*;
 use crate::front::glsl::ast::{Expr, ExprKind};
 use crate::ir::{StmtKind, Type, VarId};
 

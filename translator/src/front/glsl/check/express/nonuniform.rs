@@ -1,6 +1,6 @@
 //! `nonuniformEXT`, which ends up on the indices that choose a descriptor (`GL_EXT_nonuniform_qualifier`).
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{Builtin, ExprId, ExprKind, Module, Optional, Type};
 
 #[derive(Default)]

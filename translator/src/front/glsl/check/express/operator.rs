@@ -1,7 +1,7 @@
 //! Unary and binary operators (GLSL 4.60, 5.9).
 
 use crate::front::glsl::ast;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::feature;
 use crate::ir::{BinaryOp, ExprKind, Scalar, Type, UnaryOp};
 

@@ -1,6 +1,6 @@
 //! The rules of the functions of Vulkan's extensions, and the order that the IR holds their arguments in.
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::{Mode, Signature};
 use crate::ir::{
     Access, AtomicOp, Builtin, Optional, Scalar, Scan, Storage, Subgroup, TextureAccess, TextureFunction,

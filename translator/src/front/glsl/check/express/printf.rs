@@ -1,6 +1,6 @@
 //! `debugPrintfEXT`, the one function that takes a string (`GL_EXT_debug_printf`).
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::{Builtin, Optional, Scalar, Type};
 
 impl Checker<'_> {

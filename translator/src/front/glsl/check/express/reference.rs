@@ -1,6 +1,6 @@
 //! Buffer references (`GL_EXT_buffer_reference` and its two additions). Arithmetic is done on the 64-bit address.
 
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::ir::layout::{MemberLayout, Rules};
 use crate::ir::{BinaryOp, Builtin, ExprKind, Precision, Scalar, Type, VarId, Variable};
 

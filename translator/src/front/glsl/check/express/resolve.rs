@@ -1,7 +1,7 @@
 //! Chooses among the overloads of a function (GLSL 4.60, 6.1).
 
 use super::convert::TO_UNSIGNED;
-use crate::front::glsl::check::prelude::*;
+use crate::front::glsl::check::*;
 use crate::front::glsl::library::{Callee, Mode, Parameter, Row, Signature};
 use crate::ir::{Scalar, Type};
 

@@ -106,6 +106,7 @@ impl Rules {
     }
 }
 
-fn round_up(value: u32, align: u32) -> u32 {
+/// It saturates, as offsets do.
+pub fn round_up(value: u32, align: u32) -> u32 {
     value.checked_next_multiple_of(align).unwrap_or(u32::MAX)
 }

@@ -249,6 +249,17 @@ pub enum Packing {
     Scalar,
 }
 
+impl Packing {
+    /// The layout qualifier.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Std140 => "std140",
+            Self::Std430 => "std430",
+            Self::Scalar => "scalar",
+        }
+    }
+}
+
 macro_rules! formats {
     ($($scalar:ident: $($variant:ident $name:literal)*;)*) => {
         /// The format of a storage image.

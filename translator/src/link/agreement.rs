@@ -59,10 +59,8 @@ impl<'m> Pair<'m> {
         same([ours.name != Name::NONE, theirs.name != Name::NONE], |named| {
             format!("has {} instance name", if named { "an" } else { "no" })
         })?;
-        same(both.map(|qualifiers| qualifiers.packing), |packing| match packing {
-            Some(Packing::Std430) => "is `std430`".into(),
-            Some(Packing::Scalar) => "is `scalar`".into(),
-            _ => "is `std140`".into(),
+        same(both.map(|qualifiers| qualifiers.packing), |packing| {
+            format!("is `{}`", packing.unwrap_or(Packing::Std140).name())
         })?;
         comparer.members(blocks, &|members| {
             let both = members.map(|member| &member.qualifiers);

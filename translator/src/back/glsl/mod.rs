@@ -117,7 +117,6 @@ fn legalize(runner: &mut Runner<'_, Unit>, edition: Edition) {
     let switches = if edition.legacy { Switches::All } else { Switches::NestedAndContinuing };
     runner.each(&mut |unit, _| lower_switches(&mut unit.module, switches));
     runner.each(&mut |unit, _| copies::copy_indices(&mut unit.module));
-    runner.each(&mut |unit, _| lengths::freeze_lengths(&mut unit.module));
     runner.each(&mut |unit, _| rows::wrap_rows(&mut unit.module, edition));
     if edition.es {
         // WebGL forbids `?:` on arrays and structs in every version.

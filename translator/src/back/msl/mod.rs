@@ -77,6 +77,7 @@ fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> 
     passes::defer_constants(&mut module, &mut usage);
     passes::gather_globals(&mut module, &mut usage);
     let fences = passes::merge_fences(&mut module, &usage);
+    let forms = passes::choose_forms(&mut module, &mut usage, report);
     validate(&module, "the passes for MSL", report);
     passes::unwind_discards(&mut module, &mut usage);
     simplify_loops(&mut module);
@@ -84,5 +85,5 @@ fn translate(mut module: Module, library: &mut Library, report: &mut Report) -> 
     let samplers = passes::choose_names(&mut module, &usage, &constants);
     let textures = passes::survey_textures(&module, &usage);
     let precise = passes::exact_expressions(&module);
-    lower::lower(module, &usage, lower::Plan { fences, constants, samplers, textures, precise }, library, report)
+    lower::lower(module, &usage, lower::Plan { fences, forms, constants, samplers, textures, precise }, library, report)
 }

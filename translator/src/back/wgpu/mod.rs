@@ -2,7 +2,6 @@
 //!
 //! What naga would misread or refuse is rewritten or refused here, without naga's help.
 
-mod access;
 mod blocks;
 mod code;
 mod constants;

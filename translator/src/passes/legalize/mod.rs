@@ -15,5 +15,6 @@ pub mod match_inputs;
 pub mod operands;
 pub mod returns;
 pub mod specialize;
+pub mod stored;
 pub mod struct_samplers;
 pub mod switches;

@@ -8,7 +8,6 @@ pub mod external;
 mod fetch;
 pub mod invocations;
 pub mod keep;
-pub mod lengths;
 pub mod operands;
 pub mod outputs;
 pub mod padding;

@@ -3,7 +3,7 @@
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
-use super::place::{Place, Space};
+use super::place::{Place, Space, Written};
 use crate::back::msl::cpp::NodeId;
 use crate::ir::*;
 
@@ -49,7 +49,7 @@ impl Lowering<'_> {
         if access != Access::Load {
             self.count_store(arguments[0]);
         }
-        let place = self.place(arguments[0], false);
+        let place = self.place(arguments[0], Written::Once);
         let mut values: Vec<NodeId> = arguments[1..].iter().map(|&argument| self.value(argument)).collect();
         let is_shared = place.space == Space::Threadgroup;
         match (place.ty, access) {
@@ -101,7 +101,8 @@ impl Lowering<'_> {
         }
         self.require(MetalVersion::V2_4, "an atomic function on 64 bits");
         self.count_store(memory);
-        let (place, value) = (self.place(memory, false), self.value(value));
+        let place = self.place(memory, Written::Once);
+        let value = self.value(value);
         Some(self.library_atomic(if op == AtomicOp::Min { "min" } else { "max" }, place, ty, vec![value]))
     }
 

@@ -1,7 +1,6 @@
 //! Literals, named constants and specialization constants.
 
 use super::Lowering;
-use super::place::Space;
 use crate::back::msl::Constants;
 use crate::back::msl::cpp::{Declaration, Math, Node, NodeId};
 use crate::back::msl::passes::{Constant, is_of_scalars};
@@ -17,8 +16,10 @@ impl Lowering<'_> {
         match ty {
             Type::Scalar(scalar) => return self.literal(scalar, self.module.scalars[start]),
             Type::Vector(scalar, size) => {
-                let (first, mut at, mut is_splat) = (self.module.scalars[start], 0, true);
+                let first = self.module.scalars[start];
                 let mut components = [NodeId(0); 4];
+                let mut is_splat = true;
+                let mut at = 0;
                 while at < size as usize {
                     let bits = self.module.scalars[start + at as u32];
                     is_splat &= bits == first;
@@ -72,7 +73,8 @@ impl Lowering<'_> {
     }
 
     fn not_finite(&mut self, scalar: Scalar, unsigned: Scalar, bits: Bits) -> NodeId {
-        let (ty, value) = (self.type_node(Type::Scalar(scalar)), scalar.float(bits));
+        let ty = self.type_node(Type::Scalar(scalar));
+        let value = scalar.float(bits);
         self.math = self.math.max(Math::Safe);
         if value.is_nan() {
             let bits = self.literal(unsigned, bits);
@@ -88,19 +90,7 @@ impl Lowering<'_> {
             return self.constant(ty, value.start);
         }
         if !std::mem::replace(&mut self.facts[var.0 as usize].declared, true) {
-            let stored = if matches!(ty, Type::Scalar(_) | Type::Vector(..)) {
-                None
-            } else {
-                self.plain_form(ty, Space::Constant)
-            };
-            self.facts[var.0 as usize].stored = stored;
-            let operands = match stored {
-                Some(stored) => {
-                    let text = self.code.text(self.layouts[stored].text.clone());
-                    [text, self.name(name), self.plain_constant(stored, value.start)]
-                }
-                None => [self.type_node(ty), self.name(name), self.constant(ty, value.start)],
-            };
+            let operands = [self.type_node(ty), self.name(name), self.constant(ty, value.start)];
             self.declarations.push(Declaration::Lines(self.code.pattern(PLAIN, &operands)));
         }
         self.name(name)
@@ -136,7 +126,8 @@ impl Lowering<'_> {
                 self.refuse("Metal cannot size an array by this part of a specialization constant".to_owned())
                     .help("compute the length from scalar constants");
             }
-            let (type_node, name, init) = (self.type_node(ty), self.name(name), self.value(init));
+            let [type_node, name] = self.declarator(ty, name);
+            let init = self.value(init);
             let (pattern, source) = match qualifiers.constant_id {
                 None => (PLAIN, String::new()),
                 // The stages of a library share each index, and so its type.

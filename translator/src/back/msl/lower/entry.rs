@@ -49,7 +49,7 @@ impl Lowering<'_> {
             after: Vec::with_capacity(8),
             ..EntryPoint::default()
         };
-        let (mut inputs, mut outputs) = (Vec::with_capacity(8), Vec::with_capacity(8));
+        let mut inputs = Vec::with_capacity(8);
         for var in self.globals[main.0 as usize].clone() {
             let Variable { storage, qualifiers, span, .. } = self.module[var];
             self.span = span;
@@ -63,6 +63,7 @@ impl Lowering<'_> {
                 _ => self.bind(var, &mut entry),
             }
         }
+        let mut outputs = Vec::with_capacity(8);
         // The next stage may declare an output that this one never writes.
         for var in self.module.globals.clone() {
             let Variable { storage: Storage::Output, qualifiers, span, .. } = self.module[var] else { continue };
@@ -83,7 +84,7 @@ impl Lowering<'_> {
     /// The variable of the entry point that stands for a private or output variable.
     fn define(&mut self, var: VarId) -> NodeId {
         let Variable { name, ty, storage, init, .. } = self.module[var];
-        let (type_node, name) = (self.type_node(ty), self.name(name));
+        let [type_node, name] = self.declarator(ty, name);
         let (pattern, value) = match (storage, init) {
             (_, Some(init)) => {
                 let value = self.value(init);
@@ -103,7 +104,8 @@ impl Lowering<'_> {
         {
             self.lacks("way to lay several `shared` blocks over one another");
         }
-        let (ty, name) = (self.variable_type(var), self.module[name].to_owned());
+        let ty = self.type_text(self.module.block(var).map_or(ty, Type::Struct));
+        let name = self.module[name].to_owned();
         entry.before.push(self.code.text(format!("threadgroup {ty} {name}")));
         if init.is_some() {
             let index = entry.system_value("uint", "thread_index_in_threadgroup");
@@ -115,7 +117,7 @@ impl Lowering<'_> {
     }
 
     fn finish(&mut self, main: FuncId, mut entry: EntryPoint) -> (Entry, Vec<String>) {
-        let (stage, modes) = (self.module.stage, self.module.modes);
+        let Module { stage, modes, .. } = self.module;
         if stage == Stage::Vertex && !entry.outputs.contains("[[position") {
             entry.outputs.push_str("    float4 gl_Position [[position]];\n");
         }

@@ -38,7 +38,9 @@ impl Lowering<'_> {
     /// Whether `expr` is a constant that holds an infinity or a NaN.
     pub(super) fn is_not_finite(&self, expr: ExprId) -> bool {
         let Some(value) = self.module.constant(expr) else { return false };
-        let Some(scalar @ (Scalar::F16 | Scalar::F32)) = self.module[expr].ty.scalar() else { return false };
+        let Some(scalar @ (Scalar::F16 | Scalar::F32)) = self.module.innermost(self.module[expr].ty).scalar() else {
+            return false;
+        };
         let exponent = infinity(scalar);
         let bits = &self.module[value];
         let mut at = 0;
@@ -83,6 +85,14 @@ fn is_same_place(module: &Module, left: ExprId, right: ExprId) -> bool {
         }
         (Index(left, first), Index(right, second)) => {
             is_same_place(module, first, second) && is_same_place(module, left, right)
+        }
+        // What is left of a matrix that is stored in another form.
+        (Call(first, _), Call(second, _)) if first != second => false,
+        (Builtin(first, _), Builtin(second, _)) if first != second || first != crate::ir::Builtin::Transpose => false,
+        (Construct(left), Construct(right))
+        | (Call(_, left), Call(_, right))
+        | (Builtin(_, left), Builtin(_, right)) => {
+            left.len == right.len && module[left].iter().zip(&module[right]).all(|(&a, &b)| is_same_place(module, a, b))
         }
         _ => false,
     }

@@ -1,6 +1,7 @@
 //! Expressions, and the constructors that MSL lacks.
 
 use super::Lowering;
+use super::place::Written;
 use crate::back::msl::cpp::{Math, Node, NodeId};
 use crate::ir::*;
 
@@ -8,17 +9,14 @@ impl Lowering<'_> {
     /// The value of `expr`, as a node that depends on no pending assignment.
     pub(super) fn value(&mut self, expr: ExprId) -> NodeId {
         let Expr { kind, ty, span, .. } = self.module[expr];
-        let (outer, mark) = (self.span, self.pending.len());
+        let outer = self.span;
+        let mark = self.pending.len();
         self.span = span;
         let node = match kind {
             ExprKind::Const(value) => self.constant(ty, value.start),
-            ExprKind::Var(var) if matches!(self.module[var].storage, Storage::Const | Storage::Shared) => {
-                let place = self.root(var, ty);
-                self.load(place)
-            }
             ExprKind::Var(var) => self.variable(var),
             ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
-                let place = self.place(expr, false);
+                let place = self.place(expr, Written::Once);
                 self.load(place)
             }
             ExprKind::Unary(op, operand) => self.unary(op, operand, expr),
@@ -46,6 +44,12 @@ impl Lowering<'_> {
             ExprKind::Const(_) | ExprKind::Var(_) if self.function.is_some() && self.is_not_finite(expr) => {
                 self.exact(node)
             }
+            // A column of a named matrix. Declaring one that is not finite has ended fast math.
+            ExprKind::Index(base, _)
+                if !matches!(self.math, Math::Fast) && self.function.is_some() && self.is_not_finite(base) =>
+            {
+                self.exact(node)
+            }
             ExprKind::Binary(..) | ExprKind::Builtin(..) if self.is_precise(expr) => {
                 self.math = Math::Unfused;
                 self.exact(node)
@@ -55,7 +59,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn values(&mut self, list: Operands) -> Vec<NodeId> {
-        let (mut nodes, mut at) = (Vec::with_capacity(list.len as usize + 1), 0);
+        let mut nodes = Vec::with_capacity(list.len as usize + 1);
+        let mut at = 0;
         while at < list.len {
             nodes.push(self.value(self.module.operands[list.start + at]));
             at += 1;
@@ -92,7 +97,8 @@ impl Lowering<'_> {
 
     /// An operand of `?:`. Objects in different address spaces have no common type, but their copies do.
     fn choice(&mut self, expr: ExprId) -> NodeId {
-        let (node, ty) = (self.value(expr), self.module[expr].ty);
+        let node = self.value(expr);
+        let ty = self.module[expr].ty;
         let is_elsewhere = |var: VarId| !matches!(self.module[var].storage, Storage::Local | Storage::Parameter(_));
         match ty {
             Type::Matrix(..) | Type::Array(_) | Type::Struct(_) if self.module.root(expr).is_some_and(is_elsewhere) => {

@@ -33,7 +33,8 @@ impl Lowering<'_> {
         for at in 0..self.module[function].parameters.len() {
             let Variable { name, ty, storage, span, .. } = self.module[self.module[function].parameters[at]];
             self.span = span;
-            let (ty, name) = (self.type_text(ty), &self.module[name]);
+            let ty = self.type_text(ty);
+            let name = &self.module[name];
             parameters.push(match storage {
                 Storage::Parameter(Direction::In) => [&ty, " ", name].concat(),
                 _ => ["thread ", &ty, "& ", name].concat(),
@@ -88,7 +89,8 @@ impl Lowering<'_> {
             block.push(Stmt { kind: StmtKind::Return(None), span: self.span });
         }
         let mut at = 0;
-        let (stmts, mut has_sequence) = (&mut block[..], false);
+        let mut has_sequence = false;
+        let stmts = &mut block[..];
         while at < stmts.len() {
             self.statement(&mut stmts[at]);
             has_sequence |= self.steps(&stmts[at]).is_some();
@@ -142,7 +144,7 @@ impl Lowering<'_> {
 
     fn declaration(&mut self, var: VarId, init: Option<ExprId>) -> NodeId {
         let Variable { name, ty, storage, value, .. } = self.module[var];
-        let (type_node, name) = (self.type_node(ty), self.name(name));
+        let [type_node, name] = self.declarator(ty, name);
         let (pattern, value) = match (storage, value, init) {
             (Storage::Const, Some(value), _) => {
                 self.facts[var.0 as usize].declared = true;

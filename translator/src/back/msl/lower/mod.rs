@@ -13,10 +13,8 @@ mod helper;
 mod image;
 mod operator;
 mod place;
-mod plain;
 mod resource;
 mod sampling;
-mod storage;
 mod subgroup;
 mod system;
 mod transfer;
@@ -28,7 +26,6 @@ use std::mem::take;
 
 use shadebake_types::{MetalVersion, Stage};
 
-use self::storage::{Layouts, StoredId};
 use super::Constants;
 use super::cpp::{self, Declaration, Math, Node, NodeId, Unit};
 use super::passes::{Constant, Fences, TextureUse};
@@ -37,10 +34,12 @@ use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::names::Name;
 use crate::base::source::Span;
 use crate::ir::*;
+use crate::passes::legalize::stored::Forms;
 
 /// What the passes found out.
 pub struct Plan {
     pub fences: Fences,
+    pub forms: Forms,
     pub constants: Vec<Constant>,
     /// By variable: the sampler that is split from a combined one.
     pub samplers: Vec<Option<VarId>>,
@@ -75,8 +74,6 @@ struct Facts {
     stores: u32,
     /// Whether a named constant has its declaration.
     declared: bool,
-    /// The form of a named constant at program scope, where it is not that of its value.
-    stored: Option<StoredId>,
     /// A bit for each `interpolateAt` function that reads this input.
     interpolations: u8,
     /// A bit for each element of `gl_FragData` that may be written.
@@ -106,7 +103,6 @@ struct Lowering<'a> {
     structs: Vec<Option<NodeId>>,
     /// The heads of the functions that the writer has added, the names of its templates, and its assertions.
     heads: HashSet<String>,
-    layouts: Layouts,
     facts: Box<[Facts]>,
     /// Globals that the shader does not declare: the buffer of sizes, the struct of inputs, Metal's own position, the
     /// invocation's place in its subgroup, and the subgroup's size.
@@ -126,7 +122,7 @@ struct Lowering<'a> {
 }
 
 pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Library, report: &mut Report) -> Unit {
-    let (stage, span) = (module.stage, module.span);
+    let Module { stage, span, .. } = module;
     let [sizes, stage_in] = ["gl_BufferSizes", "gl_input"].map(|name| {
         let name = module.names.intern(name);
         module.add_variable(Variable::new(name, Type::Void, Precision::None, Storage::Uniform, span))
@@ -154,7 +150,6 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
         arrays: Vec::new(),
         structs: Vec::new(),
         heads: HashSet::new(),
-        layouts: Layouts::default(),
         facts: [Facts::default()].repeat(module.variables.len() as usize).into(),
         sizes,
         stage_in,

@@ -1,12 +1,12 @@
-//! Follows a chain of fields, indices and swizzles through the types in which a buffer holds its values.
+//! Follows a chain of fields, indices and swizzles, and knows the address space at its end.
 
 use super::Lowering;
-use super::storage::{Field, Form, Reach, StoredId};
 use crate::back::msl::cpp::{Node, NodeId};
 use crate::back::msl::passes::Fences;
 use crate::ir::*;
+use crate::passes::legalize::stored::Placed;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Space {
     Thread,
     Threadgroup,
@@ -43,24 +43,23 @@ pub(super) struct Place {
 #[derive(Clone, Copy)]
 pub(super) enum View {
     Value,
-    /// The value in another form.
-    Stored(StoredId),
+    /// A vector that is packed, and so has neither swizzles nor operators.
+    Packed,
     /// A vector, of which the place is one component.
     Component {
         index: NodeId,
         packed: bool,
-        holds_uint: bool,
     },
-    /// The array of the rows of a matrix, of which the place is one column.
-    Column {
-        rows: StoredId,
-        index: NodeId,
-    },
-    /// An array of pointers to blocks, flattened, in which the place starts at `first` times its own length.
-    Blocks {
-        block: StoredId,
-        first: Option<NodeId>,
-    },
+    /// An array of pointers to blocks, flattened, in which the place starts at this times its own length.
+    Blocks(Option<NodeId>),
+}
+
+/// How often a place is written out.
+#[derive(Clone, Copy)]
+pub(super) enum Written {
+    Once,
+    /// Its indices are saved, so that it stays the same place.
+    InSteps,
 }
 
 impl Place {
@@ -88,25 +87,26 @@ impl Lowering<'_> {
             && self.aliases(var).chain([var]).any(|own| Fences::is_coherent(&self.module, own))
     }
 
-    /// With `pinned`, the place stays the same one while it is written in several steps.
-    pub(super) fn place(&mut self, expr: ExprId, pinned: bool) -> Place {
+    pub(super) fn place(&mut self, expr: ExprId, written: Written) -> Place {
         let Expr { kind, ty, .. } = self.module[expr];
         match kind {
             ExprKind::Var(var) => self.root(var, ty),
             ExprKind::Field(base, member) => {
-                let base = self.place(base, pinned);
+                let base = self.place(base, written);
                 self.field(base, member)
             }
             ExprKind::Index(base, index) => {
                 let mut place = match self.frag_data(base, index) {
                     Some(place) => place,
-                    None => self.place(base, pinned),
+                    None => self.place(base, written),
                 };
                 if matches!(self.module[base].kind, ExprKind::Swizzle(..)) {
                     place.node = self.construct(place.ty, &[place.node]);
                 }
                 let mut node = self.value(index);
-                if pinned && !matches!(self.module[index].kind, ExprKind::Const(_) | ExprKind::Var(_)) {
+                if matches!(written, Written::InSteps)
+                    && !matches!(self.module[index].kind, ExprKind::Const(_) | ExprKind::Var(_))
+                {
                     node = self.save(node, self.module[index].ty);
                 }
                 if self.is_own(base) && self.module.constant(index).is_none() {
@@ -115,7 +115,7 @@ impl Lowering<'_> {
                 self.element(place, node)
             }
             ExprKind::Swizzle(base, swizzle) => {
-                let base = self.place(base, pinned);
+                let base = self.place(base, written);
                 if swizzle.len == 1 {
                     let index = self.code.int(swizzle.components[0] as u32);
                     return self.element(base, index);
@@ -158,20 +158,16 @@ impl Lowering<'_> {
         self.code.add(Node::Member(vector, letters))
     }
 
-    pub(super) fn root(&mut self, var: VarId, ty: Type) -> Place {
-        let mut place = Place::value(self.variable(var), ty);
-        place.space = self.space(var);
-        if matches!(place.space, Space::Thread) {
-            if let (Some(_), Some(stored)) = (self.function, self.facts[var.0 as usize].stored) {
-                return Place { view: View::Stored(stored), space: Space::Constant, ..place };
-            }
-        } else if let Some(id) = self.module.block(var) {
-            let (block, memory) = (self.stored_block(var, id), self.module[var].qualifiers.memory);
-            place.view =
-                if let Type::Array(_) = ty { View::Blocks { block, first: None } } else { View::Stored(block) };
+    fn root(&mut self, var: VarId, ty: Type) -> Place {
+        let mut place = Place { space: self.space(var), ..Place::value(self.variable(var), ty) };
+        if !matches!(place.space, Space::Thread)
+            && let Some(block) = self.module.block(var)
+        {
+            // A type that Metal lacks is then reported at its member.
+            self.type_node(Type::Struct(block));
+            let memory = self.module[var].qualifiers.memory;
+            place.view = if let Type::Array(_) = ty { View::Blocks(None) } else { View::Value };
             place.volatile = memory.coherent || memory.volatile;
-        } else if place.space == Space::Threadgroup {
-            place.view = self.plain_form(ty, place.space).map_or(View::Value, View::Stored);
         }
         place
     }
@@ -184,89 +180,52 @@ impl Lowering<'_> {
         Some(Place::value(self.global(var), self.module[var].ty))
     }
 
-    fn stored_as(&self, base: Place, node: NodeId, stored: StoredId) -> Place {
-        let view = if matches!(self.layouts[stored].form, Form::Same) { View::Value } else { View::Stored(stored) };
-        Place { node, view, ty: self.layouts[stored].ty, ..base }
-    }
-
-    pub(super) fn field(&mut self, mut base: Place, member: u32) -> Place {
+    pub(super) fn field(&mut self, base: Place, member: u32) -> Place {
         let Type::Struct(id) = base.ty else { return base };
-        let Member { name, ty, qualifiers, .. } = &self.module[id].members[member as usize];
-        let (name, ty) = (*name, *ty);
-        base.volatile |= qualifiers.memory.coherent || qualifiers.memory.volatile;
+        let Member { name, ty, qualifiers: Qualifiers { memory, .. }, .. } = self.module[id].members[member as usize];
         let name = self.name(name);
-        let mut node = self.code.add(Node::Member(base.node, name));
-        let Some(Field { stored, offset, overlaps }) = self.stored_field(base, member) else {
-            return Place { node, ty, ..base };
-        };
-        if overlaps {
-            let text = self.code.text(self.layouts[stored].text.clone());
-            let operands = [self.code.word(base.space.spelling()), text, base.node, self.code.int(offset)];
-            node = self.code.pattern("(($0 $1*)(($0 char*)&@2 + $3))", &operands);
-            if !matches!(self.layouts[stored].form, Form::Array { reach: Reach::Runtime, .. }) {
-                node = self.code.add(Node::Prefix("*", node));
+        let node = self.code.add(Node::Member(base.node, name));
+        let mut place = Place { node, ty, volatile: base.volatile || memory.coherent || memory.volatile, ..base };
+        let Some(placed) = self.placed(id, member as usize) else { return place };
+        if placed.is_packed {
+            place.view = View::Packed;
+        }
+        // C++ cannot declare such a member.
+        if placed.overlaps {
+            let text = self.member_type(ty, Some(placed));
+            let operands =
+                [self.code.word(base.space.spelling()), self.code.text(text), base.node, self.code.int(placed.offset)];
+            place.node = self.code.pattern("(($0 $1*)(($0 char*)&@2 + $3))", &operands);
+            if self.runtime_element(ty).is_none() {
+                place.node = self.code.add(Node::Prefix("*", place.node));
             }
         }
-        self.stored_as(base, node, stored)
-    }
-
-    fn stored_field(&self, base: Place, member: u32) -> Option<Field> {
-        let View::Stored(stored) = base.view else { return None };
-        let Form::Struct(first) = self.layouts[stored].form else { return None };
-        Some(self.layouts.fields[(first + member) as usize])
+        place
     }
 
     /// An element of an array, a column of a matrix or a component of a vector.
     pub(super) fn element(&mut self, base: Place, index: NodeId) -> Place {
         let Some(ty) = self.module.element(base.ty) else { return base };
-        let component =
-            |packed: bool, holds_uint: bool| Place { view: View::Component { index, packed, holds_uint }, ty, ..base };
-        let stored = match (base.view, base.ty) {
-            (View::Stored(stored), _) => stored,
-            (View::Column { rows, index: column }, _) => {
-                let rows = self.stored_as(base, base.node, rows);
-                let row = self.element(rows, index);
-                return self.element(row, column);
-            }
-            (View::Blocks { block, first }, _) => {
+        let node = match (base.view, base.ty) {
+            (View::Blocks(first), _) => {
                 let index = self.flat_index(first, base.ty, index);
                 if matches!(ty, Type::Array(_)) {
-                    return Place { view: View::Blocks { block, first: Some(index) }, ty, ..base };
+                    return Place { view: View::Blocks(Some(index)), ty, ..base };
                 }
                 let pointer = self.wrapped_element(base.node, index);
-                return Place {
-                    node: self.code.add(Node::Prefix("*", pointer)),
-                    view: View::Stored(block),
-                    ty,
-                    ..base
-                };
+                self.code.add(Node::Prefix("*", pointer))
             }
-            (_, Type::Vector(..)) => return component(false, false),
-            (_, Type::Array(_)) => return Place { node: self.wrapped_element(base.node, index), ty, ..base },
-            _ => return Place { node: self.code.add(Node::Index(base.node, index)), ty, ..base },
+            (view, Type::Vector(..)) => {
+                return Place { view: View::Component { index, packed: matches!(view, View::Packed) }, ty, ..base };
+            }
+            // As under Vulkan, elements past the default length lie over what follows the array.
+            _ if !matches!(base.space, Space::Thread) && self.plan.forms.overruns.contains(&base.ty) => {
+                self.code.pattern("(&@0.at[0])[$1]", &[base.node, index])
+            }
+            (_, Type::Array(_)) if self.runtime_element(base.ty).is_none() => self.wrapped_element(base.node, index),
+            _ => self.code.add(Node::Index(base.node, index)),
         };
-        match self.layouts[stored].form {
-            Form::Array { element, padded, reach, .. } => {
-                let array = match reach {
-                    Reach::Declared => self.code.member(base.node, "at"),
-                    // As under Vulkan, elements past the default length lie over what follows the array.
-                    Reach::Specialized => self.code.pattern("(&@0.at[0])", &[base.node]),
-                    Reach::Runtime => base.node,
-                };
-                let node = self.code.add(Node::Index(array, index));
-                let node = if padded { self.code.member(node, "value") } else { node };
-                self.stored_as(base, node, element)
-            }
-            Form::Matrix { vectors, row_major: true } => {
-                Place { view: View::Column { rows: vectors, index }, ty, ..base }
-            }
-            Form::Matrix { vectors, .. } => {
-                let columns = self.stored_as(base, base.node, vectors);
-                self.element(columns, index)
-            }
-            Form::Numbers { packed } => component(packed, matches!(ty, Type::BOOL)),
-            Form::Same | Form::Struct(_) => base,
-        }
+        Place { node, view: View::Value, ty, ..base }
     }
 
     pub(super) fn wrapped_element(&mut self, array: NodeId, index: NodeId) -> NodeId {
@@ -291,7 +250,8 @@ impl Lowering<'_> {
         match self.module[expr].kind {
             ExprKind::Var(var) => Some((var, None)),
             ExprKind::Index(base, index) => {
-                let ((var, outer), index) = (self.resource(base)?, self.value_as(index, Scalar::I32));
+                let (var, outer) = self.resource(base)?;
+                let index = self.value_as(index, Scalar::I32);
                 Some((var, Some(self.flat_index(outer, self.module[base].ty, index))))
             }
             _ => None,
@@ -309,10 +269,7 @@ impl Lowering<'_> {
     fn runtime_length(&mut self, array: ExprId) -> Option<NodeId> {
         let ExprKind::Field(block, member) = self.module[array].kind else { return None };
         let (var, element) = self.resource(block)?;
-        let stored = self.stored_block(var, self.module.block(var)?);
-        let Form::Struct(first) = self.layouts[stored].form else { return None };
-        let Field { stored, offset, .. } = self.layouts.fields[(first + member) as usize];
-        let Form::Array { stride, .. } = self.layouts[stored].form else { return None };
+        let Placed { offset, size: stride, .. } = self.placed(self.module.block(var)?, member as usize)?;
         self.need(var);
         let mut slot = self.code.int(self.module[var].slots.metal?);
         if let Some(element) = element {

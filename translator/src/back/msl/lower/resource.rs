@@ -31,7 +31,7 @@ impl Lowering<'_> {
         } else if self.is_buffer(var) {
             [self.buffer_space(var), " ", &self.block_type(var), "& "].concat()
         } else if !self.module.innermost(ty).is_opaque() {
-            [self.space(var).spelling(), " ", &self.variable_type(var), "& "].concat()
+            [self.space(var).spelling(), " ", &self.type_text(ty), "& "].concat()
         } else if is_array {
             ["const thread ", &self.opaque_type(var), "& "].concat()
         } else {
@@ -196,23 +196,9 @@ impl Lowering<'_> {
         }
     }
 
-    /// The type of a global that is no resource.
-    pub(super) fn variable_type(&mut self, var: VarId) -> String {
-        let Variable { storage, ty, .. } = self.module[var];
-        match (storage, self.module.block(var)) {
-            (Storage::Shared, Some(_)) => self.block_type(var),
-            (Storage::Shared, None) => {
-                let stored = self.plain_part(ty, Space::Threadgroup);
-                self.layouts[stored].text.clone()
-            }
-            _ => self.type_text(ty),
-        }
-    }
-
+    /// The type of a block, or of each one in an array.
     fn block_type(&mut self, var: VarId) -> String {
-        let Some(id) = self.module.block(var) else { return String::new() };
-        let stored = self.stored_block(var, id);
-        self.layouts[stored].text.clone()
+        self.type_text(self.module.innermost(self.module[var].ty))
     }
 
     /// An array of blocks is a flat array of pointers, one for each slot.

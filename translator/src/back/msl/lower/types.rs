@@ -1,10 +1,14 @@
-//! Spells the types of values.
+//! Spells types, and declares structs with their members where [`Forms`] has placed them.
+//!
+//! [`Forms`]: crate::passes::legalize::stored::Forms
 
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
 use crate::back::msl::cpp::{Declaration, Node, NodeId};
+use crate::base::names::Name;
 use crate::ir::*;
+use crate::passes::legalize::stored::{Placed, has_specialized_length};
 
 macro_rules! vectors {
     ($($name:literal)*) => { [$([$name, concat!($name, "2"), concat!($name, "3"), concat!($name, "4")]),*] };
@@ -67,6 +71,11 @@ impl Lowering<'_> {
         }
     }
 
+    /// The two operands of `T name`.
+    pub(super) fn declarator(&mut self, ty: Type, name: Name) -> [NodeId; 2] {
+        [self.type_node(ty), self.name(name)]
+    }
+
     /// `T(operands)`
     pub(super) fn construct(&mut self, ty: Type, operands: &[NodeId]) -> NodeId {
         let ty = self.type_node(ty);
@@ -106,7 +115,8 @@ impl Lowering<'_> {
             return known;
         }
         let ArrayType { element, length } = self.module[id];
-        let (element, length) = (self.type_text(element), self.length_text(length));
+        let element = self.type_text(element);
+        let length = self.length_text(length);
         let text = self.array_text(&element, &length);
         let node = self.code.text(text);
         self.arrays.resize(self.module.arrays.len() as usize, None);
@@ -118,20 +128,83 @@ impl Lowering<'_> {
         if let Some(&Some(known)) = self.structs.get(id.0 as usize) {
             return known;
         }
-        let (name, outer) = (self.module[id].name, self.span);
-        let mut text = ["struct ", &self.module[name], "\n{\n"].concat();
-        for at in 0..self.module[id].members.len() {
-            let Member { name, ty, span, .. } = self.module[id].members[at];
-            self.span = span;
-            let ty = self.type_text(ty);
-            text.extend(["    ", &ty, " ", &self.module[name], ";\n"]);
-        }
+        let StructType { name, is_block, .. } = self.module[id];
+        // C++ takes a `float` and an `int` never to be the same bytes.
+        let is_aliased = |&var: &VarId| self.module.block(var) == Some(id) && self.aliases(var).next().is_some();
+        let may_alias = is_block && self.module.globals.iter().any(is_aliased);
+        let attribute = if may_alias { "__attribute__((may_alias)) " } else { "" };
+        let mut text = ["struct ", attribute, &self.module[name], "\n{\n"].concat();
+        self.members(id, &mut text);
         text.push_str("};\n");
-        self.span = outer;
+        if let Some(placement) = self.plan.forms.placement(id)
+            && !has_specialized_length(&self.module, Type::Struct(id))
+        {
+            let size = placement.size.to_string();
+            text.extend([
+                "static_assert(sizeof(",
+                &self.module[name],
+                ") == ",
+                &size,
+                ", \"not the layout in GLSL\");\n",
+            ]);
+        }
         self.declarations.push(Declaration::Text(text));
         let node = self.name(name);
         self.structs.resize(self.module.structs.len(), None);
         self.structs[id.0 as usize] = Some(node);
         node
+    }
+
+    /// Adds a line for each member of a struct, and for each gap that has to be stated.
+    fn members(&mut self, id: StructId, text: &mut String) {
+        let outer = self.span;
+        let size = self.plan.forms.placement(id).map(|placement| placement.size);
+        let mut end = 0;
+        for at in 0..self.module[id].members.len() {
+            let Member { name, ty, span, .. } = self.module[id].members[at];
+            self.span = span;
+            if size.is_some() && matches!(self.module.innermost(ty).scalar(), Some(Scalar::I64 | Scalar::U64)) {
+                self.require(MetalVersion::V2_3, "a 64-bit integer in a buffer");
+            }
+            let placed = self.placed(id, at);
+            let spelled = self.member_type(ty, placed);
+            match placed {
+                Some(Placed { overlaps: true, .. }) => continue,
+                Some(Placed { offset, size, .. }) => {
+                    pad(text, end, offset);
+                    end = offset.saturating_add(size);
+                }
+                None => {}
+            }
+            let suffix = if self.runtime_element(ty).is_some() { "[1];\n" } else { ";\n" };
+            text.extend(["    ", &spelled, " ", &self.module[name], suffix]);
+        }
+        if let (Some(size), 1.., false) = (size, end, self.module[id].is_block) {
+            pad(text, end, size);
+        }
+        self.span = outer;
+    }
+
+    /// Where a member lies, unless C++ is left to place it.
+    pub(super) fn placed(&self, id: StructId, member: usize) -> Option<Placed> {
+        self.plan.forms.placement(id)?.members.get(member).copied()
+    }
+
+    /// The type that a member is declared with. A runtime array is a C array of one element.
+    pub(super) fn member_type(&mut self, ty: Type, placed: Option<Placed>) -> String {
+        let text = self.type_text(self.runtime_element(ty).unwrap_or(ty));
+        if matches!(placed, Some(Placed { is_packed: true, .. })) { ["packed_", &text].concat() } else { text }
+    }
+
+    /// The type of the elements, if `ty` is a runtime array.
+    pub(super) fn runtime_element(&self, ty: Type) -> Option<Type> {
+        let Type::Array(id) = ty else { return None };
+        if let ArrayType { element, length: Length::Runtime } = self.module[id] { Some(element) } else { None }
+    }
+}
+
+fn pad(text: &mut String, from: u32, to: u32) {
+    if from < to {
+        text.push_str(&format!("    char gl_padding_{from}[{}];\n", to - from));
     }
 }

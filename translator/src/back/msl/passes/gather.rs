@@ -38,10 +38,10 @@ fn gather(module: &mut Module, vars: &[VarId], storage: Storage, [type_name, nam
     let mut positions: Vec<Option<u32>> = vec![None; module.variables.len() as usize];
     let (mut members, mut stores) = (Vec::new(), Vec::new());
     for (position, &var) in vars.iter().enumerate() {
-        let Variable { name, ty, precision, init, span, .. } = module[var];
+        let Variable { name, ty, precision, span, .. } = module[var];
         positions[var.0 as usize] = Some(position as u32);
         members.push(Member { name, ty, precision, qualifiers: Qualifiers::NONE, span });
-        if let Some(init) = init {
+        if let Some(init) = module[var].init.take() {
             stores.push(Stmt { kind: StmtKind::Store(module.add_var_expr(var, span), init), span });
         }
     }

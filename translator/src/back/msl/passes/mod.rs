@@ -10,6 +10,7 @@ mod gather;
 mod names;
 mod order;
 mod reserved;
+mod stored;
 mod textures;
 mod unused;
 
@@ -23,5 +24,6 @@ pub use gather::gather_globals;
 pub use names::choose_names;
 pub use order::{Order, Scope};
 pub use reserved::is_numeric_type;
+pub use stored::choose_forms;
 pub use textures::{TextureUse, survey_textures};
 pub use unused::drop_unused_locals;

@@ -28,3 +28,21 @@ pub fn fits(module: &Module, builtin: Builtin, arguments: &[Type], ty: Type) -> 
         Overload::Test(test) => test(arguments, ty),
     })
 }
+
+#[test]
+fn a_call_with_other_types_does_not_fit() {
+    use crate::ir::{AtomicOp, Scalar, SourceVersion};
+    let source = SourceVersion { number: 450, es: false };
+    let module =
+        Module::new(shadebake_types::Stage::Compute, source, Default::default(), crate::base::source::Span::NONE);
+    let long = Type::Scalar(Scalar::I64);
+    for (builtin, arguments, result) in [
+        (Builtin::Ldexp, &[Type::FLOAT, Type::INT][..], Type::FLOAT),
+        (Builtin::BitCount, &[long], Type::INT),
+        (Builtin::Atomic(AtomicOp::CompSwap), &[Type::INT; 3], Type::INT),
+    ] {
+        assert!(fits(&module, builtin, arguments, result));
+        assert!(!fits(&module, builtin, arguments, long));
+        assert!(!fits(&module, builtin, &arguments[1..], result));
+    }
+}

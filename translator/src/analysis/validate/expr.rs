@@ -3,8 +3,8 @@
 use super::builtin;
 use super::global::{Checked, Fault, Scope, Validator, ensure};
 use crate::ir::{
-    BinaryOp, CooperativeType, Direction, ExprId, ExprKind, ImageKind, Length, Module, Scalar, Scalars, Storage, Type,
-    UnaryOp, VarId,
+    BinaryOp, CooperativeType, Direction, ExprId, ExprKind, ImageKind, ImageType, Length, Module, Scalar, Scalars,
+    Storage, Type, UnaryOp, VarId,
 };
 
 impl Validator<'_> {
@@ -16,7 +16,8 @@ impl Validator<'_> {
 
     /// Checks a statement's whole expression, which may be a call with effects.
     pub fn whole(&mut self, expr: ExprId, ty: Type, role: &str) -> Checked {
-        let (module, node) = (self.module, self.module[expr]);
+        let module = self.module;
+        let node = self.module[expr];
         if node.ty != ty {
             let what = format!("{role} is `{}`, not `{}`", module.type_name(node.ty), module.type_name(ty));
             return Err(Fault { span: node.span, what });
@@ -48,7 +49,8 @@ impl Validator<'_> {
 
     /// Checks what the node names, and what it passes by reference.
     fn uses(&self, expr: ExprId, operands: &[ExprId], types: &[Type]) -> Checked {
-        let (module, span) = (self.module, self.module[expr].span);
+        let module = self.module;
+        let span = self.module[expr].span;
         let is_output: &dyn Fn(usize) -> bool = match module[expr].kind {
             ExprKind::Var(var) if self.scopes[var.0 as usize] != Scope::Open => {
                 return Err(Fault {
@@ -152,7 +154,8 @@ fn fits(module: &Module, kind: ExprKind, operands: &[Type], ty: Type) -> bool {
 fn binary(module: &Module, op: BinaryOp, left: Type, right: Type) -> Option<Type> {
     use BinaryOp::*;
     use Type::{Matrix, Vector};
-    let (left_is_scalar, right_is_scalar) = (left.components() == 1, right.components() == 1);
+    let left_is_scalar = left.components() == 1;
+    let right_is_scalar = right.components() == 1;
     let agree = left.scalar() == right.scalar();
     let by_component = agree && (left == right || left_is_scalar || right_is_scalar);
     let wider = if left_is_scalar { right } else { left };
@@ -190,10 +193,9 @@ fn is_built_from(module: &Module, ty: Type, parts: &[Type]) -> bool {
         (Type::Matrix(_, columns, _), _) => are_elements(columns.into()),
         (Type::Array(id), _) => module[id].length.count().is_some_and(|count| are_elements(count as usize)),
         (Type::Struct(id), _) => !module[id].is_block && module[id].members.iter().map(|member| &member.ty).eq(parts),
-        (Type::Image(mut combined), &[Type::Image(texture), Type::Sampler { .. }]) => {
-            let was_combined = combined.kind == ImageKind::Combined;
-            (combined.kind, combined.shadow) = (ImageKind::Texture, texture.shadow);
-            was_combined && combined == texture
+        (Type::Image(combined), &[Type::Image(texture), Type::Sampler { .. }]) => {
+            combined.kind == ImageKind::Combined
+                && texture == ImageType { kind: ImageKind::Texture, shadow: texture.shadow, ..combined }
         }
         _ => false,
     }

@@ -1,6 +1,5 @@
 //! Checks the globals, the call graph and each function that runs.
 
-use super::stmt::Jumps;
 use crate::analysis::{Usage, effect};
 use crate::base::source::Span;
 use crate::ir::{Effect, FuncId, Length, Module, Storage, Type, VarId};
@@ -22,6 +21,18 @@ pub enum Scope {
     Undeclared,
     Open,
     Closed,
+}
+
+/// The jumps that may stand in a block.
+#[derive(Clone, Copy)]
+pub struct AllowedJumps {
+    pub leave_function: bool,
+    pub break_out: bool,
+    pub go_on: bool,
+}
+
+impl AllowedJumps {
+    pub const NONE: Self = Self { leave_function: false, break_out: false, go_on: false };
 }
 
 pub struct Validator<'m> {
@@ -66,7 +77,8 @@ pub fn check(module: &Module) -> Checked {
 
 impl Validator<'_> {
     pub fn declare(&mut self, var: VarId) -> Checked {
-        let (variable, scope) = (&self.module[var], &mut self.scopes[var.0 as usize]);
+        let variable = &self.module[var];
+        let scope = &mut self.scopes[var.0 as usize];
         ensure(*scope == Scope::Undeclared, variable.span, "a variable is declared twice")?;
         *scope = Scope::Open;
         self.open.push(var);
@@ -87,7 +99,8 @@ impl Validator<'_> {
     }
 
     pub fn initializer(&mut self, var: VarId) -> Checked {
-        let (module, variable) = (self.module, &self.module[var]);
+        let module = self.module;
+        let variable = &module[var];
         if matches!(variable.storage, Storage::Const | Storage::SpecConstant) {
             let fits = variable.value.is_some_and(|value| u64::from(value.len) == module.scalar_count(variable.ty));
             ensure(fits && variable.init.is_some(), variable.span, "a constant lacks its initializer or its value")?;
@@ -103,7 +116,8 @@ impl Validator<'_> {
     }
 
     fn function(&mut self, id: FuncId) -> Checked {
-        let (function, outer) = (&self.module[id], self.open.len());
+        let function = &self.module[id];
+        let outer = self.open.len();
         self.function = Some(id);
         for &parameter in &function.parameters {
             let is_parameter = matches!(self.module[parameter].storage, Storage::Parameter(_));
@@ -111,7 +125,7 @@ impl Validator<'_> {
             ensure(!function.pure || !self.is_output(parameter), function.span, "a pure function has an output")?;
             self.declare(parameter)?;
         }
-        self.block(&function.body, Jumps::FUNCTION)?;
+        self.block(&function.body, AllowedJumps { leave_function: true, ..AllowedJumps::NONE })?;
         self.close_scopes(outer);
         self.checked[id.0 as usize] = true;
         Ok(())

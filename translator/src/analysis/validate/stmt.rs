@@ -2,25 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::global::{Checked, Validator, ensure};
+use super::global::{AllowedJumps, Checked, Validator, ensure};
 use crate::base::source::Span;
 use crate::ir::{Block, Case, ExprId, ExprKind, Loop, Stmt, StmtKind, Storage, Type, VarId};
 
-/// The jumps that may stand in a block.
-#[derive(Clone, Copy)]
-pub struct Jumps {
-    leave_function: bool,
-    break_out: bool,
-    go_on: bool,
-}
-
-impl Jumps {
-    pub const FUNCTION: Jumps = Jumps { leave_function: true, break_out: false, go_on: false };
-    const NONE: Jumps = Jumps { leave_function: false, break_out: false, go_on: false };
-}
-
 impl Validator<'_> {
-    pub fn block(&mut self, block: &Block, jumps: Jumps) -> Checked {
+    pub fn block(&mut self, block: &Block, jumps: AllowedJumps) -> Checked {
         let outer = self.open.len();
         self.statements(block, jumps)?;
         self.close_scopes(outer);
@@ -28,7 +15,7 @@ impl Validator<'_> {
     }
 
     /// Checks a block, and leaves its variables in scope.
-    fn statements(&mut self, block: &Block, jumps: Jumps) -> Checked {
+    fn statements(&mut self, block: &Block, jumps: AllowedJumps) -> Checked {
         for (at, stmt) in block.iter().enumerate() {
             ensure(at == 0 || !block[at - 1].is_jump(), stmt.span, "a statement follows a jump")?;
             self.statement += 1;
@@ -37,8 +24,9 @@ impl Validator<'_> {
         Ok(())
     }
 
-    fn stmt(&mut self, stmt: &Stmt, jumps: Jumps) -> Checked {
-        let (module, span) = (self.module, stmt.span);
+    fn stmt(&mut self, stmt: &Stmt, jumps: AllowedJumps) -> Checked {
+        let module = self.module;
+        let span = stmt.span;
         let (result, is_pure) = self.function.map_or((Type::Void, false), |id| (module[id].result, module[id].pure));
         match &stmt.kind {
             StmtKind::Declare(var, value) => self.declaration(*var, *value, span),
@@ -91,7 +79,8 @@ impl Validator<'_> {
     }
 
     fn store(&mut self, place: ExprId, value: ExprId, is_pure: bool, span: Span) -> Checked {
-        let (module, ty) = (self.module, self.module[place].ty);
+        let module = self.module;
+        let ty = self.module[place].ty;
         self.typed(place, ty, "a place")?;
         self.whole(value, ty, "a stored value")?;
         ensure(!module.innermost(ty).is_opaque(), span, "an opaque value is stored")?;
@@ -117,7 +106,7 @@ impl Validator<'_> {
         }
     }
 
-    fn switch(&mut self, selector: ExprId, cases: &[Case], jumps: Jumps, span: Span) -> Checked {
+    fn switch(&mut self, selector: ExprId, cases: &[Case], jumps: AllowedJumps, span: Span) -> Checked {
         let ty = self.module[selector].ty;
         self.typed(selector, ty, "a selector")?;
         ensure(matches!(ty, Type::Scalar(scalar) if scalar.is_integer()), span, "a selector is no scalar integer")?;
@@ -126,29 +115,31 @@ impl Validator<'_> {
         for case in cases {
             ensure(case.is_default || !case.labels.is_empty(), span, "a case has no label")?;
             for &label in &case.labels {
-                let (value, label) = (self.module.constant_integer(label), &self.module[label]);
+                let value = self.module.constant_integer(label);
+                let label = &self.module[label];
                 ensure(label.ty == ty && value.is_some(), label.span, "a label is no constant of the selector's type")?;
                 ensure(values.insert(value), label.span, "two labels have one value")?;
             }
-            self.block(&case.body, Jumps { break_out: true, ..jumps })?;
+            self.block(&case.body, AllowedJumps { break_out: true, ..jumps })?;
         }
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: &Loop, jumps: Jumps, span: Span) -> Checked {
-        let (outer, inside) = (self.open.len(), Jumps { break_out: true, go_on: true, ..jumps });
-        self.statements(&repeat.start, Jumps::NONE)?;
+    fn repeat(&mut self, repeat: &Loop, jumps: AllowedJumps, span: Span) -> Checked {
+        let outer = self.open.len();
+        let inside = AllowedJumps { break_out: true, go_on: true, ..jumps };
+        self.statements(&repeat.start, AllowedJumps::NONE)?;
         if repeat.tests_last {
             ensure(repeat.start.is_empty() && repeat.step.is_empty(), span, "a `do` loop has a start or a step")?;
             self.block(&repeat.body, inside)?;
         }
-        self.statements(&repeat.test, Jumps::NONE)?;
+        self.statements(&repeat.test, AllowedJumps::NONE)?;
         if let Some(condition) = repeat.condition {
             self.condition(condition)?;
         }
         if !repeat.tests_last {
             self.block(&repeat.body, inside)?;
-            self.block(&repeat.step, Jumps::NONE)?;
+            self.block(&repeat.step, AllowedJumps::NONE)?;
         }
         self.close_scopes(outer);
         Ok(())

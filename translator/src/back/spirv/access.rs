@@ -156,27 +156,23 @@ impl Writer<'_> {
         let (dynamic, nonuniform) = match (self.module.innermost(self.module[array].ty), place.form) {
             (Type::Image(image), _) => match (image.kind, image.dim) {
                 (ImageKind::Subpass, _) => {
-                    (Some(InputAttachmentArrayDynamicIndexing), InputAttachmentArrayNonUniformIndexing)
+                    (InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing)
                 }
                 (ImageKind::Storage, Dim::Buffer) => {
-                    (Some(StorageTexelBufferArrayDynamicIndexing), StorageTexelBufferArrayNonUniformIndexing)
+                    (StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing)
                 }
-                (_, Dim::Buffer) => {
-                    (Some(UniformTexelBufferArrayDynamicIndexing), UniformTexelBufferArrayNonUniformIndexing)
-                }
-                (ImageKind::Storage, _) => (None, StorageImageArrayNonUniformIndexing),
-                _ => (None, SampledImageArrayNonUniformIndexing),
+                (_, Dim::Buffer) => (UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing),
+                (ImageKind::Storage, _) => (Shader, StorageImageArrayNonUniformIndexing),
+                _ => (Shader, SampledImageArrayNonUniformIndexing),
             },
-            (Type::Sampler { .. }, _) => (None, SampledImageArrayNonUniformIndexing),
-            (_, Form::LaidOut(_)) if is_buffer => (None, StorageBufferArrayNonUniformIndexing),
-            (_, Form::LaidOut(_)) => (None, UniformBufferArrayNonUniformIndexing),
-            _ => (None, ShaderNonUniform),
+            (Type::Sampler { .. }, _) => (Shader, SampledImageArrayNonUniformIndexing),
+            (_, Form::LaidOut(_)) if is_buffer => (Shader, StorageBufferArrayNonUniformIndexing),
+            (_, Form::LaidOut(_)) => (Shader, UniformBufferArrayNonUniformIndexing),
+            _ => (Shader, ShaderNonUniform),
         };
         if place.access.nonuniform {
             self.need(ShaderNonUniform);
-            self.need(nonuniform);
-        } else if let Some(dynamic) = dynamic {
-            self.need(dynamic);
         }
+        self.need(if place.access.nonuniform { nonuniform } else { dynamic });
     }
 }

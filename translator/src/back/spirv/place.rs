@@ -12,7 +12,9 @@ impl Writer<'_> {
     /// A pointer to what `expr` names, if that is in memory. Otherwise its value.
     pub fn pointer(&mut self, expr: ExprId) -> Place {
         let node = &self.module[expr];
-        if let (ExprKind::Var(var), false) = (node.kind, self.profile.vulkan_model) {
+        if let ExprKind::Var(var) = node.kind
+            && !self.profile.vulkan_model
+        {
             return self.variable(var);
         }
         if let Some((target, place)) = self.body.open_store

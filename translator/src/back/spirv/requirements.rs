@@ -145,7 +145,15 @@ impl Requirements {
     }
 
     pub fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&capability)
+        // `contains` costs twice as much at opt-level 0.
+        let mut rest = &*self.capabilities;
+        while let [first, later @ ..] = rest {
+            if *first as u32 == capability as u32 {
+                return true;
+            }
+            rest = later;
+        }
+        false
     }
 
     /// The extensions that a module of this version declares.

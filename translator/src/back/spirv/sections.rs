@@ -45,13 +45,13 @@ pub enum Subject {
 
 impl Sections {
     /// The whole module, whose ids are below `bound`.
-    pub fn join(&self, required: &Requirements, profile: Profile, bound: Id) -> Vec<u32> {
+    pub fn join(&self, required: &Requirements, extensions: &[&str], profile: Profile, bound: Id) -> Vec<u32> {
         let mut head = Words::default();
         head.extend(&[spirv::MAGIC_NUMBER, profile.version as u32, 0, bound, 0]);
         for &capability in &required.capabilities {
             head.instruction(Op::Capability, &[capability as u32]);
         }
-        for extension in required.extensions(profile.version) {
+        for extension in extensions {
             head.with_text(Op::Extension, &[], extension);
         }
         for (id, name) in [(self.std450, "GLSL.std.450"), (self.printf, "NonSemantic.DebugPrintf")] {

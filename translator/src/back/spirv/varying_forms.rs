@@ -33,8 +33,9 @@ fn store_by_component(module: &mut Module, stmt: Stmt, block: &mut Block) {
     let StmtKind::Store(place, value) = stmt.kind else { return block.push(stmt) };
     let ExprKind::Index(vector, index) = module[place].kind else { return block.push(stmt) };
     let is_output = module.root(vector).is_some_and(|var| module[var].storage == Storage::Output);
-    let (Type::Vector(_, size), None, true) = (module[vector].ty, module.constant(index), is_output) else {
-        return block.push(stmt);
+    let size = match module[vector].ty {
+        Type::Vector(_, size) if is_output && module.constant(index).is_none() => size,
+        _ => return block.push(stmt),
     };
     build::append(module, stmt.span, block, |b| {
         let index = b.of(index).keep("component");

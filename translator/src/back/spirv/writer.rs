@@ -121,14 +121,11 @@ impl<'a> Writer<'a> {
     pub fn finish(self) -> Written {
         let Self { required, profile, .. } = self;
         let capabilities = required.capabilities.iter().map(|capability| format!("{capability:?}"));
-        let extensions = required.extensions(profile.version).into_iter().map(String::from);
-        let capabilities = capabilities.chain(extensions).map(Text::Owned).collect();
+        let extensions = required.extensions(profile.version);
+        let words = self.out.join(&required, &extensions, profile, self.next_id);
+        let capabilities = capabilities.chain(extensions.into_iter().map(String::from)).map(Text::Owned).collect();
         let needs = Needs { vulkan: Some(profile.version.vulkan()), capabilities, ..Needs::default() };
-        Written {
-            output: Output::Words(self.out.join(&required, profile, self.next_id)),
-            names: Names::default(),
-            needs,
-        }
+        Written { output: Output::Words(words), names: Names::default(), needs }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The notation of the table of built-in functions, after the specification's `genType max(genType, float)`.
 
-use super::{Builtin, rules};
+use super::Builtin;
 use crate::ir::Scalar::{Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 use crate::ir::{Module, Scalar, Type};
 
@@ -134,6 +134,17 @@ impl Pattern {
     }
 }
 
+/// The size of a number or an address.
+pub fn bytes(ty: Type) -> Option<u32> {
+    match ty {
+        Type::Reference(_) => Some(8),
+        Type::Scalar(scalar) | Type::Vector(scalar, _) if scalar != Scalar::Bool => {
+            Some(scalar.bytes() * u32::from(ty.components()))
+        }
+        _ => None,
+    }
+}
+
 /// Columns and rows.
 type Size = (u8, u8);
 
@@ -252,10 +263,7 @@ pub const fn hit(result: Pattern) -> Overload {
 }
 
 pub const ACTION: Overload = fixed(VOID, &[]);
-pub const DOT: Overload = Overload::Rule(rules::integer_dot);
 pub const ON_COUNTER: Overload = of(&[U32], ONE, &[exactly(Type::AtomicCounter)]);
-pub const ON_IMAGE: Overload = Overload::Rule(rules::image);
-pub const SATURATING_DOT: Overload = Overload::Rule(rules::saturating_dot);
 pub const SHUFFLE: Overload = of(ANY, GEN, &[GEN, UINT]);
 pub const VOTE: Overload = fixed(BOOL, &[BOOL]);
 
@@ -293,7 +301,7 @@ pub const CLUSTER: Pattern = UINT.mode(Mode::Constant);
 pub const COMMITTED: Pattern = BOOL.mode(Mode::Constant);
 
 pub const ANYTHING: Pattern = Pattern::new(Shape::Held(|_| true));
-pub const ADDRESS: Pattern = Pattern::new(Shape::Held(|ty| rules::bytes(ty) == Some(8)));
+pub const ADDRESS: Pattern = Pattern::new(Shape::Held(|ty| bytes(ty) == Some(8)));
 pub const ARRAY: Pattern = Pattern::new(Shape::Held(|ty| matches!(ty, Type::Array(_))));
 pub const COOPERATIVE: Pattern = Pattern::new(Shape::Held(|ty| matches!(ty, Type::Cooperative(_))));
 pub const MEMORY: Pattern = ANYTHING.mode(Mode::Memory);

@@ -4,8 +4,12 @@ use super::overload::*;
 use super::{Access, AtomicOp, Builtin, Optional, Reduction, Scan, Subgroup};
 use crate::ir::Scalar::{F32, I32, I64, U32, U64};
 use crate::ir::{
-    Dim, ImageKind, ImageType, Length, Module, Scalar, TextureAccess, TextureFunction, TextureOffset, Type,
+    ArrayType, Dim, ImageKind, ImageType, Length, Module, TextureAccess, TextureFunction, TextureOffset, Type,
 };
+
+pub const DOT: Overload = Overload::Rule(integer_dot);
+pub const SATURATING_DOT: Overload = Overload::Rule(saturating_dot);
+pub const ON_IMAGE: Overload = Overload::Rule(image);
 
 impl TextureFunction {
     /// The parameters that every call has. `offsets` is the type `ivec2[4]`, where the function takes it.
@@ -57,7 +61,8 @@ pub fn texture(builtin: Builtin, arguments: &[Type], module: &Module) -> Option<
         _ => return None,
     };
     let usual @ &[Type::Image(image), coordinate, ..] = arguments.get(usize::from(clamps)..)? else { return None };
-    let are_offsets = |&&ty: &&Type| matches!(ty, Type::Array(id) if module[id].element == Type::Vector(I32, 2) && module[id].length == Length::Fixed(4));
+    let offsets = ArrayType { element: Type::Vector(I32, 2), length: Length::Fixed(4) };
+    let are_offsets = |&&ty: &&Type| matches!(ty, Type::Array(id) if module[id] == offsets);
     let mut prototype = function.prototype(image, *usual.iter().find(are_offsets).unwrap_or(&Type::Void))?;
     if function.projective && coordinate == Type::Vector(F32, 4) {
         prototype.parameters[1].ty = coordinate;
@@ -155,7 +160,7 @@ pub fn subgroup_arithmetic(builtin: Builtin, arguments: &[Type], _: &Module) -> 
 }
 
 /// The factors may differ in their sign. The result is signed if either is.
-pub fn integer_dot(builtin: Builtin, arguments: &[Type], _: &Module) -> Option<Prototype> {
+fn integer_dot(builtin: Builtin, arguments: &[Type], _: &Module) -> Option<Prototype> {
     let &[left, right, ..] = arguments else { return None };
     let first = left.scalar().filter(|scalar| scalar.is_integer())?;
     let second = right.scalar().filter(|scalar| scalar.is_integer() && scalar.bytes() == first.bytes())?;
@@ -168,7 +173,7 @@ pub fn integer_dot(builtin: Builtin, arguments: &[Type], _: &Module) -> Option<P
     (shape_fits && left.with_scalar(second) == right).then(|| Prototype::new(result, &[left, right]))
 }
 
-pub fn saturating_dot(builtin: Builtin, arguments: &[Type], module: &Module) -> Option<Prototype> {
+fn saturating_dot(builtin: Builtin, arguments: &[Type], module: &Module) -> Option<Prototype> {
     let mut prototype = integer_dot(builtin, arguments, module)?;
     prototype.take(prototype.result, Mode::In);
     Some(prototype)
@@ -191,17 +196,7 @@ pub fn keeps_bits(arguments: &[Type], result: Type) -> bool {
     matches!(arguments, &[from] if bytes(from).is_some() && bytes(from) == bytes(result))
 }
 
-pub fn bytes(ty: Type) -> Option<u32> {
-    match ty {
-        Type::Reference(_) => Some(8),
-        Type::Scalar(scalar) | Type::Vector(scalar, _) if scalar != Scalar::Bool => {
-            Some(scalar.bytes() * u32::from(ty.components()))
-        }
-        _ => None,
-    }
-}
-
 /// The form of `ballotARB`, which the GLSL writer brings back.
 pub fn is_narrow_ballot(arguments: &[Type], result: Type) -> bool {
-    arguments == [Type::BOOL] && result == Type::Scalar(Scalar::U64)
+    arguments == [Type::BOOL] && result == Type::Scalar(U64)
 }

@@ -128,7 +128,8 @@ fn extreme(op: BinaryOp, x: &Value, y: &Value, ty: Type) -> Option<Value> {
 
 /// The offset and the size of a field, if it lies inside the components of `value`.
 fn bitfield(value: &Value, offset: &Value, bits: &Value) -> Option<(u32, u32)> {
-    let (offset, bits) = (offset.integer(0), bits.integer(0));
+    let offset = offset.integer(0);
+    let bits = bits.integer(0);
     (offset >= 0 && bits >= 0 && offset + bits <= width(value.scalar).into()).then_some((offset as u32, bits as u32))
 }
 

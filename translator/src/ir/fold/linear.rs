@@ -7,7 +7,8 @@ pub fn product(left: &Value, right: &Value, ty: Type) -> Option<Value> {
     // A vector is a column on the right, and a row on the left.
     let rows = if left.len == left.rows { 1 } else { left.rows };
     Value::from_floats(ty, &|at| {
-        let (column, row) = (at / rows, at % rows);
+        let column = at / rows;
+        let row = at % rows;
         sum(left, right.rows, &|step| left.float(step * rows + row) * right.float(column * right.rows + step))
     })
 }
@@ -31,7 +32,8 @@ pub fn call(builtin: Builtin, arguments: &[Value], ty: Type) -> Option<Value> {
         (Builtin::Normalize, [x]) => &|at| x.float(at) / length(x.len, &|at| x.float(at)),
         (Builtin::Dot, [x, y]) => &|_| dot(x, y),
         (Builtin::Cross, [x, y]) => &|at| {
-            let (next, last) = ((at + 1) % 3, (at + 2) % 3);
+            let next = (at + 1) % 3;
+            let last = (at + 2) % 3;
             x.float(next) * y.float(last) - y.float(next) * x.float(last)
         },
         (Builtin::FaceForward, [normal, incident, reference]) => {
@@ -41,7 +43,8 @@ pub fn call(builtin: Builtin, arguments: &[Value], ty: Type) -> Option<Value> {
             &|at| incident.float(at) - 2.0 * dot(normal, incident) * normal.float(at)
         }
         (Builtin::Refract, [incident, normal, eta]) => &|at| {
-            let (cosine, eta) = (dot(normal, incident), eta.float(0));
+            let cosine = dot(normal, incident);
+            let eta = eta.float(0);
             let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
             if k < 0.0 { 0.0 } else { eta * incident.float(at) - (eta * cosine + k.sqrt()) * normal.float(at) }
         },
@@ -49,7 +52,8 @@ pub fn call(builtin: Builtin, arguments: &[Value], ty: Type) -> Option<Value> {
         (Builtin::Transpose, [m]) => return matrix(ty, &|column, row| m.bits(row * m.rows + column)),
         (Builtin::Determinant, [m]) => &|_| minor(m, 0, 0),
         (Builtin::Inverse, [m]) => &|at| {
-            let (column, row) = (at / m.rows, at % m.rows);
+            let column = at / m.rows;
+            let row = at % m.rows;
             let sign = if (column + row) % 2 == 0 { 1.0 } else { -1.0 };
             sign * minor(m, 1 << row, 1 << column) / minor(m, 0, 0)
         },
@@ -82,7 +86,8 @@ fn minor(m: &Value, columns: u32, rows: u32) -> f64 {
     if column >= m.rows {
         return 1.0;
     }
-    let (mut total, mut sign) = (0.0, 1.0);
+    let mut total = 0.0;
+    let mut sign = 1.0;
     for row in (0..m.rows).filter(|row| rows >> row & 1 == 0) {
         total += sign * m.float(column * m.rows + row) * minor(m, columns | 1 << column, rows | 1 << row);
         sign = -sign;

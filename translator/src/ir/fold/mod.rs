@@ -28,7 +28,8 @@ pub fn fold(module: &mut Module, kind: ExprKind, ty: Type) -> Option<Scalars> {
             return module.constant(if module.constant_integer(condition)? != 0 { accept } else { reject });
         }
         ExprKind::Binary(op @ (BinaryOp::Equal | BinaryOp::NotEqual), left, right) => {
-            let (first, second) = (module.constant(left)?, module.constant(right)?);
+            let first = module.constant(left)?;
+            let second = module.constant(right)?;
             let equal = first.len == second.len && are_equal(module, module[left].ty, first.start, second.start);
             Value::build(ty, &mut |_| (equal == matches!(op, BinaryOp::Equal)) as u64)?
         }
@@ -36,7 +37,8 @@ pub fn fold(module: &mut Module, kind: ExprKind, ty: Type) -> Option<Scalars> {
             linear::product(&Value::of(module, left)?, &Value::of(module, right)?, ty)?
         }
         ExprKind::Binary(op, left, right) => {
-            let (left, right) = (Value::of(module, left)?, Value::of(module, right)?);
+            let left = Value::of(module, left)?;
+            let right = Value::of(module, right)?;
             Value::build(ty, &mut |at| operator::binary(op, &left, &right, at))?
         }
         ExprKind::Unary(op, operand) => {
@@ -44,7 +46,8 @@ pub fn fold(module: &mut Module, kind: ExprKind, ty: Type) -> Option<Scalars> {
             Value::build(ty, &mut |at| operator::unary(op, operand.scalar, operand.bits(at)))?
         }
         ExprKind::Convert(operand) => {
-            let (operand, scalar) = (Value::of(module, operand)?, ty.scalar()?);
+            let operand = Value::of(module, operand)?;
+            let scalar = ty.scalar()?;
             Value::build(ty, &mut |at| operator::convert(operand.scalar, operand.bits(at), scalar))?
         }
         ExprKind::Swizzle(base, swizzle) => {
@@ -109,38 +112,38 @@ fn field(module: &Module, base: ExprId, member: u32) -> Option<Scalars> {
 
 /// An index out of range gives the nearest element.
 fn element(module: &Module, base: ExprId, index: ExprId, ty: Type) -> Option<Scalars> {
-    let (whole, len) = (module.constant(base)?, module.scalar_count(ty));
+    let whole = module.constant(base)?;
+    let len = module.scalar_count(ty);
     let last = (whole.len as u64).checked_div(len)?.checked_sub(1)?;
     part(whole, module.constant_integer(index)?.clamp(0, last as i128) as u64 * len, len)
 }
 
 /// The scalars of the parts, one after another. Literals in a row already lie that way, and are not copied.
 fn join(module: &mut Module, parts: Operands) -> Option<Scalars> {
-    let (mut start, mut len, mut is_in_place, mut at) = (0, 0, true, 0);
-    while at < parts.len {
-        let part = module.constant(module.operands[parts.start + at])?;
-        if at == 0 {
+    let mut start = 0;
+    let mut len = 0;
+    let mut is_in_place = true;
+    for &part in &module[parts] {
+        let part = module.constant(part)?;
+        if len == 0 {
             start = part.start;
         }
         is_in_place &= part.start as usize == start as usize + len;
         len += part.len as usize;
-        at += 1;
     }
-    if is_in_place {
-        return Some(Scalars { start, len: len as u32 });
-    }
-    if !has_room(module, len) {
-        return None;
-    }
-    (start, at) = (module.scalars.len(), 0);
-    while at < parts.len {
-        let Scalars { start: mut from, len } = module.constant(module.operands[parts.start + at])?;
-        let end = from + len;
-        while from < end {
-            module.scalars.push(module.scalars[from]);
-            from += 1;
+    if !is_in_place {
+        if !has_room(module, len) {
+            return None;
         }
-        at += 1;
+        start = module.scalars.len();
+        for at in parts.start..parts.start + parts.len {
+            let Scalars { start: mut from, len } = module.constant(module.operands[at])?;
+            let end = from + len;
+            while from < end {
+                module.scalars.push(module.scalars[from]);
+                from += 1;
+            }
+        }
     }
     Some(Scalars { start, len: len as u32 })
 }
@@ -157,7 +160,7 @@ fn are_equal(module: &Module, ty: Type, left: u32, right: u32) -> bool {
         Type::Array(id) => (0..module[id].length.count().unwrap_or(0)).all(|_| next_is_equal(module[id].element)),
         Type::Struct(id) => module[id].members.iter().all(|member| next_is_equal(member.ty)),
         _ => (0..ty.components() as u32).all(|at| {
-            let (left, right) = (module.scalars[left + at], module.scalars[right + at]);
+            let [left, right] = [left, right].map(|start| module.scalars[start + at]);
             ty.scalar().is_some_and(|scalar| operator::compare(BinaryOp::Equal, scalar, left, right))
         }),
     }

@@ -19,7 +19,8 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value, at: usize) -> Bits {
     use BinaryOp::*;
     let scalar = left.scalar;
     if scalar.is_float() {
-        let (x, y) = (left.float(at), right.float(at));
+        let x = left.float(at);
+        let y = right.float(at);
         let result = match op {
             Add => x + y,
             Subtract => x - y,
@@ -29,7 +30,8 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value, at: usize) -> Bits {
         };
         return float_bits(scalar, result);
     }
-    let (x, y) = (left.integer(at), right.integer(at));
+    let x = left.integer(at);
+    let y = right.integer(at);
     scalar.integer_bits(match op {
         Add => x + y,
         Subtract => x - y,

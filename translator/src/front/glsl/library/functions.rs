@@ -11,6 +11,7 @@ use crate::front::glsl::feature::*;
 use crate::front::glsl::gate::{Gate, since, with};
 use crate::ir::Scalar::{Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 use crate::ir::overload::*;
+use crate::ir::rules::{DOT, ON_IMAGE, SATURATING_DOT};
 use crate::ir::{Access, AtomicOp, Builtin, Optional, Reduction as R, Scan, Subgroup, builtin_table, rules};
 
 const FRAGMENT: &[Stage] = &[Stage::Fragment];

@@ -2,8 +2,6 @@
 
 pub mod constants;
 mod enumerants;
-mod extension_variables;
-mod fixed_function;
 mod functions;
 mod row;
 mod signature;

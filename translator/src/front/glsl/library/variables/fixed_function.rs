@@ -2,10 +2,10 @@
 
 use shadebake_types::Stage::{Fragment, Vertex};
 
-use super::constants::MAX_TEXTURE_COORDS;
-use super::variables::{Count, Element, Row, VEC3, VEC4, per_vertex, row};
+use super::{Count, Element, Row, VEC3, VEC4, per_vertex, row};
 use crate::base::names::{WordIndex, word_index};
 use crate::front::glsl::feature::FIXED_FUNCTION;
+use crate::front::glsl::library::constants::MAX_TEXTURE_COORDS;
 use crate::ir::{BuiltinVar, Scalar, Storage, Type};
 
 const fn attribute(name: &'static str, ty: Type) -> Row {

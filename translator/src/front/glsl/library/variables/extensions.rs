@@ -2,7 +2,7 @@
 
 use shadebake_types::Stage::{self, *};
 
-use super::variables::{Count, Element, Row, UVEC3, VEC3, View, input, output, row};
+use super::{Count, Element, Row, UVEC3, VEC3, View, input, output, row};
 use crate::base::names::{WordIndex, word_index};
 use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::feature::*;

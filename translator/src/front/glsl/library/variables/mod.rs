@@ -1,9 +1,11 @@
 //! The table of built-in variables (GLSL 4.60, 7.1).
 
+mod extensions;
+mod fixed_function;
+
 use shadebake_types::Stage::{self, Fragment, Geometry, Mesh, Task, TessControl, TessEval, Vertex};
 
 use super::constants::MAX_CLIP_DISTANCES;
-use super::{extension_variables, fixed_function};
 use crate::base::names::{WordIndex, word_index};
 use crate::front::glsl::extension::Extension as X;
 use crate::front::glsl::extension::NEVER;
@@ -56,41 +58,42 @@ pub enum Count {
     Primitives,
 }
 
-pub(super) const fn row(name: &'static str, builtin: BuiltinVar, storage: Storage, ty: Type, gate: Gate) -> Row {
-    let (element, precision) = (Element::Plain(ty), Precision::High);
+const fn row(name: &'static str, builtin: BuiltinVar, storage: Storage, ty: Type, gate: Gate) -> Row {
+    let element = Element::Plain(ty);
+    let precision = Precision::High;
     Row { name, builtin, storage, element, count: Count::One, precision, gate, in_per_vertex: false, view: View::Whole }
 }
 
-pub(super) const fn input(name: &'static str, builtin: BuiltinVar, ty: Type, gate: Gate, stages: &[Stage]) -> Row {
+const fn input(name: &'static str, builtin: BuiltinVar, ty: Type, gate: Gate, stages: &[Stage]) -> Row {
     row(name, builtin, Storage::Input, ty, gate.only_in(stages))
 }
 
-pub(super) const fn output(name: &'static str, builtin: BuiltinVar, ty: Type, gate: Gate, stages: &[Stage]) -> Row {
+const fn output(name: &'static str, builtin: BuiltinVar, ty: Type, gate: Gate, stages: &[Stage]) -> Row {
     row(name, builtin, Storage::Output, ty, gate.only_in(stages))
 }
 
-pub(super) const fn per_vertex(name: &'static str, builtin: BuiltinVar, ty: Type, gate: Gate) -> Row {
+const fn per_vertex(name: &'static str, builtin: BuiltinVar, ty: Type, gate: Gate) -> Row {
     Row { in_per_vertex: true, ..output(name, builtin, ty, gate, &[Vertex, TessEval, Geometry]) }
 }
 
 impl Row {
-    pub(super) const fn times(self, count: Count) -> Self {
+    const fn times(self, count: Count) -> Self {
         Self { count, ..self }
     }
 
-    pub(super) const fn of(self, element: Element) -> Self {
+    const fn of(self, element: Element) -> Self {
         Self { element, ..self }
     }
 
-    pub(super) const fn precision(self, precision: Precision) -> Self {
+    const fn precision(self, precision: Precision) -> Self {
         Self { precision, ..self }
     }
 }
 
 const VEC2: Type = Type::Vector(Scalar::F32, 2);
-pub(super) const VEC3: Type = Type::Vector(Scalar::F32, 3);
-pub(super) const VEC4: Type = Type::Vector(Scalar::F32, 4);
-pub(super) const UVEC3: Type = Type::Vector(Scalar::U32, 3);
+const VEC3: Type = Type::Vector(Scalar::F32, 3);
+const VEC4: Type = Type::Vector(Scalar::F32, 4);
+const UVEC3: Type = Type::Vector(Scalar::U32, 3);
 
 const DRAW_PARAMETERS: Gate = with(&[X::DrawParameters]);
 const BOUNDING_BOX: Gate = with(&[X::EsBoundingBox]);
@@ -200,20 +203,24 @@ static INDEX: WordIndex<256> = word_index!(ROWS, row => row.name);
 
 /// Every row, for suggestions.
 pub fn all() -> impl Iterator<Item = &'static Row> {
-    ROWS.iter().chain(fixed_function::ROWS).chain(extension_variables::ROWS)
+    ROWS.iter().chain(fixed_function::ROWS).chain(extensions::ROWS)
 }
 
 /// The members that the built-in block with this variable may have.
 pub fn members(block: BuiltinVar) -> impl Iterator<Item = &'static Row> {
-    let (is_primitive, rows) = (block == BuiltinVar::PerPrimitive, extension_variables::PER_PRIMITIVE);
-    all().filter(move |row| row.in_per_vertex && !is_primitive).chain(rows.iter().filter(move |_| is_primitive))
+    let is_primitive = block == BuiltinVar::PerPrimitive;
+    all().filter(move |row| row.in_per_vertex && !is_primitive).chain(if is_primitive {
+        extensions::PER_PRIMITIVE
+    } else {
+        &[]
+    })
 }
 
 /// The row of the variable called `name` that suits the shader best. Its gate may be closed.
 pub fn find(name: &str, hash: u32, context: &Context) -> Option<&'static Row> {
     let rows = match INDEX.find(name, hash) {
         Some(first) => &ROWS[first..],
-        None if let Some(first) = extension_variables::INDEX.find(name, hash) => &extension_variables::ROWS[first..],
+        None if let Some(first) = extensions::INDEX.find(name, hash) => &extensions::ROWS[first..],
         None => &fixed_function::ROWS[fixed_function::INDEX.find(name, hash)?..],
     };
     rows.iter().take_while(|row| row.name == name).find(|row| row.gate.has_stage(context.stage)).or(rows.first())

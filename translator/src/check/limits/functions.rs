@@ -48,10 +48,7 @@ impl Bounds<'_> {
         match self.module[expr].kind {
             ExprKind::Const(_) => 0,
             ExprKind::Var(var) => saved[var.0 as usize],
-            kind => {
-                let operands = (0..).map_while(|at| self.module.operand(kind, at));
-                1 + operands.map(|operand| self.depth(operand, saved)).max().unwrap_or(0)
-            }
+            kind => 1 + self.module.operands_of(kind).map(|operand| self.depth(operand, saved)).max().unwrap_or(0),
         }
     }
 

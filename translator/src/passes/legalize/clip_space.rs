@@ -79,7 +79,7 @@ impl Conversion {
                 module.modes.clockwise = Some(module.modes.clockwise != Some(true));
             }
         }
-        let Some(last) = modules.iter_mut().rfind(|module| module.stage < Stage::Fragment) else { return };
+        let Some(last) = modules.iter_mut().rfind(|module| module.stage.is_before_raster()) else { return };
         if last.stage == Stage::Mesh {
             return self.mesh(last, report);
         }

@@ -10,7 +10,7 @@ use crate::link::{Interface, location_count};
 pub fn prune(modules: &mut [Module]) {
     for at in 1..modules.len() {
         let [.., writer, reader] = &mut modules[..=at] else { continue };
-        if reader.stage > Stage::Fragment || writer.stage == Stage::Task {
+        if !reader.stage.is_graphics() || writer.stage == Stage::Task {
             continue;
         }
         let usage = Usage::of(reader);

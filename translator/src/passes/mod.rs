@@ -5,4 +5,4 @@ pub mod legalize;
 pub mod robust;
 pub mod runner;
 pub mod shrink;
-mod zero;
+pub mod zero;

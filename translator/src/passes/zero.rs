@@ -1,64 +1,60 @@
 //! The statements that set a variable of any type to zero.
 
+use crate::ir::build::Term;
 use crate::ir::*;
 
 /// An array with more scalars is zeroed in a loop.
 const MOST_SCALARS: u64 = 32;
 
 pub fn declare(module: &mut Module, var: VarId, block: &mut Block) {
-    let place = module.add_var_expr(var, module[var].span);
-    let value = whole_zero(module, place);
-    block.push(Stmt { kind: StmtKind::Declare(var, value), span: module[var].span });
-    if value.is_none() {
-        zero(module, place, block);
-    }
+    build::append(module, module[var].span, block, |b| {
+        let value = whole_zero(b.var(var));
+        b.push(StmtKind::Declare(var, value.map(|value| value.id)));
+        if value.is_none() {
+            zero(b.var(var));
+        }
+    });
 }
 
 /// Zero as one expression, for a type that has no members or elements.
-fn whole_zero(module: &mut Module, like: ExprId) -> Option<ExprId> {
-    let Expr { ty, span, .. } = module[like];
-    match ty {
+fn whole_zero(like: Term<'_>) -> Option<Term<'_>> {
+    match like.ty {
         Type::Reference(_) | Type::Cooperative(_) => {
-            let null = ExprKind::Builtin(Builtin::Optional(Optional::Null), module.add_operands(&[]));
-            Some(module.add_expr(null, ty, Precision::None, span))
+            Some(like.b.builtin(Builtin::Optional(Optional::Null), &[], like.ty))
         }
-        _ => ty.scalar().map(|_| module.add_constant(ty, &vec![0; ty.components().into()], span)),
+        ty => ty.scalar().map(|_| like.like(0)),
     }
 }
 
-pub fn zero(module: &mut Module, place: ExprId, block: &mut Block) {
-    let Expr { ty, span, .. } = module[place];
-    if let Some(value) = whole_zero(module, place) {
-        return block.push(build::store(module, place, value));
+pub fn zero(place: Term<'_>) {
+    if let Some(value) = whole_zero(place) {
+        return place.store(value);
     }
+    if needs_loop(&place.b.module(), place) {
+        return zero_elements(place, place.b.int(0), place.b.int(1));
+    }
+    let count = build::part_count(&place.b.module(), place.ty);
+    (0..count).for_each(|position| zero(place.at(position)));
+}
+
+fn needs_loop(module: &Module, place: Term<'_>) -> bool {
     // Some outputs take only constant indices.
-    let is_output = module.root(place).is_some_and(|var| module[var].storage == Storage::Output);
-    let is_long = module.scalar_count(ty) > MOST_SCALARS && !is_output;
-    if matches!(ty, Type::Array(id) if is_long || matches!(module[id].length, Length::Specialized(..))) {
-        let [first, step] = [0, 1].map(|value| build::int(module, value, span));
-        return each_element(module, place, first, step, block);
-    }
-    for position in 0..build::part_count(module, ty) {
-        let part = build::part(module, place, position);
-        zero(module, part, block);
-    }
+    let is_output = module.root(place.id).is_some_and(|var| module[var].storage == Storage::Output);
+    let is_long = module.scalar_count(place.ty) > MOST_SCALARS && !is_output;
+    matches!(place.ty, Type::Array(id) if is_long || matches!(module[id].length, Length::Specialized(..)))
 }
 
-/// `for (int i = first; i < length; i += step)` over the elements of an array.
-pub fn each_element(module: &mut Module, array: ExprId, first: ExprId, step: ExprId, block: &mut Block) {
-    let Expr { ty: Type::Array(id), span, .. } = module[array] else { return };
-    let length = match module[id].length {
-        Length::Specialized(var, _) => module.add_var_expr(var, span),
-        length => build::int(module, length.count().unwrap_or(0), span),
-    };
-    let (mut repeat, length) = (Box::<Loop>::default(), build::to_int(module, length));
-    let precision = if module.facts.may_lack_highp { Precision::Medium } else { Precision::High };
-    let like = module.add_expr(module[first].kind, Type::INT, precision, span);
-    let index = build::declare(module, "i", like, Some(first), &mut repeat.start);
-    repeat.condition = Some(build::binary(module, BinaryOp::Less, index, length));
-    let next = build::binary(module, BinaryOp::Add, index, step);
-    repeat.step.push(build::store(module, index, next));
-    let element = build::index(module, array, index);
-    zero(module, element, &mut repeat.body);
-    block.push(Stmt { kind: StmtKind::Loop(repeat), span });
+/// Zeroes the elements of an array from `first` on, `step` apart.
+pub fn zero_elements<'b>(array: Term<'b>, first: Term<'b>, step: Term<'b>) {
+    let Term { b, ty: Type::Array(id), .. } = array else { return };
+    let length = b.module()[id].length;
+    let precision = if b.module().facts.may_lack_highp { Precision::Medium } else { Precision::High };
+    b.stride("i", [first, b.length(length), step], precision, |index| zero(array.index(index)));
+}
+
+/// Starts `gl_Position` at zero, and adds it if the shader has none.
+pub fn zero_position(module: &mut Module) {
+    let ty = Type::Vector(Scalar::F32, 4);
+    let prologue = build::block(module, module.span, |b| zero(b.output(BuiltinVar::Position, "gl_Position", ty)));
+    build::run_first(module, prologue);
 }

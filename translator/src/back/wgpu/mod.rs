@@ -4,42 +4,52 @@
 
 mod blocks;
 mod code;
-mod constants;
 mod refuse;
-mod samplers;
-mod system;
 
+use shadebake_types::Stage;
 use shadebake_types::reflection::ResourceKind;
 
 pub use self::refuse::check_capabilities;
-use crate::analysis::Usage;
+use crate::analysis::{Usage, used_builtin};
 use crate::base::diagnostic::Report;
-use crate::ir::{Builtin, Memory, Module, Scalar, Storage, Type};
+use crate::ir::*;
 use crate::link::Layout;
 use crate::passes::emulate::builtins::{Library, emulate_builtins};
+use crate::passes::legalize::constants::{finite_constants, plain_constants};
+use crate::passes::legalize::coordinates::{add_fetch_offsets, separate_layers};
 use crate::passes::legalize::flatten::{Sharing, flatten_all};
+use crate::passes::legalize::frag_color::locate_colors;
 use crate::passes::legalize::interpolation::match_interpolation;
 use crate::passes::legalize::operands;
+use crate::passes::legalize::point_size::drop_point_size;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
+use crate::passes::legalize::split_samplers::split_samplers;
 use crate::passes::legalize::switches::{Switches, lower_switches};
 use crate::passes::runner::Runner;
+use crate::passes::zero::zero_position;
 
 type Pass<'a> = &'a dyn Fn(&mut Module, &mut Report);
 
 pub fn legalize(modules: Vec<Module>, layout: &Layout, report: &mut Report) -> Option<Vec<Module>> {
     let mut runner = Runner::new(modules, report);
-    let passes: [Pass<'_>; 12] = [
+    let passes: [Pass<'_>; _] = [
         &refuse::features,
         &|module, report| specialize(module, &|_, ty| ty.is_opaque(), report),
         &|module, _| trim_resources(module, layout),
-        &|module, _| constants::constants(module),
-        &samplers::samplers,
+        &|module, _| plain_constants(module),
+        &|module, _| finite_constants(module),
+        &refuse::mixed_comparisons,
+        &|module, report| split_samplers(module, "wgpu", report),
+        &|module, _| add_fetch_offsets(module),
+        &|module, _| separate_layers(module),
         &blocks::blocks,
         &|module, _| emulate(module),
         &|module, _| lower_switches(module, Switches::FallingOrContinuing),
         &|module, _| add_returns(module, Returns::OnEveryPath),
-        &system::system,
+        &|module, _| locate_colors(module),
+        &|module, report| drop_point_size(module, "wgpu", report),
+        &|module, _| fit_stage(module),
         &|module, _| flatten_all(module, Storage::Input, Sharing::Merged),
         &|module, _| flatten_all(module, Storage::Output, Sharing::Merged),
     ];
@@ -73,6 +83,15 @@ fn emulate(module: &mut Module) {
     operands::split_constant_parts(module);
 }
 
+fn fit_stage(module: &mut Module) {
+    // Both are promises or hints here: `refuse` has seen to it that an early test changes nothing.
+    module.modes.depth = None;
+    module.modes.early_fragment_tests = false;
+    if module.stage == Stage::Vertex && used_builtin(module, BuiltinVar::Position, Storage::Output).is_none() {
+        zero_position(module);
+    }
+}
+
 /// Drops the inputs and resources that no code uses, since wgpu checks those too.
 fn trim_resources(module: &mut Module, layout: &Layout) {
     let usage = Usage::of(module);
@@ -82,6 +101,8 @@ fn trim_resources(module: &mut Module, layout: &Layout) {
         if !usage.uses(var) && (is_bound || variable.storage == Storage::Input) {
             continue;
         }
+        // WGSL fills work-group memory with zeros.
+        variable.init.take_if(|_| variable.storage == Storage::Shared);
         // A storage texture cannot be without all access.
         variable.qualifiers.memory.readonly &= !variable.qualifiers.memory.writeonly;
         // Atomic counters need no `@coherent`, which only native wgpu has.

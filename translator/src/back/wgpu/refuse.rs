@@ -7,6 +7,7 @@ use shadebake_types::Stage;
 use crate::analysis::{Jumps, Usage};
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::source::Span;
+use crate::ir::build::Term;
 use crate::ir::layout::Rules;
 use crate::ir::*;
 use crate::written::Needs;
@@ -74,6 +75,21 @@ pub fn features(module: &mut Module, report: &mut Report) {
     if module.modes.early_fragment_tests && has_effects {
         refuse(report, module.span, "`early_fragment_tests` for a shader that discards or has other effects");
     }
+}
+
+/// A texture's type says whether it holds depth. No function has a texture as a parameter any more.
+pub fn mixed_comparisons(module: &mut Module, report: &mut Report) {
+    let mut compares = BTreeMap::new();
+    build::map_exprs(module, &Usage::of(module).functions, &mut |Term { b, kind, .. }| {
+        let module = &b.module();
+        if let ExprKind::Builtin(Builtin::Texture(_), arguments) = kind
+            && let Expr { kind: ExprKind::Construct(parts), ty: Type::Image(image), .. } = module[module[arguments][0]]
+            && compares.insert(module.root(module[parts][0]), image.shadow) == Some(!image.shadow)
+        {
+            refuse(report, b.span, "texture for both a `sampler` and a `samplerShadow`");
+        }
+        None
+    });
 }
 
 fn global(module: &Module, var: VarId) -> Option<String> {

@@ -82,6 +82,27 @@ impl<'b> Builder<'b> {
         }
     }
 
+    /// The built-in input `builtin`, which is added if the module lacks it.
+    pub fn input(self, builtin: BuiltinVar, name: &str, ty: Type) -> Term<'b> {
+        let id = super::builtin_input(&mut self.module_mut(), builtin, name, ty, self.span);
+        self.of(id)
+    }
+
+    /// The built-in output `builtin`, which is added if the module lacks it, for a pass to write.
+    pub fn output(self, builtin: BuiltinVar, name: &str, ty: Type) -> Term<'b> {
+        let known = super::find_builtin(&self.module(), builtin, Storage::Output);
+        let var = known.unwrap_or_else(|| self.variable(name, ty, Precision::High, Storage::Output));
+        self.module_mut()[var].qualifiers.builtin = Some(builtin);
+        self.written(var)
+    }
+
+    /// Names a global that a pass writes, which the source may not.
+    pub fn written(self, var: VarId) -> Term<'b> {
+        self.module_mut()[var].referenced = true;
+        self.module_mut()[var].assigned = true;
+        self.var(var)
+    }
+
     /// A constant of any type, whose scalars are `bits`, repeated as often as it takes.
     pub fn bits(self, ty: Type, bits: &[Bits]) -> Term<'b> {
         let count = self.module().scalar_count(ty) as usize;
@@ -203,11 +224,22 @@ impl<'b> Builder<'b> {
 
     /// `for (int name = 0; name < count; name++) { write }`, as Appendix A of ES 1.00 wants it.
     pub fn repeat(self, name: &str, count: Term<'b>, precision: Precision, write: impl FnOnce(Term<'b>)) {
+        self.stride(name, [self.int(0), count, self.int(1)], precision, write);
+    }
+
+    /// `for (int name = first; name < end; name += step) { write }`
+    pub fn stride(
+        self,
+        name: &str,
+        [first, end, step]: [Term<'b>; 3],
+        precision: Precision,
+        write: impl FnOnce(Term<'b>),
+    ) {
         let var = self.variable(name, Type::INT, precision, Storage::Local);
         let counter = self.var(var);
-        let start = self.block(|| self.push(StmtKind::Declare(var, Some(self.int(0).id))));
-        let condition = Some(counter.less(count).id);
-        let step = self.block(|| counter.store(counter + 1));
+        let start = self.block(|| self.push(StmtKind::Declare(var, Some(first.id))));
+        let condition = Some(counter.less(end).id);
+        let step = self.block(|| counter.store(counter + step));
         let body = self.block(|| write(counter));
         self.push(StmtKind::Loop(Box::new(Loop { start, condition, body, step, ..Loop::default() })));
     }

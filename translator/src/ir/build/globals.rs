@@ -72,6 +72,21 @@ pub fn take_main(module: &mut Module, entry: FuncId) -> Block {
     vec![Stmt { kind: StmtKind::Evaluate(module.add_expr(call, Type::Void, Precision::None, span)), span }]
 }
 
+/// Runs `epilogue` wherever the shader hands its outputs on: at its end, or as a geometry shader emits a vertex.
+pub fn run_before_output(module: &mut Module, epilogue: Block) {
+    if module.stage != shadebake_types::Stage::Geometry {
+        return run_last(module, epilogue);
+    }
+    super::expand_stmts(module, &mut |module, stmt, block| {
+        if let StmtKind::Evaluate(call) = stmt.kind
+            && matches!(module[call].kind, ExprKind::Builtin(Builtin::EmitVertex | Builtin::EmitStreamVertex, _))
+        {
+            block.extend_from_slice(&epilogue);
+        }
+        block.push(stmt);
+    });
+}
+
 pub fn run_first(module: &mut Module, prologue: Block) {
     if let Some(entry) = module.entry {
         module[entry].body.splice(0..0, prologue);

@@ -52,6 +52,16 @@ pub fn part_count(module: &Module, ty: Type) -> u32 {
     }
 }
 
+/// The types of the members, elements, columns or components of a value.
+pub fn part_types(module: &Module, ty: Type) -> Vec<Type> {
+    let count = match ty {
+        Type::Struct(id) => return module[id].members.iter().map(|member| member.ty).collect(),
+        Type::Vector(_, count) | Type::Matrix(_, count, _) => count.into(),
+        _ => part_count(module, ty),
+    };
+    module.element(ty).map_or(Vec::new(), |element| vec![element; count as usize])
+}
+
 pub fn store(module: &Module, place: ExprId, value: ExprId) -> Stmt {
     Stmt { kind: StmtKind::Store(place, value), span: module[value].span }
 }

@@ -81,6 +81,11 @@ impl<'b> Term<'b> {
         self.b.node(self.kind, self.ty, self.precision)
     }
 
+    /// A call of `builtin` with the type and the precision of this node.
+    pub fn recalled(self, builtin: Builtin, arguments: &[Self]) -> Self {
+        self.b.builtin(builtin, arguments, self.ty).with_precision(self.precision)
+    }
+
     /// Sets the precision of this node, which must be new.
     pub fn with_precision(self, precision: Precision) -> Self {
         let precision = if self.ty.scalar() == Some(Scalar::Bool) { Precision::None } else { precision };
@@ -133,6 +138,15 @@ impl<'b> Term<'b> {
     pub fn index(self, index: impl Operand<'b>) -> Self {
         let element = self.b.module().element(self.ty).unwrap_or(self.ty);
         self.b.node(ExprKind::Index(self.id, index.term(self.b, Type::INT).id), element, self.precision)
+    }
+
+    /// The element of the array `var` that has the indices of this place.
+    pub fn indexing(self, var: VarId) -> Self {
+        match self.kind {
+            ExprKind::Index(base, index) => self.b.of(base).indexing(var).index(index),
+            ExprKind::Field(base, _) => self.b.of(base).indexing(var),
+            _ => self.b.var(var),
+        }
     }
 
     /// The same shape with components of another type.

@@ -11,6 +11,7 @@
 use shadebake_types::Stage;
 
 use crate::base::diagnostic::{Code, Report};
+use crate::ir::build::{Builder, Term};
 use crate::ir::*;
 use crate::link::{Interface, location_count};
 
@@ -37,26 +38,32 @@ pub fn cull_distance(modules: &mut [Module], report: &mut Report) {
     let read = used(fragment, Storage::Input);
     let count = vertex.element_count(vertex[distances].ty);
     let written = build::private_copy(vertex, distances, "cull_distance");
-    let written = vertex.add_var_expr(written, span);
-    let values: Vec<ExprId> = (0..count).map(|at| build::part(vertex, written, at)).collect();
-    let zero = build::number(vertex, 0, values[0]);
-    let kept: Vec<ExprId> = values.iter().map(|&value| build::builtin(vertex, Builtin::Step, &[zero, value])).collect();
+    let copy = read.map(|read| build::private_copy(fragment, read, "cull_distance"));
+    let value_location = location + count.div_ceil(4);
 
-    let mut link = Link { vertex, fragment, location, stores: Vec::new() };
-    let kept = link.pass("cull_kept", &kept);
-    let values = if read.is_some() { link.pass("cull_value", &values) } else { Vec::new() };
-    let Link { vertex, fragment, stores, .. } = link;
-    build::run_last(vertex, stores);
-
-    let mut prologue = vec![discard_if_flat(fragment, &kept)];
-    if let Some(read) = read {
-        let copy = build::private_copy(fragment, read, "cull_distance");
-        let whole = fragment.add_var_expr(copy, fragment[copy].span);
-        for (at, value) in (0..fragment.element_count(fragment[copy].ty)).zip(values) {
-            let place = build::part(fragment, whole, at);
-            prologue.push(build::store(fragment, place, value));
+    let epilogue = build::block(vertex, span, |b| {
+        let values = (0..count).map(|at| b.var(written).at(at));
+        for (kept, value) in varyings(b, "cull_kept", Storage::Output, location, count).into_iter().zip(values.clone())
+        {
+            kept.store(value.like(0).apply(Builtin::Step, &[value]));
         }
-    }
+        if read.is_some() {
+            let places = varyings(b, "cull_value", Storage::Output, value_location, count);
+            places.into_iter().zip(values).for_each(|(place, value)| place.store(value));
+        }
+    });
+    build::run_last(vertex, epilogue);
+
+    let prologue = build::block(fragment, fragment.span, |b| {
+        // One test for all the varyings, since no derivative may follow a `discard`.
+        let kept = varyings(b, "cull_kept", Storage::Input, location, count).into_iter();
+        let least = kept.map(|kept| kept.abs() + kept.apply(Builtin::Fwidth, &[])).reduce(Term::min);
+        least.into_iter().for_each(|least| b.when(least.equal(0), || b.push(StmtKind::Discard)));
+        let Some(copy) = copy.map(|copy| b.var(copy)) else { return };
+        let length = b.module().element_count(copy.ty);
+        let values = varyings(b, "cull_value", Storage::Input, value_location, count);
+        (0..length).zip(values).for_each(|(at, value)| copy.at(at).store(value));
+    });
     build::run_first(fragment, prologue);
 }
 
@@ -69,56 +76,14 @@ fn free_location(module: &Module, storage: Storage) -> u32 {
     parts.iter().map(|part| part.location + location_count(module, part.ty)).max().unwrap_or(0)
 }
 
-/// One test for all the varyings, since no derivative may follow a `discard`.
-fn discard_if_flat(module: &mut Module, kept: &[ExprId]) -> Stmt {
-    let mut sizes = Vec::new();
-    for &value in kept {
-        let [size, slope] = [Builtin::Abs, Builtin::Fwidth].map(|builtin| build::builtin(module, builtin, &[value]));
-        sizes.push(build::binary(module, BinaryOp::Add, size, slope));
-    }
-    let least = sizes[1..].iter().fold(sizes[0], |least, &size| build::builtin(module, Builtin::Min, &[least, size]));
-    let (zero, span) = (build::number(module, 0, least), module.span);
-    let is_culled = build::binary(module, BinaryOp::Equal, least, zero);
-    build::when(is_culled, vec![Stmt { kind: StmtKind::Discard, span }], Vec::new(), span)
-}
-
-struct Link<'m> {
-    vertex: &'m mut Module,
-    fragment: &'m mut Module,
-    /// The next free one.
-    location: u32,
-    /// What the vertex shader does last.
-    stores: Block,
-}
-
-impl Link<'_> {
-    /// Passes `float`s of the vertex shader on, four to a location, and gives them as the fragment shader has them.
-    fn pass(&mut self, name: &str, values: &[ExprId]) -> Vec<ExprId> {
-        let mut received = Vec::new();
-        for chunk in values.chunks(4) {
-            let (ty, location) = (Type::vector(Scalar::F32, chunk.len() as u8), self.location);
-            let output = varying(self.vertex, name, ty, Storage::Output, location);
-            let input = varying(self.fragment, name, ty, Storage::Input, location);
-            for (at, &value) in (0..).zip(chunk) {
-                let place = component(self.vertex, output, at);
-                self.stores.push(build::store(self.vertex, place, value));
-                received.push(component(self.fragment, input, at));
-            }
-            self.location += 1;
-        }
-        received
-    }
-}
-
-fn varying(module: &mut Module, name: &str, ty: Type, storage: Storage, location: u32) -> ExprId {
-    let mut variable = Variable::new(module.names.intern(name), ty, Precision::High, storage, module.span);
-    (variable.referenced, variable.assigned) = (true, storage == Storage::Output);
-    variable.qualifiers.location = Some(location);
-    let var = module.add_global(variable);
-    module.add_var_expr(var, module.span)
-}
-
-fn component(module: &mut Module, value: ExprId, at: u8) -> ExprId {
-    let Expr { ty: Type::Vector(..), precision, span, .. } = module[value] else { return value };
-    module.add_expr(ExprKind::Swizzle(value, Swizzle::run(at, 1)), Type::FLOAT, precision, span)
+/// Adds varyings for `count` floats, four to a location from `first` on, and gives those.
+fn varyings<'b>(b: Builder<'b>, name: &str, storage: Storage, first: u32, count: u32) -> Vec<Term<'b>> {
+    let components = |offset: u32| {
+        let size = (count - 4 * offset).min(4);
+        let var = b.variable(name, Type::vector(Scalar::F32, size as u8), Precision::High, storage);
+        b.module_mut()[var].qualifiers.location = Some(first + offset);
+        b.module_mut()[var].assigned = storage == Storage::Output;
+        (0..size).map(move |at| b.var(var).at(at))
+    };
+    (0..count.div_ceil(4)).flat_map(components).collect()
 }

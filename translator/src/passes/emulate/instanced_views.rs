@@ -9,6 +9,7 @@ use shadebake_types::{Stage, Target};
 
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::BuiltinVar::{BaseInstance, InstanceId, InstanceIndex, Layer, ViewIndex};
+use crate::ir::build::Term;
 use crate::ir::*;
 use crate::options::Options;
 use crate::options::target::Feature;
@@ -33,7 +34,8 @@ impl InstancedViews {
         if targets.is_empty() || !modules.iter().any(has_views) || !modules.iter().all(is_simple) {
             return None;
         }
-        let (id, first) = (build::free_constant_id(modules), &mut modules[0]);
+        let id = build::free_constant_id(modules);
+        let first = &mut modules[0];
         let count = (first.stage == Stage::Vertex && first.modes.views.is_none())
             .then(|| build::spec_constant(first, "shadebake_view_count", Type::UINT, DEFAULT_COUNT, id));
         Some(Self { targets, count })
@@ -47,10 +49,11 @@ impl InstancedViews {
             if module.stage == Stage::Vertex {
                 self.vertex(module, report);
             } else if let Some(view) = input(module, ViewIndex) {
-                let (name, span) = (module[module[view].name].to_owned(), module[view].span);
-                let layer = build::builtin_input(module, Layer, &name, Type::INT, span);
+                let name = module[module[view].name].to_owned();
                 let copy = build::private_copy(module, view, "view");
-                let prologue = vec![assign(module, copy, layer)];
+                let prologue = build::block(module, module[view].span, |b| {
+                    assign(b.var(copy), b.input(Layer, &name, Type::INT));
+                });
                 build::run_first(module, prologue);
             }
             let view = build::find_builtin(module, ViewIndex, Storage::Input);
@@ -60,42 +63,28 @@ impl InstancedViews {
 
     fn vertex(&self, module: &mut Module, report: &mut Report) {
         let span = input(module, ViewIndex).map_or(module.span, |var| module[var].span);
-        let layer = match build::find_builtin(module, Layer, Storage::Output) {
-            Some(own) if module[own].assigned => {
-                let message = "a shader with several views cannot write `gl_Layer`, since each view is a layer";
-                report.error(Code::Unsupported, module[own].span, message);
-                return;
-            }
-            Some(own) => own,
-            None => {
-                let name = module.names.intern("gl_Layer");
-                let mut layer = Variable::new(name, Type::INT, Precision::High, Storage::Output, span);
-                (layer.qualifiers.builtin, layer.referenced, layer.assigned) = (Some(Layer), true, true);
-                module.add_global(layer)
-            }
-        };
-        let count = match self.count {
-            Some(constant) => module.add_var_expr(constant, span),
-            None => {
-                let stated = module.modes.views.take().unwrap_or(1);
-                module.add_constant(Type::UINT, &[stated.into()], span)
-            }
-        };
-        // The code's own uses are redirected before the new ones are made.
-        let copies = [(ViewIndex, "view"), (InstanceId, "instance_id"), (InstanceIndex, "instance_index")]
-            .map(|(builtin, name)| input(module, builtin).map(|var| build::private_copy(module, var, name)));
-        let drawn = build::builtin_input(module, InstanceId, "gl_InstanceID", Type::INT, span);
-        let drawn = build::convert(module, drawn, Type::UINT);
-        let [view, id] = [BinaryOp::Remainder, BinaryOp::Divide].map(|op| build::binary(module, op, drawn, count));
-        let mut prologue = vec![assign(module, layer, view)];
-        prologue.extend(copies[0].map(|copy| assign(module, copy, view)));
-        prologue.extend(copies[1].map(|copy| assign(module, copy, id)));
-        if let Some(copy) = copies[2] {
-            let base = build::builtin_input(module, BaseInstance, "gl_BaseInstance", Type::INT, span);
-            let id = build::convert(module, id, Type::INT);
-            let index = build::binary(module, BinaryOp::Add, base, id);
-            prologue.push(assign(module, copy, index));
+        if let Some(own) = build::find_builtin(module, Layer, Storage::Output).filter(|&own| module[own].assigned) {
+            let message = "a shader with several views cannot write `gl_Layer`, since each view is a layer";
+            report.error(Code::Unsupported, module[own].span, message);
+            return;
         }
+        let stated = module.modes.views.take().unwrap_or(1);
+        // The code's own uses are redirected before the new ones are made.
+        let [view_copy, id_copy, index_copy] =
+            [(ViewIndex, "view"), (InstanceId, "instance_id"), (InstanceIndex, "instance_index")]
+                .map(|(builtin, name)| input(module, builtin).map(|var| build::private_copy(module, var, name)));
+        let prologue = build::block(module, span, |b| {
+            let layer = b.output(Layer, "gl_Layer", Type::INT);
+            let drawn = b.input(InstanceId, "gl_InstanceID", Type::INT).to(Scalar::U32);
+            let count = self.count.map_or(drawn.like(stated), |constant| b.var(constant));
+            assign(layer, drawn % count);
+            view_copy.into_iter().for_each(|copy| assign(b.var(copy), drawn % count));
+            id_copy.into_iter().for_each(|copy| assign(b.var(copy), drawn / count));
+            if let Some(copy) = index_copy {
+                b.var(copy)
+                    .store(b.input(BaseInstance, "gl_BaseInstance", Type::INT) + (drawn / count).to(Scalar::I32));
+            }
+        });
         build::run_first(module, prologue);
     }
 }
@@ -104,7 +93,6 @@ fn input(module: &Module, builtin: BuiltinVar) -> Option<VarId> {
     crate::analysis::used_builtin(module, builtin, Storage::Input)
 }
 
-fn assign(module: &mut Module, var: VarId, value: ExprId) -> Stmt {
-    let (place, value) = (module.add_var_expr(var, module[var].span), build::convert(module, value, module[var].ty));
-    build::store(module, place, value)
+fn assign<'b>(place: Term<'b>, value: Term<'b>) {
+    place.store(value.cast_like(place));
 }

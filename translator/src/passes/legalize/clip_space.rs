@@ -8,13 +8,11 @@
 //!
 //! `gl_PointCoord` and `gl_FrontFacing` need nothing: every API defines them by how the picture looks on screen.
 
-use std::mem;
-
 use shadebake_types::Stage;
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
 
 use crate::base::diagnostic::{Code, Report};
-use crate::base::source::Span;
+use crate::ir::build::Term;
 use crate::ir::*;
 use crate::options::ClipSpace;
 use crate::options::target::{Coordinates, Feature, Row};
@@ -84,36 +82,18 @@ impl Conversion {
             return self.mesh(last, report);
         }
         let Some(position) = used(last, BuiltinVar::Position, Storage::Output) else { return };
-        let mut statements = Vec::new();
-        if last.stage == Stage::Geometry {
-            // Shaders count on `gl_Position` to keep its value when a vertex is emitted.
-            let copy = build::private_copy(last, position, "position");
-            statements.push(Builder::new(last, position).copy(position, copy));
-        }
-        self.position(Builder::new(last, position), position, &mut statements);
-        if last.stage == Stage::Geometry {
-            before_each_emit(last, &statements);
-        } else if let Some(entry) = last.entry {
-            let body = &mut last[entry].body;
-            insert_before(body, &|stmt| matches!(stmt.kind, StmtKind::Return(_)), &statements);
-            if !body.last().is_some_and(Stmt::is_jump) {
-                body.extend(statements);
-            }
-        }
+        // Shaders count on `gl_Position` to keep its value when a vertex is emitted.
+        let copy = (last.stage == Stage::Geometry).then(|| build::private_copy(last, position, "position"));
+        let epilogue = build::block(last, last[position].span, |b| {
+            copy.into_iter().for_each(|copy| b.var(position).store(b.var(copy)));
+            self.position(b.var(position));
+        });
+        build::run_before_output(last, epilogue);
     }
 
     /// Any invocation of a mesh shader may write any vertex, so each position is converted as it is stored.
     fn mesh(self, module: &mut Module, report: &mut Report) {
-        for at in 0..module.functions.len() {
-            let mut body = mem::take(&mut module.functions[at].body);
-            self.mesh_stores(module, &mut body, report);
-            module.functions[at].body = body;
-        }
-    }
-
-    fn mesh_stores(self, module: &mut Module, block: &mut Block, report: &mut Report) {
-        for mut stmt in mem::take(block) {
-            stmt.each_block_mut(&mut |inner| self.mesh_stores(module, inner, report));
+        build::expand_stmts(module, &mut |module, stmt, block| {
             let whole = match stmt.kind {
                 StmtKind::Store(place, value) if is_position(module, place) => Some((place, value)),
                 _ => None,
@@ -127,35 +107,25 @@ impl Conversion {
                 let message = "`clip_space` needs a mesh shader to write `gl_Position` whole, and never to read it";
                 report.error(Code::Unsupported, module[other].span, message).help("work it out in a local variable");
             } else if let Some((place, value)) = whole {
-                let (name, Expr { ty, precision, span, .. }) = (module.names.intern("position"), module[place]);
-                let copy = module.add_variable(Variable::new(name, ty, precision, Storage::Local, span));
-                block.push(Stmt { kind: StmtKind::Declare(copy, Some(value)), span });
-                self.position(Builder::new(module, copy), copy, block);
-                stmt.kind = StmtKind::Store(place, module.add_var_expr(copy, span));
+                return build::append(module, stmt.span, block, |b| {
+                    let place = b.of(place);
+                    let copy = b.local("position", place.ty, place.precision, Some(b.of(value)));
+                    self.position(copy);
+                    place.store(copy);
+                });
             }
             block.push(stmt);
-        }
+        });
     }
 
-    fn position(self, mut build: Builder<'_>, position: VarId, statements: &mut Block) {
-        let [y, z, w] = [1, 2, 3].map(|component| build.component(position, component));
+    fn position(self, position: Term<'_>) {
+        let [y, z, w] = [1, 2, 3].map(|component| position.at(component));
         if self.from.y_is_down != self.to.y_is_down {
-            let flipped = build.expr(ExprKind::Unary(UnaryOp::Negate, y));
-            statements.push(build.store(y, flipped));
+            y.store(-y);
         }
-        let depth = match (self.from.depth_from_zero, self.to.depth_from_zero) {
-            (false, true) => {
-                let (sum, half) = (build.binary(BinaryOp::Add, z, w), build.float(0.5));
-                build.binary(BinaryOp::Multiply, sum, half)
-            }
-            (true, false) => {
-                let two = build.float(2.0);
-                let twice = build.binary(BinaryOp::Multiply, z, two);
-                build.binary(BinaryOp::Subtract, twice, w)
-            }
-            _ => return,
-        };
-        statements.push(build.store(z, depth));
+        if self.from.depth_from_zero != self.to.depth_from_zero {
+            z.store(if self.to.depth_from_zero { (z + w) * 0.5 } else { z * 2 - w });
+        }
     }
 
     fn frag_coord(self, module: &mut Module, height: Option<VarId>) {
@@ -168,19 +138,13 @@ impl Conversion {
         }
         let Some(coord) = used(module, BuiltinVar::FragCoord, Storage::Input) else { return };
         let copy = build::private_copy(module, coord, "frag_coord");
-        let mut build = Builder::new(module, coord);
-        let (mut statements, [x, y]) = (vec![build.copy(copy, coord)], [0, 1].map(|at| build.component(copy, at)));
-        if let Some(height) = height {
-            let height = build.expr(ExprKind::Var(height));
-            let flipped = build.binary(BinaryOp::Subtract, height, y);
-            statements.push(build.store(y, flipped));
-        }
-        for component in [x, y].into_iter().filter(|_| shifts) {
-            let half = build.float(0.5);
-            let shifted = build.binary(BinaryOp::Subtract, component, half);
-            statements.push(build.store(component, shifted));
-        }
-        run_first(module, statements);
+        let prologue = build::block(module, module[coord].span, |b| {
+            let [x, y] = [0, 1].map(|at| b.var(copy).at(at));
+            b.var(copy).store(b.var(coord));
+            height.into_iter().for_each(|height| y.store(b.var(height) - y));
+            [x, y].into_iter().filter(|_| shifts).for_each(|component| component.store(component - 0.5));
+        });
+        build::run_first(module, prologue);
     }
 }
 
@@ -193,8 +157,7 @@ pub fn declare_height(module: &mut Module) -> Option<VarId> {
 }
 
 fn used(module: &Module, builtin: BuiltinVar, storage: Storage) -> Option<VarId> {
-    let is_it = |variable: &Variable| variable.qualifiers.builtin == Some(builtin) && variable.storage == storage;
-    module.globals.iter().copied().find(|&var| is_it(&module[var]) && module[var].referenced)
+    build::find_builtin(module, builtin, storage).filter(|&var| module[var].referenced)
 }
 
 /// Whether `expr` is the `gl_Position` of an element of `gl_MeshVerticesEXT`.
@@ -211,99 +174,22 @@ fn position_in(module: &Module, expr: ExprId) -> Option<ExprId> {
 
 /// Turns over whatever else points along the window's y.
 fn flip_window(module: &mut Module) {
-    for expr in (0..module.exprs.len()).map(ExprId) {
-        let Expr { kind: kind @ ExprKind::Builtin(builtin, arguments), ty, precision, span } = module[expr] else {
-            continue;
-        };
-        module[expr].kind = match builtin {
-            Builtin::Dfdy | Builtin::DfdyFine | Builtin::DfdyCoarse => {
-                ExprKind::Unary(UnaryOp::Negate, module.add_expr(kind, ty, precision, span))
-            }
-            Builtin::InterpolateAtOffset => {
-                let (interpolant, offset) = (module[arguments][0], module[arguments][1]);
-                let Expr { ty, precision, .. } = module[offset];
-                let scalar = ty.scalar().unwrap_or(Scalar::F32);
-                let signs = module.add_constant(ty, &[scalar.one(), scalar.float_bits(-1.0)], span);
-                let offset = module.add_expr(ExprKind::Binary(BinaryOp::Multiply, offset, signs), ty, precision, span);
-                ExprKind::Builtin(builtin, module.add_operands(&[interpolant, offset]))
-            }
-            _ => continue,
-        };
-    }
+    use Builtin::{Dfdy, DfdyCoarse, DfdyFine, InterpolateAtOffset};
+    let is_wanted =
+        |node: &Expr| matches!(node.kind, ExprKind::Builtin(Dfdy | DfdyFine | DfdyCoarse | InterpolateAtOffset, _));
+    build::replace_nodes(module, &is_wanted, &mut |call| match call.operands()[..] {
+        [interpolant, offset] => {
+            Some(call.recalled(InterpolateAtOffset, &[interpolant, offset * call.b.constant(offset.ty, &[1.0, -1.0])]))
+        }
+        _ => Some(-call.copy()),
+    });
     if let Some(position) = used(module, BuiltinVar::SamplePosition, Storage::Input) {
         let copy = build::private_copy(module, position, "sample_position");
-        let mut build = Builder::new(module, position);
-        let (one, y) = (build.float(1.0), build.component(copy, 1));
-        let flipped = build.binary(BinaryOp::Subtract, one, y);
-        let statements = vec![build.copy(copy, position), build.store(y, flipped)];
-        run_first(module, statements);
-    }
-}
-
-fn run_first(module: &mut Module, statements: Block) {
-    if let Some(entry) = module.entry {
-        module[entry].body.splice(..0, statements);
-    }
-}
-
-fn before_each_emit(module: &mut Module, statements: &[Stmt]) {
-    for at in 0..module.functions.len() {
-        let mut body = mem::take(&mut module.functions[at].body);
-        let emits = |stmt: &Stmt| {
-            matches!(stmt.kind, StmtKind::Evaluate(call)
-                if matches!(module[call].kind, ExprKind::Builtin(Builtin::EmitVertex | Builtin::EmitStreamVertex, _)))
-        };
-        insert_before(&mut body, &emits, statements);
-        module.functions[at].body = body;
-    }
-}
-
-fn insert_before(block: &mut Block, is_place: &dyn Fn(&Stmt) -> bool, statements: &[Stmt]) {
-    for mut stmt in mem::take(block) {
-        stmt.each_block_mut(&mut |inner| insert_before(inner, is_place, statements));
-        if is_place(&stmt) {
-            block.extend_from_slice(statements);
-        }
-        block.push(stmt);
-    }
-}
-
-/// Builds `float` arithmetic with the precision and the place of a built-in variable.
-struct Builder<'m> {
-    module: &'m mut Module,
-    precision: Precision,
-    span: Span,
-}
-
-impl<'m> Builder<'m> {
-    fn new(module: &'m mut Module, like: VarId) -> Self {
-        let Variable { precision, span, .. } = module[like];
-        Self { module, precision, span }
-    }
-
-    fn expr(&mut self, kind: ExprKind) -> ExprId {
-        self.module.add_expr(kind, Type::FLOAT, self.precision, self.span)
-    }
-
-    fn float(&mut self, value: f64) -> ExprId {
-        self.module.add_constant(Type::FLOAT, &[Scalar::F32.float_bits(value)], self.span)
-    }
-
-    fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-        self.expr(ExprKind::Binary(op, left, right))
-    }
-
-    fn component(&mut self, var: VarId, component: u8) -> ExprId {
-        let vector = self.module.add_var_expr(var, self.span);
-        self.expr(ExprKind::Swizzle(vector, Swizzle::run(component, 1)))
-    }
-
-    fn store(&self, place: ExprId, value: ExprId) -> Stmt {
-        Stmt { kind: StmtKind::Store(place, value), span: self.span }
-    }
-
-    fn copy(&mut self, to: VarId, from: VarId) -> Stmt {
-        let (to, from) = (self.module.add_var_expr(to, self.span), self.module.add_var_expr(from, self.span));
-        self.store(to, from)
+        let prologue = build::block(module, module[position].span, |b| {
+            let y = b.var(copy).at(1);
+            b.var(copy).store(b.var(position));
+            y.store(1.0 - y);
+        });
+        build::run_first(module, prologue);
     }
 }

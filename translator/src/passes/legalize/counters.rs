@@ -5,12 +5,10 @@
 //! uint left = atomicCounterDecrement(hits);                      uint t = atomicAdd(hits, ~0u);  uint left = t - 1u;
 //! ```
 
-use std::mem;
-
 use super::default_block::gather;
 use super::specialize::specialize;
 use crate::base::diagnostic::Report;
-use crate::base::names::Name;
+use crate::ir::build::Term;
 use crate::ir::*;
 use crate::link::{Layout, Origin};
 
@@ -20,17 +18,11 @@ pub fn counters(module: &mut Module, stage: usize, layout: &Layout, report: &mut
         return;
     }
     specialize(module, &|_, ty| ty == Type::AtomicCounter, report);
-    for at in 0..module.functions.len() {
-        let mut body = mem::take(&mut module.functions[at].body);
-        split_decrements(module, &mut body);
-        module.functions[at].body = body;
-    }
+    build::expand_stmts(module, &mut split_decrement);
     for expr in (0..module.exprs.len()).map(ExprId) {
         module[expr].ty = plain(module, module[expr].ty);
     }
-    for expr in (0..module.exprs.len()).map(ExprId) {
-        rewrite_call(module, expr);
-    }
+    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Builtin(..)), &mut on_buffer);
     for buffer in buffers {
         let mut members: Vec<(VarId, u32)> =
             buffer.declared_in(stage).map(|var| (var, module[var].qualifiers.offset.unwrap_or(0))).collect();
@@ -57,35 +49,26 @@ fn plain(module: &mut Module, ty: Type) -> Type {
 }
 
 /// `atomicCounterDecrement` gives the value after the change, and `atomicAdd` the one before.
-fn split_decrements(module: &mut Module, block: &mut Block) {
-    for mut stmt in mem::take(block) {
-        stmt.each_block_mut(&mut |inner| split_decrements(module, inner));
-        if let StmtKind::Declare(_, Some(value)) | StmtKind::Store(_, value) | StmtKind::Return(Some(value)) =
-            &mut stmt.kind
-            && let Expr { kind: ExprKind::Builtin(Builtin::AtomicCounterDecrement, _), precision, span, .. } =
-                module[*value]
-        {
-            let before = module.add_variable(Variable::new(Name::NONE, Type::UINT, precision, Storage::Local, span));
-            block.push(Stmt { kind: StmtKind::Declare(before, Some(*value)), span });
-            let (before, one) = (module.add_var_expr(before, span), module.add_constant(Type::UINT, &[1], span));
-            *value = module.add_expr(ExprKind::Binary(BinaryOp::Subtract, before, one), Type::UINT, precision, span);
-        }
-        block.push(stmt);
+fn split_decrement(module: &mut Module, mut stmt: Stmt, block: &mut Block) {
+    if let StmtKind::Declare(_, Some(value)) | StmtKind::Store(_, value) | StmtKind::Return(Some(value)) =
+        &mut stmt.kind
+        && matches!(module[*value].kind, ExprKind::Builtin(Builtin::AtomicCounterDecrement, _))
+    {
+        *value = build::append(module, module[*value].span, block, |b| (b.of(*value).keep("") - 1).id);
     }
+    block.push(stmt);
 }
 
-fn rewrite_call(module: &mut Module, expr: ExprId) {
-    let Expr { kind: ExprKind::Builtin(builtin, arguments), precision, span, .. } = module[expr] else { return };
-    let addend = match builtin {
-        Builtin::AtomicCounter => return module[expr].kind = module[module[arguments][0]].kind,
-        Builtin::AtomicCounterIncrement => module.add_constant(Type::UINT, &[1], span),
-        Builtin::AtomicCounterDecrement => module.add_constant(Type::UINT, &[u32::MAX.into()], span),
-        Builtin::CounterAtomic(AtomicOp::Subtract) => {
-            module.add_expr(ExprKind::Unary(UnaryOp::Negate, module[arguments][1]), Type::UINT, precision, span)
-        }
-        Builtin::CounterAtomic(op) => return module[expr].kind = ExprKind::Builtin(Builtin::Atomic(op), arguments),
-        _ => return,
+fn on_buffer(call: Term<'_>) -> Option<Term<'_>> {
+    let ExprKind::Builtin(builtin, _) = call.kind else { return None };
+    let arguments = call.operands();
+    let (op, operands) = match builtin {
+        Builtin::AtomicCounter => return Some(arguments[0]),
+        Builtin::AtomicCounterIncrement => (AtomicOp::Add, vec![call.like(1)]),
+        Builtin::AtomicCounterDecrement => (AtomicOp::Add, vec![call.like(u32::MAX)]),
+        Builtin::CounterAtomic(AtomicOp::Subtract) => (AtomicOp::Add, vec![-arguments[1]]),
+        Builtin::CounterAtomic(op) => (op, arguments[1..].to_vec()),
+        _ => return None,
     };
-    let arguments = module.add_operands(&[module[arguments][0], addend]);
-    module[expr].kind = ExprKind::Builtin(Builtin::Atomic(AtomicOp::Add), arguments);
+    Some(arguments[0].apply(Builtin::Atomic(op), &operands))
 }

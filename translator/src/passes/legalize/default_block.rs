@@ -7,9 +7,7 @@
 //! A stage's block has only the members that the stage declares, at the offsets that they have in the whole program.
 
 use crate::base::names::Name;
-use crate::ir::{
-    ExprId, ExprKind, Member, Module, Packing, Precision, Qualifiers, Storage, StructType, Type, VarId, Variable,
-};
+use crate::ir::*;
 use crate::link::{Layout, Origin, Resource};
 
 /// The loose uniforms hold nothing opaque any more.
@@ -23,13 +21,8 @@ pub fn default_block(module: &mut Module, stage: usize, layout: &Layout) {
             members.push((declaration.var, offset));
         }
     }
-    gather(
-        module,
-        block,
-        Storage::Uniform,
-        Qualifiers { packing: Some(Packing::Std140), ..Qualifiers::NONE },
-        &members,
-    );
+    let qualifiers = Qualifiers { packing: Some(Packing::Std140), ..Qualifiers::NONE };
+    gather(module, block, Storage::Uniform, qualifiers, &members);
 }
 
 /// Makes globals the members, at these offsets, of a new block without an instance name.
@@ -41,7 +34,8 @@ pub(super) fn gather(
     globals: &[(VarId, u32)],
 ) {
     let Some(&(first, _)) = globals.first() else { return };
-    let (mut members, mut positions) = (Vec::new(), vec![None; module.variables.len() as usize]);
+    let mut members = Vec::new();
+    let mut positions = vec![None; module.variables.len() as usize];
     for &(var, offset) in globals {
         let Variable { name, ty, precision, span, .. } = module[var];
         positions[var.0 as usize] = Some(members.len() as u32);
@@ -50,7 +44,8 @@ pub(super) fn gather(
     }
     module.globals.retain(|var| positions[var.0 as usize].is_none());
 
-    let (name, span) = (module.names.intern(&resource.name), module[first].span);
+    let name = module.names.intern(&resource.name);
+    let span = module[first].span;
     let ty = Type::Struct(module.add_struct(StructType { name, members, is_block: true, span }));
     let referenced = globals.iter().any(|&(var, _)| module[var].referenced);
     let mut block =

@@ -25,6 +25,16 @@ pub fn drop_other_colors(module: &mut Module) {
     }
 }
 
+/// Makes `gl_FragColor` and `gl_FragData` plain outputs at location 0.
+pub fn locate_colors(module: &mut Module) {
+    for builtin in [BuiltinVar::FragColor, BuiltinVar::FragData] {
+        if let Some(var) = build::find_builtin(module, builtin, Storage::Output) {
+            module[var].qualifiers.builtin = None;
+            module[var].qualifiers.location.get_or_insert(0);
+        }
+    }
+}
+
 /// Copies `gl_FragColor` to an output for each of the other draw buffers.
 pub fn broadcast_color(module: &mut Module) {
     let Some(count) = module.modes.color_buffers else { return };
@@ -37,12 +47,6 @@ pub fn broadcast_color(module: &mut Module) {
         ..module[color]
     };
     let others = module.add_global(others);
-    let others = module.add_var_expr(others, span);
-    let color = module.add_var_expr(color, span);
-    let copy = |position| {
-        let other = build::part(module, others, position);
-        build::store(module, other, color)
-    };
-    let copies = (0..count - 1).map(copy).collect();
+    let copies = build::block(module, span, |b| (0..count - 1).for_each(|at| b.var(others).at(at).store(b.var(color))));
     build::run_last(module, copies);
 }

@@ -1,28 +1,35 @@
 //! Cuts `gl_FragData` down to the elements that the shader names, so that it has no outputs that it never writes.
 
-use crate::ir::{BuiltinVar, ExprId, ExprKind, Length, Module, Type};
+use std::collections::BTreeSet;
+
+use crate::ir::*;
 
 pub fn trim_frag_data(module: &mut Module) {
-    for at in 0..module.globals.len() {
-        let var = module.globals[at];
-        let (Some(BuiltinVar::FragData), Type::Array(array)) = (module[var].qualifiers.builtin, module[var].ty) else {
-            continue;
-        };
-        let is_array = |expr: ExprId| module[expr].kind == ExprKind::Var(var);
-        let uses: Vec<ExprId> = (0..module.exprs.len()).map(ExprId).filter(|&expr| is_array(expr)).collect();
-        let (mut count, mut is_indexed) = (Some(1), vec![false; module.exprs.len() as usize]);
-        for node in module.exprs.as_slice() {
-            if let ExprKind::Index(base, index) = node.kind
-                && is_array(base)
-            {
-                is_indexed[base.0 as usize] = true;
-                count = count.zip(module.constant_integer(index)).map(|(count, index)| count.max(index as u32 + 1));
-            }
-        }
-        if let Some(count) = count.filter(|_| uses.iter().all(|expr| is_indexed[expr.0 as usize])) {
-            let ty = module.array(module[array].element, Length::Fixed(count));
-            module[var].ty = ty;
-            uses.into_iter().for_each(|expr| module[expr].ty = ty);
+    let Some(var) = build::find_builtin(module, BuiltinVar::FragData, Storage::Output) else { return };
+    let Some(element) = module.element(module[var].ty) else { return };
+    let Some(indices) = constant_indices(module, var) else { return };
+    let ty = module.array(element, Length::Fixed(indices.last().map_or(1, |last| last + 1)));
+    module[var].ty = ty;
+    for expr in (0..module.exprs.len()).map(ExprId) {
+        if module[expr].kind == ExprKind::Var(var) {
+            module[expr].ty = ty;
         }
     }
+}
+
+/// The elements of an array that any node names, in order, unless one takes it whole or by a dynamic index.
+pub fn constant_indices(module: &Module, var: VarId) -> Option<Vec<u32>> {
+    let nodes = module.exprs.as_slice();
+    let mut is_indexed = vec![false; nodes.len()];
+    let mut indices = BTreeSet::new();
+    for node in nodes {
+        if let ExprKind::Index(base, index) = node.kind
+            && module[base].kind == ExprKind::Var(var)
+        {
+            is_indexed[base.0 as usize] = true;
+            indices.insert(module.constant_integer(index)? as u32);
+        }
+    }
+    let is_whole = |(node, is_indexed): (&Expr, bool)| node.kind == ExprKind::Var(var) && !is_indexed;
+    (!nodes.iter().zip(is_indexed).any(is_whole)).then(|| indices.into_iter().collect())
 }

@@ -7,7 +7,8 @@
 use std::collections::HashMap;
 
 use crate::base::diagnostic::{Code, Report};
-use crate::ir::{ExprId, ExprKind, Module, Storage, StructType, Swizzle, Type, VarId, build};
+use crate::ir::build::Term;
+use crate::ir::{ExprId, ExprKind, Module, Storage, StructType, Type, VarId, build};
 use crate::link::{Interface, Part, location_count, vertex_type};
 
 /// `modules` are linked, so every varying has its location.
@@ -71,7 +72,7 @@ fn widen(module: &mut Module, var: VarId, outputs: &Interface, report: &mut Repo
         module[id] = match module.innermost(node.ty) {
             Type::Struct(block) if module[block].is_block => module[link],
             _ => {
-                let value = narrowed(module, link, node.ty);
+                let value = build::rewrite(module, link, |wide| narrowed(wide, node.ty));
                 module[value]
             }
         };
@@ -111,24 +112,10 @@ fn widened(module: &mut Module, ty: Type, (location, component): (u32, Option<u3
 }
 
 /// The part of `wide` that is of the type `ty`.
-fn narrowed(module: &mut Module, wide: ExprId, ty: Type) -> ExprId {
-    let node = module[wide];
-    let kind = match ty {
-        _ if node.ty == ty => return wide,
-        Type::Scalar(_) | Type::Vector(..) => ExprKind::Swizzle(wide, Swizzle::run(0, ty.components())),
-        _ => {
-            let count = build::part_count(module, ty);
-            let part = |position: u32| {
-                let narrow = match ty {
-                    Type::Struct(id) => module[id].members[position as usize].ty,
-                    _ => module.element(ty).unwrap_or(ty),
-                };
-                let wide = build::part(module, wide, position);
-                narrowed(module, wide, narrow)
-            };
-            let parts: Vec<ExprId> = (0..count).map(part).collect();
-            ExprKind::Construct(module.add_operands(&parts))
-        }
-    };
-    module.add_expr(kind, ty, node.precision, node.span)
+fn narrowed(wide: Term<'_>, ty: Type) -> Term<'_> {
+    if wide.ty == ty || matches!(ty, Type::Scalar(_) | Type::Vector(..)) {
+        return wide.components(0, ty.components());
+    }
+    let types = build::part_types(&wide.b.module(), ty);
+    wide.b.construct(ty, &(0..).zip(types).map(|(at, ty)| narrowed(wide.at(at), ty)).collect::<Vec<_>>())
 }

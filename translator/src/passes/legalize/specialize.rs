@@ -18,12 +18,8 @@ use std::mem;
 
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
-use crate::base::names::Name;
-use crate::base::source::Span;
-use crate::ir::{
-    Block, Direction, Expr, ExprId, ExprKind, FuncId, Function, Module, Operands, StmtKind, Storage, Type, VarId,
-    Variable,
-};
+use crate::ir::build::Term;
+use crate::ir::*;
 
 /// The nodes that copies may add, beyond a few times those that the module has.
 const GROWTH: usize = 1 << 18;
@@ -38,10 +34,8 @@ pub fn specialize(module: &mut Module, wanted: &dyn Fn(&Module, Type) -> bool, r
         return;
     }
     let usage = Usage::of(module);
-    let mut is_template = vec![false; module.functions.len()];
-    for (at, function) in module.functions.iter().enumerate() {
-        is_template[at] = function.parameters.iter().any(|parameter| removed[parameter.0 as usize]);
-    }
+    let has_removed = |function: &Function| function.parameters.iter().any(|parameter| removed[parameter.0 as usize]);
+    let is_template = module.functions.iter().map(has_removed).collect();
     let nodes = module.exprs.len() as usize;
     let mut pass = Pass {
         report,
@@ -71,8 +65,10 @@ pub fn specialize(module: &mut Module, wanted: &dyn Fn(&Module, Type) -> bool, r
         pass.write(module, copy);
     }
     for (function, _) in module.functions.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
-        (function.parameters, function.body) = (Vec::new(), Vec::new());
+        function.parameters.clear();
+        function.body.clear();
     }
+    module.helpers.retain(|helper| !module.functions[helper.0 as usize].body.is_empty());
 }
 
 /// By variable, whether it is a parameter to remove. The list is empty if none is.
@@ -88,7 +84,8 @@ fn removed_parameters(module: &Module, wanted: &dyn Fn(&Module, Type) -> bool) -
             _ => wanted(module, ty),
         }
     }
-    let (mut removed, mut known) = (Vec::new(), vec![None; module.structs.len()]);
+    let mut removed = Vec::new();
+    let mut known = vec![None; module.structs.len()];
     for function in &module.functions {
         for &parameter in &function.parameters {
             if holds(module, module[parameter].ty, wanted, &mut known) {
@@ -217,7 +214,8 @@ impl Pass<'_> {
     }
 
     fn call(&mut self, module: &mut Module, template: FuncId, arguments: Operands) -> ExprKind {
-        let (mut steps, mut passed) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut passed = Vec::new();
         for (parameter, &argument) in module[template].parameters.iter().zip(&module[arguments]) {
             if self.removed[parameter.0 as usize] {
                 self.describe(module, argument, &mut steps, &mut passed);
@@ -263,12 +261,12 @@ impl Pass<'_> {
 
     /// Adds the copy of `template` for a call with these arguments.
     fn declare(&mut self, module: &mut Module, template: FuncId, arguments: Operands) -> FuncId {
-        let (mut parameters, mut replacements) = (Vec::new(), Vec::new());
-        for at in 0..arguments.len {
-            let parameter = module[template].parameters[at as usize];
+        let mut parameters = Vec::new();
+        let mut replacements = Vec::new();
+        for (parameter, argument) in module[template].parameters.clone().into_iter().zip(module[arguments].to_vec()) {
             replacements.push(if self.removed[parameter.0 as usize] {
-                let (argument, span) = (module.operands[arguments.start + at], module[parameter].span);
-                Replacement::Place(inner_place(module, argument, span, &mut parameters))
+                let span = module[parameter].span;
+                Replacement::Place(build::expr(module, span, |b| inner_place(b.of(argument), &mut parameters)))
             } else {
                 let copy = module.add_variable(module[parameter]);
                 parameters.push(copy);
@@ -290,34 +288,26 @@ fn fixed_index(module: &Module, index: ExprId) -> Option<Step> {
 }
 
 /// `place` as the callee names it, with a new parameter for each dynamic index.
-fn inner_place(module: &mut Module, place: ExprId, span: Span, parameters: &mut Vec<VarId>) -> ExprId {
-    let node = module[place];
-    let kind = match node.kind {
-        ExprKind::Field(base, member) => ExprKind::Field(inner_place(module, base, span, parameters), member),
-        ExprKind::Index(base, index) => {
-            let base = inner_place(module, base, span, parameters);
-            let Expr { ty, precision, .. } = module[index];
-            // A named constant may be local to the caller.
-            let index = match (module.constant(index), fixed_index(module, index)) {
-                (Some(value), _) => module.add_expr(ExprKind::Const(value), ty, precision, span),
-                (None, Some(_)) => index,
-                (None, None) => {
-                    let variable = Variable::new(Name::NONE, ty, precision, Storage::Parameter(Direction::In), span);
-                    let parameter = module.add_variable(Variable { referenced: true, ..variable });
-                    parameters.push(parameter);
-                    let named = module.add_var_expr(parameter, span);
-                    match module[index].kind {
-                        ExprKind::Builtin(mark, _) if module[index].is_nonuniform() => {
-                            let kind = ExprKind::Builtin(mark, module.add_operands(&[named]));
-                            module.add_expr(kind, ty, precision, span)
-                        }
-                        _ => named,
-                    }
-                }
-            };
-            ExprKind::Index(base, index)
-        }
-        kind => kind,
-    };
-    module.add_expr(kind, node.ty, node.precision, span)
+fn inner_place<'b>(place: Term<'b>, parameters: &mut Vec<VarId>) -> Term<'b> {
+    let b = place.b;
+    match place.kind {
+        ExprKind::Field(base, member) => inner_place(b.of(base), parameters).at(member),
+        ExprKind::Index(base, index) => inner_place(b.of(base), parameters).index(inner_index(b.of(index), parameters)),
+        _ => place.copy(),
+    }
+}
+
+fn inner_index<'b>(index: Term<'b>, parameters: &mut Vec<VarId>) -> Term<'b> {
+    let Term { b, id, ty, precision, .. } = index;
+    // A named constant may be local to the caller.
+    let constant = b.module().constant(id);
+    if let Some(value) = constant {
+        return b.node(ExprKind::Const(value), ty, precision);
+    } else if fixed_index(&b.module(), id).is_some() {
+        return index;
+    }
+    let parameter = b.variable("", ty, precision, Storage::Parameter(Direction::In));
+    parameters.push(parameter);
+    let is_nonuniform = b.module()[id].is_nonuniform();
+    if is_nonuniform { b.var(parameter).apply(Builtin::Optional(Optional::NonUniform), &[]) } else { b.var(parameter) }
 }

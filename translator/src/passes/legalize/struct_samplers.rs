@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use super::specialize::specialize;
 use crate::base::diagnostic::Report;
-use crate::ir::{Expr, ExprId, ExprKind, Module, Storage, Type, VarId, Variable};
+use crate::ir::*;
 use crate::link::{DataTypes, Layout, Origin, holds_data, holds_opaque, member_type};
 
 pub fn struct_samplers(module: &mut Module, stage: usize, layout: &Layout, report: &mut Report) {
@@ -26,7 +26,8 @@ pub fn struct_samplers(module: &mut Module, stage: usize, layout: &Layout, repor
             levels.iter().rev().fold(module.innermost(member.ty), |element, level| module.array(element, level.length));
         let name = module.names.intern(&resource.name.replace('.', "_"));
         let mut variable = Variable::new(name, ty, member.precision, Storage::Uniform, module[root].span);
-        (variable.qualifiers, variable.referenced) = (member.qualifiers, module[root].referenced);
+        variable.qualifiers = member.qualifiers;
+        variable.referenced = module[root].referenced;
         resource.number(&mut variable);
         extracted.insert((root, path), module.add_global(variable));
         roots.push(root);
@@ -69,27 +70,18 @@ pub fn struct_samplers(module: &mut Module, stage: usize, layout: &Layout, repor
 
 /// Makes an opaque member name its own global, with the indices that led to it.
 fn redirect(module: &mut Module, place: ExprId, extracted: &HashMap<(VarId, &[u32]), VarId>) {
-    let (mut path, mut indices, mut link) = (Vec::new(), Vec::new(), place);
-    let root = loop {
-        link = match module[link].kind {
-            ExprKind::Field(base, member) => {
-                path.insert(0, member);
-                base
-            }
-            ExprKind::Index(base, index) => {
-                indices.insert(0, index);
-                base
-            }
-            ExprKind::Var(root) => break root,
-            _ => return,
-        };
-    };
-    let Some(&global) = extracted.get(&(root, &path[..])) else { return };
-    let Expr { precision, span, .. } = module[place];
-    let mut element = module.add_var_expr(global, span);
-    for index in indices {
-        let ty = module.element(module[element].ty).unwrap_or(Type::Error);
-        element = module.add_expr(ExprKind::Index(element, index), ty, precision, span);
+    let mut path = Vec::new();
+    let mut link = place;
+    while let kind @ (ExprKind::Field(base, _) | ExprKind::Index(base, _)) = module[link].kind {
+        if let ExprKind::Field(_, member) = kind {
+            path.insert(0, member);
+        }
+        link = base;
     }
-    module[place].kind = module[element].kind;
+    if let ExprKind::Var(root) = module[link].kind
+        && let Some(&global) = extracted.get(&(root, &path[..]))
+    {
+        let element = build::rewrite(module, place, |place| place.indexing(global));
+        module[place].kind = module[element].kind;
+    }
 }

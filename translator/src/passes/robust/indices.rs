@@ -39,10 +39,10 @@ pub fn clamp_indices(module: &mut Module) {
 
 fn clamped(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
     const MARK: Builtin = Builtin::Optional(Optional::NonUniform);
-    let Expr { kind, ty, precision, span } = module[index];
+    let kind = module[index].kind;
     if let ExprKind::Builtin(MARK, only) = kind {
         let inner = clamped(module, base, module[only][0])?;
-        return Some(build::builtin(module, MARK, &[inner]));
+        return Some(build::rewrite(module, inner, |inner| inner.apply(MARK, &[])));
     }
     // It is in range, and an output must be indexed with exactly this.
     if module.stage == Stage::TessControl
@@ -52,50 +52,38 @@ fn clamped(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
     {
         return None;
     }
-    let last = last_index(module, base, index)?;
+    let length = checked_length(module, base, index)?;
+    let scalar = module[index].ty.scalar()?;
     // The narrow types may not hold the last index.
-    let scalar = ty.scalar()?;
-    let wide = if scalar.bytes() < 4 { Type::INT } else { ty };
+    let wide = if scalar.bytes() < 4 { Scalar::I32 } else { scalar };
     // Before true integers there is no `clamp` of them, and WebGL 1 takes no function of ours in an index.
-    let through = if module.facts.lacks_true_integers { Type::FLOAT } else { wide };
-    let index = build::convert(module, index, through);
-    let last = match module.constant_integer(last) {
-        Some(last) => build::number(module, last as i64, index),
-        None => build::convert(module, last, through),
-    };
-    let clamped = if scalar.is_signed() || scalar.bytes() < 4 {
-        let zero = build::number(module, 0, index);
-        build::builtin(module, Builtin::Clamp, &[index, zero, last])
-    } else {
-        build::builtin(module, Builtin::Min, &[index, last])
-    };
-    module[clamped] = Expr { precision: precision.max(module[last].precision), span, ..module[clamped] };
-    Some(build::convert(module, clamped, wide))
+    let through = if module.facts.lacks_true_integers { Scalar::F32 } else { wide };
+    let precision = if module.facts.has_precisions { Precision::High } else { Precision::None };
+    Some(build::rewrite(module, index, |index| {
+        let b = index.b;
+        let index = index.to(through);
+        let last = match length {
+            Length::Fixed(count) => index.like(count - 1),
+            Length::Specialized(..) => (b.length(length) - 1).max(0).to(through),
+            Length::Runtime => (b.node(ExprKind::ArrayLength(base), Type::INT, precision) - 1).max(0).to(through),
+        };
+        if wide.is_signed() { index.clamp(0, last).to(wide) } else { index.min(last).to(wide) }
+    }))
 }
 
-/// The highest index of `base`, as an `int`. There is none where the index needs no check or the length is unknown.
-fn last_index(module: &mut Module, base: ExprId, index: ExprId) -> Option<ExprId> {
-    let (span, known) = (module[index].span, module.constant_integer(index));
-    let precision = if module.facts.has_precisions { Precision::High } else { Precision::None };
+/// The length of `base`, unless the index needs no check or the length is unknown.
+fn checked_length(module: &Module, base: ExprId, index: ExprId) -> Option<Length> {
     let length = match module[base].ty {
         Type::Array(id) => module[id].length,
         Type::Vector(_, count) | Type::Matrix(_, count, _) => Length::Fixed(count.into()),
         _ => return None,
     };
-    let length = match length {
-        _ if known == Some(0) => return None,
-        Length::Fixed(count) => return known.is_none().then(|| build::int(module, count - 1, span)),
-        Length::Specialized(var, _) => {
-            let length = module.add_var_expr(var, span);
-            build::convert(module, length, Type::INT)
-        }
-        Length::Runtime => {
+    match (length, module.constant_integer(index)) {
+        (_, Some(0)) | (Length::Fixed(_), Some(_)) => None,
+        (Length::Runtime, _) => {
             let is_bound = module.root(base).is_some_and(|var| module.globals.contains(&var));
-            (is_bound && matches!(module[base].kind, ExprKind::Field(..))).then_some(())?;
-            module.add_expr(ExprKind::ArrayLength(base), Type::INT, precision, span)
+            (is_bound && matches!(module[base].kind, ExprKind::Field(..))).then_some(length)
         }
-    };
-    let [zero, one] = [0, 1].map(|value| build::int(module, value, span));
-    let last = build::binary(module, BinaryOp::Subtract, length, one);
-    Some(build::builtin(module, Builtin::Max, &[last, zero]))
+        _ => Some(length),
+    }
 }

@@ -5,18 +5,19 @@
 //! while (c) { ... }     uint rounds = 0u;  while (c) { rounds = rounds + 1u;  if (rounds == 0u) break;  ... }
 //! ```
 
-use crate::ir::{BinaryOp, Module, Stmt, StmtKind, Type, build};
+use crate::ir::{Module, StmtKind, Type, build};
 
 pub fn bound_loops(module: &mut Module) {
     build::expand_stmts(module, &mut |module, mut stmt, block| {
         if let StmtKind::Loop(repeat) = &mut stmt.kind {
-            let span = stmt.span;
-            let [zero, one] = [0, 1].map(|value| module.add_constant(Type::UINT, &[value], span));
-            let rounds = build::declare(module, "rounds", zero, Some(zero), block);
-            let next = build::binary(module, BinaryOp::Add, rounds, one);
-            let is_over = build::binary(module, BinaryOp::Equal, rounds, zero);
-            let leave = build::when(is_over, vec![Stmt { kind: StmtKind::Break, span }], Vec::new(), span);
-            repeat.body.splice(..0, [build::store(module, rounds, next), leave]);
+            let count = build::append(module, stmt.span, block, |b| {
+                let rounds = b.bits(Type::UINT, &[0]).keep("rounds");
+                b.block(|| {
+                    rounds.store(rounds + 1);
+                    b.when(rounds.equal(0), || b.push(StmtKind::Break));
+                })
+            });
+            repeat.body.splice(..0, count);
         }
         block.push(stmt);
     });

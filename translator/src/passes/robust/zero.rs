@@ -9,7 +9,7 @@ use shadebake_types::Stage;
 use crate::analysis::Usage;
 use crate::base::names::Name;
 use crate::ir::*;
-use crate::passes::zero::{declare, each_element, zero};
+use crate::passes::zero::{declare, zero, zero_elements, zero_position};
 
 pub fn locals(module: &mut Module) {
     build::expand_stmts(module, &mut |module, stmt, block| match stmt.kind {
@@ -47,50 +47,29 @@ pub fn outputs(module: &mut Module) {
 }
 
 pub fn position(module: &mut Module) {
-    if !matches!(module.stage, Stage::Vertex | Stage::TessEval | Stage::Geometry) {
-        return;
+    if matches!(module.stage, Stage::Vertex | Stage::TessEval | Stage::Geometry) {
+        zero_position(module);
     }
-    let var = build::find_builtin(module, BuiltinVar::Position, Storage::Output).unwrap_or_else(|| {
-        let (name, ty) = (module.names.intern("gl_Position"), Type::Vector(Scalar::F32, 4));
-        let qualifiers = Qualifiers { builtin: Some(BuiltinVar::Position), ..Qualifiers::NONE };
-        module.add_global(Variable {
-            qualifiers,
-            ..Variable::new(name, ty, Precision::High, Storage::Output, module.span)
-        })
-    });
-    let prologue = zeroed(module, vec![var]);
-    build::run_first(module, prologue);
 }
 
 /// The invocations share the elements of each array among them, and then wait for each other.
 pub fn shared(module: &mut Module) {
-    let (variables, span) = (used(module, Storage::Shared), module.span);
+    let variables = used(module, Storage::Shared);
     let Some(sides) = module.modes.local_size.filter(|_| !variables.is_empty()) else { return };
-    let index =
-        build::builtin_input(module, BuiltinVar::LocalInvocationIndex, "gl_LocalInvocationIndex", Type::UINT, span);
-    let first = build::to_int(module, index);
     let constants = module.modes.local_size_constants;
     let fixed = sides.into_iter().zip(constants).filter(|(_, constant)| constant.is_none()).map(|(side, _)| side);
-    let mut step = build::int(module, fixed.product(), span);
-    for constant in constants.into_iter().flatten() {
-        let side = module.add_var_expr(constant, span);
-        let side = build::to_int(module, side);
-        step = build::binary(module, BinaryOp::Multiply, step, side);
-    }
-    let (mut prologue, mut alone) = (Vec::new(), Vec::new());
-    for var in variables {
-        let place = module.add_var_expr(var, module[var].span);
-        match module[var].ty {
-            Type::Array(_) => each_element(module, place, first, step, &mut prologue),
-            _ => zero(module, place, &mut alone),
+    let prologue = build::block(module, module.span, |b| {
+        let first = b.input(BuiltinVar::LocalInvocationIndex, "gl_LocalInvocationIndex", Type::UINT).to(Scalar::I32);
+        let sides = constants.into_iter().flatten().map(|constant| b.var(constant).to(Scalar::I32));
+        let step = sides.fold(b.int(fixed.product()), |step, side| step * side);
+        let (arrays, others): (Vec<_>, Vec<_>) =
+            variables.into_iter().map(|var| b.var(var)).partition(|place| matches!(place.ty, Type::Array(_)));
+        arrays.into_iter().for_each(|array| zero_elements(array, first, step));
+        if !others.is_empty() {
+            b.when(first.equal(0), || others.into_iter().for_each(zero));
         }
-    }
-    if !alone.is_empty() {
-        let zero = build::int(module, 0, span);
-        prologue.push(build::when(build::binary(module, BinaryOp::Equal, first, zero), alone, Vec::new(), span));
-    }
-    let barrier = ExprKind::Builtin(Builtin::Barrier, module.add_operands(&[]));
-    prologue.push(Stmt { kind: StmtKind::Evaluate(module.add_expr(barrier, Type::Void, Precision::None, span)), span });
+        b.builtin(Builtin::Barrier, &[], Type::Void).run();
+    });
     build::run_first(module, prologue);
 }
 
@@ -104,9 +83,7 @@ fn used(module: &Module, storage: Storage) -> Vec<VarId> {
 fn zeroed(module: &mut Module, variables: Vec<VarId>) -> Block {
     let mut block = Vec::new();
     for var in variables {
-        (module[var].referenced, module[var].assigned) = (true, true);
-        let place = module.add_var_expr(var, module[var].span);
-        zero(module, place, &mut block);
+        build::append(module, module[var].span, &mut block, |b| zero(b.written(var)));
     }
     block
 }

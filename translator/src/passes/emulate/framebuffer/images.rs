@@ -7,8 +7,8 @@
 //!
 //! The extension forbids `discard` and a return from `main`, so every invocation reaches the stores.
 
+use super::flat_image;
 use super::planes::LAST_PLANE;
-use super::term::Writer;
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
@@ -27,37 +27,30 @@ pub fn planes_to_images(module: &mut Module, report: &mut Report) {
     module.modes.early_fragment_tests = true;
 
     // The initializer keeps `robust` from zeroing what `address_planes` stores.
-    let (name, ty) = (module.names.intern("pixel"), Type::Vector(Scalar::I32, 2));
+    let name = module.names.intern("pixel");
+    let ty = Type::Vector(Scalar::I32, 2);
     let init = Some(module.add_constant(ty, &[0, 0], span));
     let pixel =
         module.add_global(Variable { init, ..Variable::new(name, ty, Precision::High, Storage::Private, span) });
     module.modes.plane_pixel = Some(pixel);
 
-    let (usage, stored, mut used) = (Usage::of(module), stored(module), Vec::new());
-    for (value, format) in planes {
-        let image = split(module, value, format);
-        used.extend(usage.uses(value).then_some((value, image)));
-    }
-    let writer = Writer::new(module, span);
-    let run =
-        |builtin, arguments: &[_]| writer.push(StmtKind::Evaluate(writer.call(builtin, arguments, Type::Void).id));
-    let prologue = writer.block(|| {
-        run(Builtin::BeginInterlock, &[]);
-        for &(value, image) in &used {
-            let (value, address) = (writer.var(value), [writer.var(image), writer.var(pixel)]);
-            let texel = Type::Vector(value.ty.scalar().unwrap_or(Scalar::F32), 4);
-            value.store(writer.call(Builtin::ImageLoad, &address, texel).part(0, value.ty.components()));
+    let usage = Usage::of(module);
+    let stored = stored(module);
+    let mut images: Vec<_> = planes.into_iter().map(|(value, format)| (value, split(module, value, format))).collect();
+    images.retain(|&(value, _)| usage.uses(value));
+    let prologue = build::block(module, span, |b| {
+        b.builtin(Builtin::BeginInterlock, &[], Type::Void).run();
+        for &(value, image) in &images {
+            let value = b.var(value);
+            let texel = b.builtin(Builtin::ImageLoad, &[b.var(image), b.var(pixel)], value.splat(4).ty);
+            value.store(texel.components(0, value.ty.components()));
         }
     });
-    let epilogue = writer.block(|| {
-        for &(value, image) in used.iter().filter(|(value, _)| stored.contains(value)) {
-            let mut texel = writer.var(value);
-            if let Type::Scalar(scalar) = texel.ty {
-                texel = writer.node(ExprKind::Splat(texel.id), Type::Vector(scalar, 4));
-            }
-            run(Builtin::ImageStore, &[writer.var(image), writer.var(pixel), texel]);
+    let epilogue = build::block(module, span, |b| {
+        for &(value, image) in images.iter().filter(|(value, _)| stored.contains(value)) {
+            b.builtin(Builtin::ImageStore, &[b.var(image), b.var(pixel), b.var(value).splat(4)], Type::Void).run();
         }
-        run(Builtin::EndInterlock, &[]);
+        b.builtin(Builtin::EndInterlock, &[], Type::Void).run();
     });
     build::run_first(module, prologue);
     build::run_last(module, epilogue);
@@ -66,11 +59,10 @@ pub fn planes_to_images(module: &mut Module, report: &mut Report) {
 /// Finds the fragment's texel. This follows `clip_space`, so that the images lie as the attachments do.
 pub fn address_planes(module: &mut Module) {
     let Some(pixel) = module.modes.plane_pixel else { return };
-    let span = module[pixel].span;
-    let coord = build::builtin_input(module, BuiltinVar::FragCoord, "gl_FragCoord", Type::Vector(Scalar::F32, 4), span);
-    let writer = Writer::new(module, span);
-    let (pixel, coord) = (writer.var(pixel), writer.of(coord).part(0, 2));
-    let prologue = writer.block(|| pixel.store(writer.node(ExprKind::Convert(coord.id), pixel.ty)));
+    let prologue = build::block(module, module[pixel].span, |b| {
+        let coord = b.input(BuiltinVar::FragCoord, "gl_FragCoord", Type::Vector(Scalar::F32, 4));
+        b.var(pixel).store(coord.components(0, 2).to(Scalar::I32));
+    });
     build::run_first(module, prologue);
 }
 
@@ -89,8 +81,8 @@ fn stored(module: &Module) -> Vec<VarId> {
 
 /// Makes a plane a plain global, and gives the image that takes its name and its binding.
 fn split(module: &mut Module, plane: VarId, format: Format) -> VarId {
-    let (own, kind, scalar) = (module[plane], ImageKind::Storage, format.scalar());
-    let ty = Type::Image(ImageType { kind, dim: Dim::D2, scalar, arrayed: false, multisampled: false, shadow: false });
+    let own = module[plane];
+    let ty = flat_image(ImageKind::Storage, format.scalar());
     let qualifiers = Qualifiers {
         binding: own.qualifiers.location.map(|location| LAST_PLANE - location),
         format: Some(format),

@@ -10,7 +10,6 @@
 mod blend;
 mod images;
 mod planes;
-mod term;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,9 +18,10 @@ use shadebake_types::Stage;
 
 pub use self::images::{address_planes, planes_to_images};
 pub use self::planes::planes_to_outputs;
-use self::term::{Term, Writer};
 use crate::base::diagnostic::{Code, Report};
+use crate::ir::build::{Builder, Term};
 use crate::ir::*;
+use crate::passes::legalize::frag_data::constant_indices;
 
 /// What was added to a fragment shader.
 pub struct Emulation {
@@ -43,38 +43,40 @@ impl Emulation {
         let free_id = build::free_constant_id(modules);
 
         let module = modules.last_mut()?;
-        let (main, known, first) = (module.entry?, module.globals.len(), module.exprs.len());
+        let main = module.entry?;
+        let known = module.globals.len();
+        let first = module.exprs.len();
         let (fetched, blended) = outputs(module, report);
         let last_data = last_frag_data(module).map(|(var, elements)| (var, module[var], elements));
-        let (span, supported) = (module[main].span, module.modes.blend_support);
-        module.add_constant(Type::BOOL, &[0], span);
+        let supported = module.modes.blend_support;
+        module.add_constant(Type::BOOL, &[0], module.span);
         let blended = blended.map(|output| {
             let equation = build::spec_constant(module, "shadebake_blend_equation", Type::UINT, 0, free_id);
             (output, equation, build::spec_constant(module, "shadebake_blend_clamp", Type::BOOL, 1, free_id + 1))
         });
         if let Some((var, ..)) = last_data {
-            (module[var].storage, module[var].qualifiers) = (Storage::Private, Qualifiers::NONE);
-            module[var].name = module.names.intern("last_frag_data");
+            let name = module.names.intern("last_frag_data");
+            module[var] = Variable { name, storage: Storage::Private, qualifiers: Qualifiers::NONE, ..module[var] };
         }
 
-        let writer = Writer::new(module, span);
-        let mut attachments = Attachments { writer: &writer, loaded: BTreeMap::new() };
-        let body = writer.block(|| {
+        let body = build::block(module, module[main].span, |b| {
+            let mut attachments = Attachments { b, loaded: BTreeMap::new() };
             fetched.into_iter().for_each(|(output, location)| attachments.fill(output, location));
-            for (var, element) in last_data.iter().flat_map(|(var, _, all)| all.iter().map(move |at| (*var, *at))) {
-                writer.var(var).element(element).store(attachments.load(element, Scalar::F32));
+            if let Some((var, _, elements)) = &last_data {
+                elements.iter().for_each(|&at| b.var(*var).at(at).store(attachments.load(at, Scalar::F32)));
             }
-            writer.push(StmtKind::Evaluate(writer.node(ExprKind::Call(main, writer.operands(&[])), Type::Void).id));
+            b.call(main, &[]).run();
             if let Some((output, equation, clamps)) = blended {
-                let (color, last) = (writer.var(output).element(0), attachments.load(0, Scalar::F32));
-                blend::blend(&writer, [color, last, writer.var(equation), writer.var(clamps)], supported);
+                // The equations have full precision, whatever the output has.
+                let color = element(b.var(output), 0).with_precision(Precision::None);
+                blend::blend([color, attachments.load(0, Scalar::F32), b.var(equation), b.var(clamps)], supported);
             }
         });
         module[main].pure = false;
         let outer = Function { body, parameters: Vec::new(), ..module[main] };
         module.entry = Some(module.add_function(outer));
-        let (globals, exprs) = (module.globals[known..].to_vec(), first..module.exprs.len());
-        Some(Self { main, globals, exprs, last_data: last_data.map(|(var, variable, _)| (var, variable)) })
+        let last_data = last_data.map(|(var, variable, _)| (var, variable));
+        Some(Self { main, globals: module.globals[known..].to_vec(), exprs: first..module.exprs.len(), last_data })
     }
 
     /// Runs a pass on the fragment shader's own `main` and variables, so that [`Emulation::undo`] keeps its work.
@@ -102,19 +104,7 @@ impl Emulation {
 pub fn last_frag_data(module: &Module) -> Option<(VarId, Vec<u32>)> {
     let is_it = |&var: &VarId| module[var].qualifiers.builtin == Some(BuiltinVar::LastFragData);
     let var = module.globals.iter().copied().find(is_it)?;
-    let (nodes, mut elements) = (module.exprs.as_slice(), Vec::new());
-    for node in nodes {
-        if let ExprKind::Index(base, index) = node.kind
-            && module[base].kind == ExprKind::Var(var)
-        {
-            elements.extend(module.constant_integer(index).map(|index| index as u32));
-        }
-    }
-    if elements.len() < nodes.iter().filter(|node| node.kind == ExprKind::Var(var)).count() {
-        elements = (0..module.element_count(module[var].ty)).collect();
-    }
-    elements.sort_unstable();
-    elements.dedup();
+    let elements = constant_indices(module, var).unwrap_or_else(|| (0..module.element_count(module[var].ty)).collect());
     Some((var, elements))
 }
 
@@ -126,7 +116,9 @@ fn outputs(module: &Module, report: &mut Report) -> (Vec<(VarId, u32)>, Option<V
         storage == Storage::Output && (qualifiers.builtin.is_none() || is_legacy) && qualifiers.index != Some(1)
     };
     let colours: Vec<VarId> = module.globals.iter().copied().filter(is_colour).collect();
-    let (mut fetched, mut blended, blends) = (Vec::new(), None, module.modes.blend_support != 0);
+    let blends = module.modes.blend_support != 0;
+    let mut fetched = Vec::new();
+    let mut blended = None;
     for &var in colours.iter().filter(|&&var| blends || module[var].qualifiers.fetched) {
         let Variable { name, ty, qualifiers, span, .. } = module[var];
         let is_first = colours.len() == 1 || qualifiers.builtin.is_some();
@@ -145,48 +137,46 @@ fn outputs(module: &Module, report: &mut Report) -> (Vec<(VarId, u32)>, Option<V
     (fetched, blended)
 }
 
-struct Attachments<'w, 'm> {
-    writer: &'w Writer<'m>,
-    /// By location.
-    loaded: BTreeMap<u32, Term<'w, 'm>>,
+/// The element of an array, or the output itself if it is none.
+fn element(output: Term<'_>, index: u32) -> Term<'_> {
+    if matches!(output.ty, Type::Array(_)) { output.at(index) } else { output }
 }
 
-impl<'w, 'm> Attachments<'w, 'm> {
-    fn load(&mut self, location: u32, scalar: Scalar) -> Term<'w, 'm> {
-        let writer = self.writer;
+struct Attachments<'b> {
+    b: Builder<'b>,
+    /// By location.
+    loaded: BTreeMap<u32, Term<'b>>,
+}
+
+impl<'b> Attachments<'b> {
+    fn load(&mut self, location: u32, scalar: Scalar) -> Term<'b> {
+        let b = self.b;
         *self.loaded.entry(location).or_insert_with(|| {
-            let (kind, dim) = (ImageKind::Subpass, Dim::D2);
-            let ty = Type::Image(ImageType { kind, dim, scalar, arrayed: false, multisampled: false, shadow: false });
-            let mut module = writer.module.borrow_mut();
-            let name = module.names.intern(&format!("shadebake_attachment{location}"));
-            let mut input = Variable::new(name, ty, Precision::None, Storage::Uniform, module.span);
-            (input.referenced, input.qualifiers.input_attachment) = (true, Some(location));
-            let input = module.add_global(input);
-            drop(module);
-            writer.call(Builtin::SubpassLoad, &[writer.var(input)], Type::Vector(scalar, 4)).keep("last")
+            let ty = flat_image(ImageKind::Subpass, scalar);
+            let input = b.variable(&format!("shadebake_attachment{location}"), ty, Precision::None, Storage::Uniform);
+            b.module_mut()[input].qualifiers.input_attachment = Some(location);
+            b.builtin(Builtin::SubpassLoad, &[b.var(input)], Type::Vector(scalar, 4)).keep("last")
         })
     }
 
     /// Gives an output the value that its attachments hold.
     fn fill(&mut self, output: VarId, location: u32) {
-        let whole = self.writer.var(output);
-        let (count, first) = {
-            let module = self.writer.module.borrow();
-            (module.element_count(whole.ty), module[output].qualifiers.component.unwrap_or(0) as u8)
-        };
+        let whole = self.b.var(output);
+        let count = self.b.module().element_count(whole.ty);
+        let first = self.b.module()[output].qualifiers.component.unwrap_or(0) as u8;
         for index in 0..count {
-            let (place, location) = (whole.element(index), location.saturating_add(index));
+            let place = element(whole, index);
             let scalar = match place.ty.scalar() {
                 Some(own) if own.is_float() => Scalar::F32,
                 Some(own) if own.is_signed() => Scalar::I32,
                 _ => Scalar::U32,
             };
-            let value = self.load(location, scalar).part(first, place.ty.components());
-            place.store(if value.ty == place.ty {
-                value
-            } else {
-                self.writer.node(ExprKind::Convert(value.id), place.ty)
-            });
+            let texel = self.load(location.saturating_add(index), scalar);
+            place.store(texel.components(first, place.ty.components()).cast_like(place));
         }
     }
+}
+
+fn flat_image(kind: ImageKind, scalar: Scalar) -> Type {
+    Type::Image(ImageType { kind, dim: Dim::D2, scalar, arrayed: false, multisampled: false, shadow: false })
 }

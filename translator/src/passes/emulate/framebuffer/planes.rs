@@ -10,9 +10,7 @@
 
 use shadebake_types::Stage;
 
-use super::term::Writer;
 use crate::base::diagnostic::{Code, Report};
-use crate::base::source::Span;
 use crate::ir::*;
 use crate::passes::legalize::specialize::specialize;
 
@@ -31,8 +29,8 @@ pub fn planes_to_outputs(module: &mut Module, report: &mut Report) {
         return;
     }
     let holds_plane = |&var: &VarId| module.contains(module[var].ty, &is_plane);
-    let (planes, errors): (Vec<VarId>, _) =
-        (module.globals.iter().copied().filter(holds_plane).collect(), report.errors);
+    let planes: Vec<VarId> = module.globals.iter().copied().filter(holds_plane).collect();
+    let errors = report.errors;
     planes.iter().for_each(|&plane| check_plane(module, plane, report));
     check_shader(module, report);
     if report.errors > errors {
@@ -48,17 +46,13 @@ pub fn planes_to_outputs(module: &mut Module, report: &mut Report) {
         else {
             continue;
         };
-        let (location, plane) = (Some(LAST_PLANE - binding), Some(format));
-        let qualifiers = Qualifiers { location, plane, fetched: true, ..Qualifiers::NONE };
+        let location = Some(LAST_PLANE - binding);
+        let qualifiers = Qualifiers { location, plane: Some(format), fetched: true, ..Qualifiers::NONE };
         let ty = Type::vector(format.scalar(), if format.is_atomic() { 1 } else { 4 });
         module[var] =
             Variable { ty, storage: Storage::Output, qualifiers, referenced: true, assigned: true, ..module[var] };
     }
-    for at in 0..module.functions.len() {
-        let mut body = std::mem::take(&mut module.functions[at].body);
-        stores(module, &mut body);
-        module.functions[at].body = body;
-    }
+    build::expand_stmts(module, &mut store);
     loads(module);
 }
 
@@ -81,18 +75,13 @@ fn check_plane(module: &Module, var: VarId, report: &mut Report) {
 
 /// The extension's limits on the rest of the shader, which let any implementation take it.
 fn check_shader(module: &Module, report: &mut Report) {
-    fn jumps(block: &Block, is_main: bool, found: &mut Vec<(Span, &str)>) {
-        for stmt in block {
-            match stmt.kind {
-                StmtKind::Discard => found.push((stmt.span, "`discard`")),
-                StmtKind::Return(_) if is_main => found.push((stmt.span, "return from `main`")),
-                _ => stmt.each_block(&mut |inner| jumps(inner, is_main, found)),
-            }
-        }
-    }
     let mut found = Vec::new();
-    for (function, at) in module.functions.iter().zip(0..) {
-        jumps(&function.body, module.entry == Some(FuncId(at)), &mut found);
+    for (function, id) in module.functions.iter().zip((0..).map(FuncId)) {
+        build::each_stmt(&function.body, &mut |stmt| match stmt.kind {
+            StmtKind::Discard => found.push((stmt.span, "`discard`")),
+            StmtKind::Return(_) if module.entry == Some(id) => found.push((stmt.span, "return from `main`")),
+            _ => {}
+        });
     }
     for variable in module.globals.iter().map(|&var| &module[var]) {
         let what = match (variable.qualifiers.builtin, module.innermost(variable.ty)) {
@@ -118,40 +107,29 @@ fn plane_of(module: &Module, call: ExprId, function: Builtin) -> Option<(VarId, 
 }
 
 /// A value is clamped to the format's range, which an integer attachment does not do itself.
-fn stores(module: &mut Module, block: &mut Block) {
-    for stmt in block {
-        stmt.each_block_mut(&mut |inner| stores(module, inner));
-        let StmtKind::Evaluate(call) = stmt.kind else { continue };
-        let Some((var, format, &[value])) = plane_of(module, call, Builtin::PlaneStore) else { continue };
-        let precision = module[value].precision;
-        let writer = Writer::new(module, stmt.span);
-        let (place, value) = (writer.var(var).id, writer.of(value));
-        let clamped = |low: f64, high: f64| value.apply(Builtin::Clamp, &[value.like(low), value.like(high)]);
-        let value = match format {
-            Format::Rgba8 => clamped(0.0, 1.0).id,
-            Format::Rgba8i => clamped(-128.0, 127.0).id,
-            Format::Rgba8ui => clamped(0.0, 255.0).id,
-            _ => value.part(0, 1).id,
-        };
-        module[value].precision = precision;
-        stmt.kind = StmtKind::Store(place, value);
-    }
+fn store(module: &mut Module, stmt: Stmt, block: &mut Block) {
+    let StmtKind::Evaluate(call) = stmt.kind else { return block.push(stmt) };
+    let Some((var, format, &[value])) = plane_of(module, call, Builtin::PlaneStore) else { return block.push(stmt) };
+    build::append(module, stmt.span, block, |b| {
+        b.var(var).store(match format {
+            Format::Rgba8 => b.of(value).clamp(0, 1),
+            Format::Rgba8i => b.of(value).clamp(-128.0, 127.0),
+            Format::Rgba8ui => b.of(value).clamp(0, 255),
+            _ => b.of(value).at(0),
+        });
+    });
 }
 
 fn loads(module: &mut Module) {
-    let (nodes, nothing) = (0..module.exprs.len(), module.add_constant(Type::BOOL, &[0], module.span));
+    let nothing = module.add_constant(Type::BOOL, &[0], module.span);
     // An operand may come after its call, so all loads are read before any node is cleared.
-    for id in nodes.clone().map(ExprId) {
-        let Some((var, format, _)) = plane_of(module, id, Builtin::PlaneLoad) else { continue };
-        let writer = Writer::new(module, module[id].span);
-        let plane = writer.var(var);
-        let kind = match format.is_atomic() {
-            true => ExprKind::Construct(writer.operands(&[plane, plane.like(0.0), plane.like(0.0), plane.like(1.0)])),
-            false => ExprKind::Var(var),
-        };
-        module[id].kind = kind;
-    }
-    for id in nodes.map(ExprId) {
+    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Builtin(Builtin::PlaneLoad, _)), &mut |call| {
+        let var = plane_of(&call.b.module(), call.id, Builtin::PlaneLoad)?.0;
+        let plane = call.b.var(var);
+        let is_whole = plane.ty == call.ty;
+        Some(if is_whole { plane } else { call.b.vector(&[plane, plane.like(0), plane.like(0), plane.like(1)]) })
+    });
+    for id in (0..nothing.0).map(ExprId) {
         let is_call = matches!(module[id].kind, ExprKind::Builtin(Builtin::PlaneLoad | Builtin::PlaneStore, _));
         if is_call || is_plane(module[id].ty) {
             module[id] = module[nothing];

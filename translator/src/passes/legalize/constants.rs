@@ -1,4 +1,4 @@
-//! Leaves only the constants that WGSL has: finite ones, and specialization constants that are plain scalars.
+//! Leaves only plain constants: finite ones, and specialization constants that are scalars and size nothing.
 //!
 //! ```text
 //! layout(constant_id = 0) const int N = 4;  float a[N];     const int N = 4;  float a[4];
@@ -8,11 +8,13 @@
 
 use std::collections::HashMap;
 
-use super::code::{Builder, map_exprs};
-use crate::analysis::sizing_constants;
+use crate::analysis::{Usage, sizing_constants};
+use crate::ir::build::{Builder, Term};
 use crate::ir::*;
 
-pub fn constants(module: &mut Module) {
+/// Fixes the specialization constants that size something at their defaults, and computes in `main` the derived ones,
+/// and the initializers that are no finite constant.
+pub fn plain_constants(module: &mut Module) {
     let frozen = sizing_constants(module);
     for (axis, constant) in std::mem::take(&mut module.modes.local_size_constants).into_iter().enumerate() {
         if let Some(value) = constant.and_then(|var| module[var].value) {
@@ -24,48 +26,44 @@ pub fn constants(module: &mut Module) {
             module[array].length = Length::Fixed(count);
         }
     }
-    let mut prologue = Vec::new();
+    let mut deferred = Vec::new();
     for var in module.globals.clone() {
-        let Variable { storage, qualifiers, init: Some(init), ty, span, .. } = module[var] else { continue };
+        let Variable { storage, qualifiers, init: Some(init), ty, .. } = module[var] else { continue };
         let is_plain = module.constant(init).is_some_and(|value| is_finite(module, ty, value));
         match storage {
             Storage::SpecConstant if frozen[var.0 as usize] || qualifiers.builtin.is_some() => {
-                (module[var].storage, module[var].qualifiers) = (Storage::Const, Qualifiers::NONE);
+                module[var] = Variable { storage: Storage::Const, qualifiers: Qualifiers::NONE, ..module[var] };
             }
             Storage::SpecConstant if qualifiers.constant_id.is_some() => {}
             Storage::SpecConstant | Storage::Private if !is_plain || storage == Storage::SpecConstant => {
-                (module[var].storage, module[var].init, module[var].value) = (Storage::Private, None, None);
-                let place = module.add_var_expr(var, span);
-                prologue.push(build::store(module, place, init));
+                module[var] = Variable { storage: Storage::Private, init: None, value: None, ..module[var] };
+                deferred.push(build::block(module, module[init].span, |b| b.var(var).store(init)));
             }
-            // WGSL fills work-group memory with zeros.
-            Storage::Shared => module[var].init = None,
             _ => {}
         }
     }
-    build::run_first(module, prologue);
+    build::run_first(module, deferred.concat());
+}
 
+/// Makes each infinity and NaN in code from its bits, at run time.
+pub fn finite_constants(module: &mut Module) {
     let mut holders = HashMap::new();
-    map_exprs(module, &mut |b, expr| {
-        let value = b.module.constant(expr).filter(|&value| !is_finite(b.module, b.ty(expr), value))?;
-        Some(computed(b, b.ty(expr), value, &mut holders))
+    build::map_exprs(module, &Usage::of(module).functions, &mut |old| {
+        let value = old.b.module().constant(old.id)?;
+        let is_kept = is_finite(&old.b.module(), old.ty, value);
+        (!is_kept).then(|| computed(old.b, old.ty, value, &mut holders))
     });
 }
 
 /// The types of the members, elements, columns or components of `ty`, each with its scalars in `value`.
 fn parts(module: &Module, ty: Type, value: Scalars) -> Vec<(Type, Scalars)> {
-    let types = match (ty, module.element(ty)) {
-        (Type::Struct(id), _) => module[id].members.iter().map(|member| member.ty).collect(),
-        (_, Some(element)) => vec![element; (u64::from(value.len) / module.scalar_count(element)) as usize],
-        _ => Vec::new(),
-    };
     let mut end = value.start;
     let place = |ty| {
         let len = module.scalar_count(ty) as u32;
         end += len;
         (ty, Scalars { start: end - len, len })
     };
-    types.into_iter().map(place).collect()
+    build::part_types(module, ty).into_iter().map(place).collect()
 }
 
 fn is_finite(module: &Module, ty: Type, value: Scalars) -> bool {
@@ -77,20 +75,19 @@ fn is_finite(module: &Module, ty: Type, value: Scalars) -> bool {
 }
 
 /// Builds a value at run time. `holders` has a variable for the bits of each infinity and NaN.
-fn computed(b: &mut Builder<'_>, ty: Type, value: Scalars, holders: &mut HashMap<Bits, VarId>) -> ExprId {
-    if is_finite(b.module, ty, value) {
-        return b.expr(ExprKind::Const(value), ty);
+fn computed<'b>(b: Builder<'b>, ty: Type, value: Scalars, holders: &mut HashMap<Bits, VarId>) -> Term<'b> {
+    if is_finite(&b.module(), ty, value) {
+        return b.node(ExprKind::Const(value), ty, Precision::None);
     }
     if ty != Type::FLOAT {
-        let parts = parts(b.module, ty, value).into_iter();
-        let parts: Vec<ExprId> = parts.map(|(ty, value)| computed(b, ty, value, holders)).collect();
-        return b.construct(ty, &parts);
+        let parts = parts(&b.module(), ty, value).into_iter();
+        return b.construct(ty, &parts.map(|(ty, value)| computed(b, ty, value, holders)).collect::<Vec<_>>());
     }
-    let holder = *holders.entry(b.module[value][0]).or_insert_with(|| {
-        let holder = b.variable("not_finite", Type::UINT, Storage::Private);
-        b.module[holder].init = Some(b.expr(ExprKind::Const(value), Type::UINT));
+    let bits = b.module()[value][0];
+    let holder = *holders.entry(bits).or_insert_with(|| {
+        let holder = b.variable("not_finite", Type::UINT, Precision::None, Storage::Private);
+        b.module_mut()[holder].init = Some(b.bits(Type::UINT, &[bits]).id);
         holder
     });
-    let bits = b.name(holder);
-    b.call(Builtin::UintBitsToFloat, &[bits], Scalar::F32)
+    b.var(holder).apply(Builtin::UintBitsToFloat, &[])
 }

@@ -1,0 +1,59 @@
+//! Splits combined samplers into textures and samplers.
+//!
+//! ```text
+//! layout(binding = 1) uniform sampler2D t;     layout(binding = 1) uniform texture2D t;
+//!                                              layout(binding = 501) uniform sampler t_sampler;
+//! texture(t, uv)                               texture(sampler2D(t, t_sampler), uv)
+//! ```
+
+use std::collections::HashMap;
+
+use crate::base::diagnostic::{Code, Report};
+use crate::ir::*;
+use crate::options::target::SAMPLER_OFFSET;
+
+/// A sampler's binding is [`SAMPLER_OFFSET`] above its texture's. A clash is reported in the name of `target`.
+pub fn split_samplers(module: &mut Module, target: &str, report: &mut Report) {
+    let mut halves = HashMap::new();
+    for var in module.globals.clone() {
+        if let Type::Image(image @ ImageType { kind: ImageKind::Combined, .. }) = module.innermost(module[var].ty) {
+            halves.insert(var, split(module, var, image, target, report));
+        }
+    }
+    module.globals.retain(|var| !halves.contains_key(var));
+    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Builtin(..)), &mut |call| {
+        let ExprKind::Builtin(builtin, list) = call.kind else { return None };
+        let first = *call.b.module()[list].first()?;
+        let parts = halves.get(&call.b.module().root(first)?)?;
+        let mut arguments = call.operands();
+        arguments[0] = call.b.construct(arguments[0].ty, &parts.map(|half| arguments[0].indexing(half)));
+        Some(call.recalled(builtin, &arguments))
+    });
+}
+
+/// Declares the texture and the sampler of a combined sampler.
+fn split(module: &mut Module, var: VarId, image: ImageType, target: &str, report: &mut Report) -> [VarId; 2] {
+    let combined = module[var];
+    let ty = with_element(module, combined.ty, Type::Image(ImageType { kind: ImageKind::Texture, ..image }));
+    let texture = module.add_global(Variable { ty, ..combined });
+
+    let binding = combined.qualifiers.binding.map(|binding| binding.saturating_add(SAMPLER_OFFSET));
+    let is_there = |other: &&VarId| {
+        (module[**other].qualifiers.set, module[**other].qualifiers.binding) == (combined.qualifiers.set, binding)
+    };
+    if let (Some(&other), Some(binding)) = (module.globals.iter().find(is_there), binding) {
+        let message = format!("{target} needs binding {binding} for the sampler of `{}`", &module[combined.name]);
+        report.error(Code::BindingClash, combined.span, message).label(module[other].span, "this has that binding");
+    }
+    let name = module.names.intern(&format!("{}_sampler", &module[combined.name]));
+    let ty = with_element(module, combined.ty, Type::Sampler { shadow: image.shadow });
+    let qualifiers = Qualifiers { binding, ..combined.qualifiers };
+    [texture, module.add_global(Variable { name, ty, qualifiers, ..combined })]
+}
+
+/// `ty` with its array levels, and with `element` inside them.
+fn with_element(module: &mut Module, ty: Type, element: Type) -> Type {
+    let Type::Array(array) = ty else { return element };
+    let inner = with_element(module, module[array].element, element);
+    module.array(inner, module[array].length)
+}

@@ -171,6 +171,22 @@ fn an_array_may_be_sized_by_a_specialization_constant() {
 }
 
 #[test]
+fn the_remainder_of_specialization_constants_has_the_sign_of_the_dividend() {
+    let shader = "#version 450
+        layout(local_size_x = 1) in;
+        layout(constant_id = 0) const int N = -7;
+        const int REST = (N * 3 - 2) % 4;
+        layout(std430, binding = 0) buffer Out { int v[]; };
+        void main() {
+            const int STEP = 3;
+            const int STEPS[2] = int[](STEP, 5);
+            v[0] = REST; v[1] = (N * STEP + 2) % 4; v[2] = N % STEP; v[3] = (N * STEPS[N & 1]) % 6;
+        }";
+    Job::compute(shader).expect_ints(ALL, &[-3, -3, -1, -5]);
+    Job::compute(shader).constant("N", 4).expect_ints(ALL, &[2, 2, 1, 0]);
+}
+
+#[test]
 fn operators_keep_their_precedence() {
     check_folded_too(
         "",

@@ -9,9 +9,6 @@
 //! });
 //! ```
 
-// Until every pass has moved to the builder.
-#![allow(dead_code)]
-
 mod builder;
 mod globals;
 mod nodes;

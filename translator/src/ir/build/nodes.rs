@@ -91,8 +91,3 @@ pub fn number(module: &mut Module, value: i64, like: ExprId) -> ExprId {
     let bits = if scalar.is_float() { scalar.float_bits(value as f64) } else { scalar.integer_bits(value.into()) };
     module.add_constant(Type::Scalar(scalar), &[bits], span)
 }
-
-pub fn convert(module: &mut Module, value: ExprId, ty: Type) -> ExprId {
-    let Expr { ty: own, precision, span, .. } = module[value];
-    if own == ty { value } else { module.add_expr(ExprKind::Convert(value), ty, precision, span) }
-}

@@ -173,3 +173,13 @@ pub fn replace_uses(module: &mut Module, var: VarId, new: ExprKind) {
         at += 1;
     }
 }
+
+/// `expr` without the names of constants, which may be local, so that it can stand at global scope.
+pub fn detached(module: &mut Module, expr: ExprId) -> ExprId {
+    let node = module[expr];
+    let kind = match module.constant(expr) {
+        Some(scalars) => ExprKind::Const(scalars),
+        None => module.map_operands(node.kind, &mut detached),
+    };
+    module.add_expr(kind, node.ty, node.precision, node.span)
+}

@@ -29,7 +29,7 @@ pub struct Library<'a> {
     pub has_bits: bool,
     /// Whether it has `floatBitsToUint` and its kin.
     pub has_float_bits: bool,
-    /// Whether a `%` of short operands is spelled out where it stands, and is no call.
+    /// Whether a `%` of short or constant operands is spelled out where it stands. In an initializer it always is.
     pub inlines_remainders: bool,
 }
 
@@ -76,8 +76,11 @@ fn replacement<'b>(old: Term<'b>, builtin: Builtin, formula: &Formula, library: 
     let arguments = old.operands();
     if let (ExprKind::Binary(..), &[left, right]) = (old.kind, &arguments[..]) {
         // A call is no constant expression.
-        let is_constant = is_constant(&old.b.module(), old.id);
-        if is_constant || (library.inlines_remainders && is_short(left) && is_short(right)) {
+        let is_inline = match library.inlines_remainders {
+            true => (is_short(left) && is_short(right)) || is_constant(&old.b.module(), old.id),
+            false => initializes(&old.b.module(), old.id),
+        };
+        if is_inline {
             return common::remainder(&[shortened(left), shortened(right)]);
         }
     }
@@ -99,6 +102,13 @@ fn call<'b>(name: &str, formula: &Formula, arguments: &[Term<'b>], result: Type)
     })
 }
 
+/// Whether `expr` is in the initializer of a global.
+fn initializes(module: &Module, expr: ExprId) -> bool {
+    let mut inits = module.globals.iter().filter_map(|&var| module[var].init);
+    is_constant(module, expr)
+        && inits.any(|init| build::any_node(module, init, &|node| std::ptr::eq(node, &module[expr])))
+}
+
 /// Whether an operand is best written twice: it is a name, or one operation on names.
 fn is_short(operand: Term<'_>) -> bool {
     let is_name = |term: Term<'_>| matches!(term.kind, ExprKind::Var(_) | ExprKind::Const(_));
@@ -112,8 +122,9 @@ fn shortened(operand: Term<'_>) -> Term<'_> {
         return operand;
     }
     let var = b.variable("operand", ty, precision, Storage::SpecConstant);
-    let value = fold::default_value(&mut b.module_mut(), id);
-    b.module_mut()[var].init = Some(id);
-    b.module_mut()[var].value = value;
+    let mut module = b.module_mut();
+    module[var].value = fold::default_value(&mut module, id);
+    module[var].init = Some(build::detached(&mut module, id));
+    drop(module);
     b.var(var)
 }

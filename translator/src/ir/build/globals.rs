@@ -23,7 +23,8 @@ pub fn builtin_input(module: &mut Module, builtin: BuiltinVar, name: &str, ty: T
 
 /// Makes the code use a new private variable in place of a built-in one.
 pub fn private_copy(module: &mut Module, var: VarId, name: &str) -> VarId {
-    let (name, Variable { ty, precision, qualifiers, span, .. }) = (module.names.intern(name), module[var]);
+    let name = module.names.intern(name);
+    let Variable { ty, precision, qualifiers, span, .. } = module[var];
     let mut copy =
         Variable { referenced: true, assigned: true, ..Variable::new(name, ty, precision, Storage::Private, span) };
     copy.qualifiers.precise = qualifiers.precise;
@@ -53,23 +54,23 @@ pub fn free_constant_id(modules: &[Module]) -> u32 {
 
 /// Adds a scalar specialization constant for the host to set.
 pub fn spec_constant(module: &mut Module, name: &str, ty: Type, default: Bits, id: u32) -> VarId {
-    let (name, span) = (module.names.intern(name), module.span);
-    let init = module.add_constant(ty, &[default], span);
-    let mut constant = Variable::new(name, ty, Precision::None, Storage::SpecConstant, span);
-    (constant.init, constant.value, constant.qualifiers.constant_id) = (Some(init), module.constant(init), Some(id));
-    module.add_global(Variable { referenced: true, ..constant })
+    let init = module.add_constant(ty, &[default], module.span);
+    let mut constant =
+        Variable::new(module.names.intern(name), ty, Precision::None, Storage::SpecConstant, module.span);
+    constant.qualifiers.constant_id = Some(id);
+    module.add_global(Variable { init: Some(init), value: module.constant(init), referenced: true, ..constant })
 }
 
 /// Takes the statements out of `main`, in a form that always runs to its end.
 pub fn take_main(module: &mut Module, entry: FuncId) -> Block {
-    let (mut body, span) = (std::mem::take(&mut module[entry].body), module[entry].span);
+    let mut body = std::mem::take(&mut module[entry].body);
     body.pop_if(|last| matches!(last.kind, StmtKind::Return(_)));
     if !returns(&body) {
         return body;
     }
     let inner = Function { name: module.names.intern("main_body"), body, pure: false, ..module[entry].clone() };
-    let call = ExprKind::Call(module.add_function(inner), module.add_operands(&[]));
-    vec![Stmt { kind: StmtKind::Evaluate(module.add_expr(call, Type::Void, Precision::None, span)), span }]
+    let inner = module.add_function(inner);
+    super::block(module, module[entry].span, |b| b.call(inner, &[]).run())
 }
 
 /// Runs `epilogue` wherever the shader hands its outputs on: at its end, or as a geometry shader emits a vertex.

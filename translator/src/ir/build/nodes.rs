@@ -1,6 +1,6 @@
 //! Single nodes, for code that holds ids and builds too little to need a [`Builder`](super::Builder).
 
-use super::rewrite;
+use super::{append, rewrite};
 use crate::base::source::Span;
 use crate::ir::*;
 
@@ -10,10 +10,6 @@ pub fn binary(module: &mut Module, op: BinaryOp, left: ExprId, right: ExprId) ->
 
 pub fn int(module: &mut Module, value: u32, span: Span) -> ExprId {
     module.add_constant(Type::INT, &[value as Bits], span)
-}
-
-pub fn boolean(module: &mut Module, value: bool, span: Span) -> ExprId {
-    module.add_constant(Type::BOOL, &[value as Bits], span)
 }
 
 /// An integer scalar as an `int`.
@@ -27,20 +23,16 @@ pub fn to_int(module: &mut Module, value: ExprId) -> ExprId {
 }
 
 pub fn index(module: &mut Module, base: ExprId, index: ExprId) -> ExprId {
-    let Expr { ty, precision, span, .. } = module[base];
-    let element = module.element(ty).unwrap_or(ty);
-    module.add_expr(ExprKind::Index(base, index), element, precision, span)
+    rewrite(module, base, |base| base.index(index))
 }
 
 /// The member or the element at `position`.
 pub fn part(module: &mut Module, base: ExprId, position: u32) -> ExprId {
-    let Expr { ty, span, .. } = module[base];
-    if let Type::Struct(id) = ty {
-        let Member { ty, precision, .. } = module[id].members[position as usize];
-        return module.add_expr(ExprKind::Field(base, position), ty, precision, span);
-    }
-    let position = int(module, position, span);
-    index(module, base, position)
+    rewrite(
+        module,
+        base,
+        |base| if matches!(base.ty, Type::Struct(_)) { base.at(position) } else { base.index(position) },
+    )
 }
 
 /// How many members or elements a struct or an array has.
@@ -72,22 +64,13 @@ pub fn when(condition: ExprId, body: Block, otherwise: Block, span: Span) -> Stm
 
 /// Declares a local with the type and the precision of `like` at the end of `block`, and names it.
 pub fn declare(module: &mut Module, name: &str, like: ExprId, value: Option<ExprId>, block: &mut Block) -> ExprId {
-    let (Expr { ty, precision, span, .. }, name) = (module[like], module.names.intern(name));
-    let var = module.add_variable(Variable::new(name, ty, precision, Storage::Local, span));
-    block.push(Stmt { kind: StmtKind::Declare(var, value), span });
-    module.add_var_expr(var, span)
+    let Expr { ty, precision, span, .. } = module[like];
+    append(module, span, block, |b| b.local(name, ty, precision, value.map(|value| b.of(value))).id)
 }
 
 /// A call of a built-in whose result has the type and the precision of its first argument.
 pub fn builtin(module: &mut Module, builtin: Builtin, arguments: &[ExprId]) -> ExprId {
-    let (Expr { ty, precision, span, .. }, operands) = (module[arguments[0]], module.add_operands(arguments));
+    let Expr { ty, precision, span, .. } = module[arguments[0]];
+    let operands = module.add_operands(arguments);
     module.add_expr(ExprKind::Builtin(builtin, operands), ty, precision, span)
-}
-
-/// A scalar with the type and the place of `like`.
-pub fn number(module: &mut Module, value: i64, like: ExprId) -> ExprId {
-    let Expr { ty, span, .. } = module[like];
-    let scalar = ty.scalar().unwrap_or(Scalar::I32);
-    let bits = if scalar.is_float() { scalar.float_bits(value as f64) } else { scalar.integer_bits(value.into()) };
-    module.add_constant(Type::Scalar(scalar), &[bits], span)
 }

@@ -67,7 +67,8 @@ fn arithmetic<'b>(prefix: &str, op: BinaryOp, operands: &[Term<'b>], columns: u8
 
 /// A matrix from one of another size or component type, filled up from the identity.
 fn conversion<'b>(prefix: &str, matrix: Term<'b>, to: Type) -> Option<Term<'b>> {
-    let (Type::Matrix(_, known, height), Type::Matrix(scalar, columns, rows)) = (matrix.ty, to) else { return None };
+    let Type::Matrix(_, known, height) = matrix.ty else { return None };
+    let Type::Matrix(scalar, columns, rows) = to else { return None };
     let b = matrix.b;
     let column = |m: Term<'b>, at: u32| {
         let kept = (at < known.into()).then(|| m.at(at).components(0, rows).to(scalar));

@@ -17,9 +17,7 @@ pub fn default_block(module: &mut Module, stage: usize, layout: &Layout) {
     let mut members = Vec::new();
     for loose in &layout.loose {
         let declaration = loose.declarations.iter().find(|declaration| declaration.stage == stage);
-        if let (Some(declaration), Some((offset, _))) = (declaration, loose.placed) {
-            members.push((declaration.var, offset));
-        }
+        members.extend(declaration.zip(loose.placed).map(|(declaration, (offset, _))| (declaration.var, offset)));
     }
     let qualifiers = Qualifiers { packing: Some(Packing::Std140), ..Qualifiers::NONE };
     gather(module, block, Storage::Uniform, qualifiers, &members);

@@ -41,7 +41,9 @@ fn split(module: &mut Module, var: VarId, image: ImageType, target: &str, report
     let is_there = |other: &&VarId| {
         (module[**other].qualifiers.set, module[**other].qualifiers.binding) == (combined.qualifiers.set, binding)
     };
-    if let (Some(&other), Some(binding)) = (module.globals.iter().find(is_there), binding) {
+    if let Some(&other) = module.globals.iter().find(is_there)
+        && let Some(binding) = binding
+    {
         let message = format!("{target} needs binding {binding} for the sampler of `{}`", &module[combined.name]);
         report.error(Code::BindingClash, combined.span, message).label(module[other].span, "this has that binding");
     }

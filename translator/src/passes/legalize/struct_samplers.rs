@@ -17,9 +17,8 @@ pub fn struct_samplers(module: &mut Module, stage: usize, layout: &Layout, repor
     let mut extracted: HashMap<(VarId, &[u32]), VarId> = HashMap::new();
     let mut roots = Vec::new();
     for resource in &layout.resources {
-        let (Origin::InStruct(path), Some(root)) = (&resource.origin, resource.declared_in(stage).next()) else {
-            continue;
-        };
+        let Origin::InStruct(path) = &resource.origin else { continue };
+        let Some(root) = resource.declared_in(stage).next() else { continue };
         let (members, levels) = member_type(module, module[root].ty, path);
         let Some(member) = members.last() else { continue };
         let ty =

@@ -74,7 +74,9 @@ fn formula(module: &Module, builtin: Builtin, first: Type, library: &Library<'_>
 
 fn replacement<'b>(old: Term<'b>, builtin: Builtin, formula: &Formula, library: &Library<'_>) -> Term<'b> {
     let arguments = old.operands();
-    if let (ExprKind::Binary(..), &[left, right]) = (old.kind, &arguments[..]) {
+    if let ExprKind::Binary(..) = old.kind
+        && let [left, right] = arguments[..]
+    {
         // A call is no constant expression.
         let is_inline = match library.inlines_remainders {
             true => (is_short(left) && is_short(right)) || is_constant(&old.b.module(), old.id),

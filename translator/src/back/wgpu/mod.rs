@@ -3,7 +3,6 @@
 //! What naga would misread or refuse is rewritten or refused here, without naga's help.
 
 mod blocks;
-mod code;
 mod refuse;
 
 use shadebake_types::Stage;

@@ -4,24 +4,6 @@ use super::{append, rewrite};
 use crate::base::source::Span;
 use crate::ir::*;
 
-pub fn binary(module: &mut Module, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-    rewrite(module, left, |left| left.binary(op, right))
-}
-
-pub fn int(module: &mut Module, value: u32, span: Span) -> ExprId {
-    module.add_constant(Type::INT, &[value as Bits], span)
-}
-
-/// An integer scalar as an `int`.
-pub fn to_int(module: &mut Module, value: ExprId) -> ExprId {
-    let Expr { ty, precision, span, .. } = module[value];
-    match module.constant_integer(value) {
-        _ if ty == Type::INT => value,
-        Some(constant) => int(module, constant as u32, span),
-        None => module.add_expr(ExprKind::Convert(value), Type::INT, precision, span),
-    }
-}
-
 pub fn index(module: &mut Module, base: ExprId, index: ExprId) -> ExprId {
     rewrite(module, base, |base| base.index(index))
 }
@@ -66,11 +48,4 @@ pub fn when(condition: ExprId, body: Block, otherwise: Block, span: Span) -> Stm
 pub fn declare(module: &mut Module, name: &str, like: ExprId, value: Option<ExprId>, block: &mut Block) -> ExprId {
     let Expr { ty, precision, span, .. } = module[like];
     append(module, span, block, |b| b.local(name, ty, precision, value.map(|value| b.of(value))).id)
-}
-
-/// A call of a built-in whose result has the type and the precision of its first argument.
-pub fn builtin(module: &mut Module, builtin: Builtin, arguments: &[ExprId]) -> ExprId {
-    let Expr { ty, precision, span, .. } = module[arguments[0]];
-    let operands = module.add_operands(arguments);
-    module.add_expr(ExprKind::Builtin(builtin, operands), ty, precision, span)
 }

@@ -146,3 +146,28 @@ fn vulkan_refuses_a_loose_uniform_at_its_own_line() {
     let lines: Vec<_> = errors.iter().map(|error| error.place().unwrap().line()).collect();
     assert_eq!(lines, [5], "{errors}");
 }
+
+#[test]
+fn whole_values_are_copied_wherever_a_store_may_stand() {
+    let shader = "#version 450
+        layout(local_size_x = 1) in;
+        layout(std430, binding = 0) buffer Out { int v[]; };
+        struct Item { bool on; int list[2]; mat2 turn; };
+        layout(std140, binding = 1, row_major) buffer Data { int next; Item items[3]; Item spare; };
+        shared Item kept;
+        int made;
+        Item make() { made++; return Item(true, int[](made, 10 * made), mat2(1, 2, 3, made)); }
+        void main() {
+            made = 0;
+            next = 0;
+            for (spare = make(); next < 2; items[next++] = make()) {}
+            items[2] = items[items[0].list[0] - 1];
+            items[2].turn[next - 1].yx = vec2(7, 8);
+            kept = items[2];
+            Item last = kept;
+            v[0] = spare.list[1]; v[1] = items[0].list[1]; v[2] = last.list[1]; v[3] = int(last.on);
+            v[4] = int(last.turn[1].x); v[5] = int(last.turn[1].y); v[6] = int(last.turn[0].y);
+            v[7] = int(items[1] == last);
+        }";
+    Job::compute(shader).buffer("Data", [0; 128]).expect_ints(ALL, &[10, 20, 30, 1, 8, 7, 2, 0]);
+}

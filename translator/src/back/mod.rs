@@ -15,7 +15,7 @@ use crate::base::source::{Files, Span};
 use crate::ir::Module;
 use crate::link::Layout;
 use crate::options::Options;
-use crate::options::target::{Row, Writer};
+use crate::options::target::{Feature, Row, Writer};
 use crate::written::WrittenProgram;
 
 /// Writes the stages of a program, which are in order.
@@ -30,7 +30,15 @@ pub fn write(
     let errors = report.errors;
     let written = match row.writer {
         Writer::Spirv => spirv::write_program(modules, options.into(), files, report),
-        Writer::Msl => msl::write(modules, row, layout.sizes_slot, options, report),
+        Writer::Msl => {
+            let settings = msl::Settings {
+                newest: options.metal,
+                sizes_slot: layout.sizes_slot,
+                has_function_constants: row.has(Feature::SettableConstants),
+                preset: options.preset,
+            };
+            msl::write(modules, settings, report)?
+        }
         Writer::Glsl(version) => glsl::write(
             modules,
             glsl::Settings { version, minify: options.minify, keep_blocks: options.keep_blocks },

@@ -121,7 +121,8 @@ impl Code {
     }
 
     pub fn list(&mut self, operands: &[NodeId]) -> List {
-        let (start, mut at) = (self.lists.len(), 0);
+        let start = self.lists.len();
+        let mut at = 0;
         while at < operands.len() {
             self.lists.push(operands[at]);
             at += 1;

@@ -222,7 +222,7 @@ impl Printer<'_> {
     fn operand(&mut self, op: BinaryOp, operand: NodeId, context: u8) {
         use BinaryOp::*;
         let unclear = match (op, self.unit.code.nodes[operand.0]) {
-            (BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight, Node::Binary(inner, ..)) => inner as u8 != op as u8,
+            (BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight, Node::Binary(inner, ..)) => inner != op,
             (Or, Node::Binary(And, ..)) => true,
             (Equal | NotEqual, Node::Binary(inner, ..)) => inner.precedence() <= Less.precedence(),
             _ => false,
@@ -251,7 +251,8 @@ impl Printer<'_> {
 
     fn pattern(&mut self, pattern: &str, operands: &[NodeId]) {
         let bytes = pattern.as_bytes();
-        let (mut start, mut at) = (0, 0);
+        let mut start = 0;
+        let mut at = 0;
         while at < bytes.len() {
             if bytes[at] != b'$' && bytes[at] != b'@' {
                 at += 1;

@@ -7,7 +7,8 @@ use super::passes::is_numeric_type;
 
 /// A table with the bit 1 for each of `ones` and the bit 2 for each of `twos`.
 const fn bits(ones: &[u8], twos: &[u8]) -> [u8; 256] {
-    let (mut table, mut at) = ([0; 256], 0);
+    let mut table = [0; 256];
+    let mut at = 0;
     while at < ones.len() + twos.len() {
         let (byte, bit) = if at < ones.len() { (ones[at], 1) } else { (twos[at - ones.len()], 2) };
         table[byte as usize] |= bit;
@@ -23,8 +24,10 @@ static SECOND: [u8; 256] = bits(b"234", b"cis");
 
 /// Gives whole lines, one for each scalar type.
 pub fn using_declarations(text: &str) -> String {
-    let (bytes, mut types) = (text.as_bytes(), Vec::with_capacity(16));
-    let (len, mut at) = (bytes.len(), 1);
+    let bytes = text.as_bytes();
+    let len = bytes.len();
+    let mut types = Vec::with_capacity(16);
+    let mut at = 1;
     while at < len {
         if FIRST[bytes[at - 1] as usize] & SECOND[bytes[at] as usize] != 0 {
             let mut start = at;

@@ -46,6 +46,16 @@ pub fn make_private(module: &mut Module, var: VarId) {
     module[var].storage = Storage::Private;
 }
 
+/// Adds a private `bool` that starts as false, and names it.
+pub fn flag(module: &mut Module, name: &str) -> ExprId {
+    super::expr(module, module.span, |b| {
+        let flag = b.variable(name, Type::BOOL, Precision::None, Storage::Private);
+        let init = b.bits(Type::BOOL, &[0]).id;
+        b.module_mut()[flag].init = Some(init);
+        b.var(flag)
+    })
+}
+
 /// The `constant_id` after the highest of a program.
 pub fn free_constant_id(modules: &[Module]) -> u32 {
     let ids = modules.iter().flat_map(|module| module.globals.iter().map(|&var| module[var].qualifiers.constant_id));

@@ -7,6 +7,8 @@ pub mod constants;
 pub mod coordinates;
 pub mod counters;
 pub mod default_block;
+pub mod demote;
+pub mod discard;
 pub mod flatten;
 pub mod frag_color;
 pub mod frag_data;

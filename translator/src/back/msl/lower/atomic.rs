@@ -55,8 +55,8 @@ impl Lowering<'_> {
         match (place.ty, access) {
             (Type::INT | Type::UINT, Access::Modify(AtomicOp::CompSwap)) => {
                 let ty = self.type_text(place.ty);
-                let (parameters, body) = (format!("{ty} compare, {ty} value"), COMPARE_SWAP.replace("$T", &ty));
-                self.atomic_helper(access, place, place.ty, (&parameters, &body), values)
+                let parameters = format!("{ty} compare, {ty} value");
+                self.atomic_helper(access, place, place.ty, (&parameters, &COMPARE_SWAP.replace("$T", &ty)), values)
             }
             (Type::INT | Type::UINT, _) => self.library_atomic(atomic_stem(access), place, place.ty, values),
             (Type::FLOAT, Access::Modify(AtomicOp::Add)) if !is_shared => {
@@ -134,7 +134,8 @@ impl Lowering<'_> {
             Space::Coherent => "gl_coherent_",
             _ => "gl_atomic_",
         };
-        let (name, (ty, pointer)) = ([family, atomic_stem(access)].concat(), self.atomic_pointer(place, held));
+        let name = [family, atomic_stem(access)].concat();
+        let (ty, pointer) = self.atomic_pointer(place, held);
         let head = format!("{} {name}({ty} memory, {parameters})", self.type_text(place.ty));
         self.declare_function(&head, body);
         values.insert(0, pointer);

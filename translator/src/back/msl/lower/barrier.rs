@@ -4,7 +4,7 @@ use shadebake_types::{MetalVersion, Stage};
 
 use super::Lowering;
 use crate::back::msl::cpp::NodeId;
-use crate::back::msl::passes::{Order, Scope};
+use crate::back::msl::passes::{Memories, Order, Scope};
 use crate::ir::*;
 
 impl Lowering<'_> {
@@ -17,7 +17,7 @@ impl Lowering<'_> {
             Scope::Workgroup if self.module.stage == Stage::Compute => "metal::threadgroup_barrier",
             _ => return self.lacks("barrier for more than a work group"),
         };
-        let flags = self.memory_flags(true, self.plan.fences.buffers, self.plan.fences.images);
+        let flags = self.memory_flags(Memories { shared: true, ..self.plan.fences.written });
         self.code.call(function, &[flags])
     }
 
@@ -30,7 +30,7 @@ impl Lowering<'_> {
             Scope::Device => "metal::thread_scope_device",
         };
         self.require(MetalVersion::V3_2, &format!("the memory order of `{}`", builtin.name()));
-        let operands = [self.memory_flags(order.shared, order.buffers, order.images), self.code.word(scope)];
+        let operands = [self.memory_flags(order.memories), self.code.word(scope)];
         self.code.pattern("metal::atomic_thread_fence($0, metal::memory_order_seq_cst, $1)", &operands)
     }
 
@@ -59,7 +59,7 @@ impl Lowering<'_> {
         value
     }
 
-    fn memory_flags(&mut self, shared: bool, buffers: bool, images: bool) -> NodeId {
+    fn memory_flags(&mut self, Memories { shared, buffers, images }: Memories) -> NodeId {
         let flags = [
             (shared && self.module.stage == Stage::Compute, "metal::mem_flags::mem_threadgroup"),
             (buffers, "metal::mem_flags::mem_device"),

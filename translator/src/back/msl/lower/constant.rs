@@ -1,7 +1,6 @@
 //! Literals, named constants and specialization constants.
 
 use super::Lowering;
-use crate::back::msl::Constants;
 use crate::back::msl::cpp::{Declaration, Math, Node, NodeId};
 use crate::back::msl::passes::{Constant, is_of_scalars};
 use crate::ir::*;
@@ -98,7 +97,7 @@ impl Lowering<'_> {
 
     /// The pattern of a specialization constant that needs no macro, and what its `$3` is.
     fn function_constant(&mut self, id: u32, ty: Type) -> (&'static str, String) {
-        if self.library.constants == Constants::Frozen {
+        if !self.settings.has_function_constants {
             return (PLAIN, String::new());
         }
         let ty = self.type_text(ty);

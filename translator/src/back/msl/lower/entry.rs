@@ -1,6 +1,6 @@
 //! The entry point. It holds the globals, fills the inputs, calls `main` and returns the outputs.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 
 use shadebake_types::Stage;
 
@@ -71,10 +71,13 @@ impl Lowering<'_> {
             if qualifiers.builtin.is_none() || self.is_needed(var) {
                 entry.before.push(self.define(var));
                 match qualifiers.builtin {
-                    None | Some(BuiltinVar::FragColor | BuiltinVar::FragData) => outputs.push(var),
+                    None | Some(BuiltinVar::FragColor) => outputs.push(var),
                     Some(builtin) => self.system_output(var, builtin, &mut entry),
                 }
             }
+        }
+        for length in take(&mut self.plan.varying_lengths) {
+            self.check_length(length, "==", "locations");
         }
         self.stage_inputs(&inputs, &mut entry);
         self.stage_outputs(&outputs, &mut entry);

@@ -88,10 +88,7 @@ impl Lowering<'_> {
         match (storage, value) {
             (Storage::Local | Storage::Parameter(_) | Storage::SpecConstant, _) => self.name(*name),
             (Storage::Const, Some(value)) => self.named_constant(var, *value),
-            _ => {
-                self.facts[var.0 as usize].elements = u32::MAX;
-                self.global(var)
-            }
+            _ => self.global(var),
         }
     }
 

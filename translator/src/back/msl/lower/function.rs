@@ -30,8 +30,8 @@ impl Lowering<'_> {
         self.span = span;
         let count = self.module[function].parameters.len() + self.globals[function.0 as usize].len();
         let mut parameters = Vec::with_capacity(count);
-        for at in 0..self.module[function].parameters.len() {
-            let Variable { name, ty, storage, span, .. } = self.module[self.module[function].parameters[at]];
+        for parameter in self.module[function].parameters.clone() {
+            let Variable { name, ty, storage, span, .. } = self.module[parameter];
             self.span = span;
             let ty = self.type_text(ty);
             let name = &self.module[name];
@@ -84,8 +84,8 @@ impl Lowering<'_> {
     }
 
     fn block(&mut self, block: &mut Block) {
-        let discards = matches!(block.last(), Some(Stmt { kind: StmtKind::Discard, .. }));
-        if discards {
+        // From MSL 2.3 on, execution goes on after `discard_fragment()`.
+        if matches!(block.last(), Some(Stmt { kind: StmtKind::Discard, .. })) {
             block.push(Stmt { kind: StmtKind::Return(None), span: self.span });
         }
         let mut at = 0;

@@ -26,43 +26,20 @@ use std::mem::take;
 
 use shadebake_types::{MetalVersion, Stage};
 
-use super::Constants;
+use super::Settings;
 use super::cpp::{self, Declaration, Math, Node, NodeId, Unit};
-use super::passes::{Constant, Fences, TextureUse};
-use crate::analysis::Usage;
+use super::passes::{Plan, Prepared};
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::names::Name;
 use crate::base::source::Span;
 use crate::ir::*;
-use crate::passes::legalize::stored::Forms;
-
-/// What the passes found out.
-pub struct Plan {
-    pub fences: Fences,
-    pub forms: Forms,
-    pub constants: Vec<Constant>,
-    /// By variable: the sampler that is split from a combined one.
-    pub samplers: Vec<Option<VarId>>,
-    /// By variable, for storage images and separate textures.
-    pub textures: Vec<TextureUse>,
-    /// By expression: whether it feeds a `precise` or `invariant` value. Empty if there is none.
-    pub precise: Box<[bool]>,
-}
 
 /// What the stages of one program share.
+#[derive(Default)]
 pub struct Library {
-    sizes_slot: u32,
-    newest: Option<MetalVersion>,
-    constants: Constants,
     stages: Vec<Stage>,
     /// The type of the function constant at each index.
     function_constants: HashMap<u32, Type>,
-}
-
-impl Library {
-    pub fn new(sizes_slot: u32, newest: Option<MetalVersion>, constants: Constants) -> Self {
-        Self { sizes_slot, newest, constants, stages: Vec::new(), function_constants: HashMap::new() }
-    }
 }
 
 /// What lowering has learnt about a variable.
@@ -74,10 +51,8 @@ struct Facts {
     stores: u32,
     /// Whether a named constant has its declaration.
     declared: bool,
-    /// A bit for each `interpolateAt` function that reads this input.
-    interpolations: u8,
-    /// A bit for each element of `gl_FragData` that may be written.
-    elements: u32,
+    /// Whether an `interpolateAt` function reads this input, which then has no value until it is asked for one.
+    is_interpolant: bool,
     /// What a sampler was split from, and follows in a list of parameters.
     texture: Option<VarId>,
 }
@@ -85,6 +60,7 @@ struct Facts {
 struct Lowering<'a> {
     module: Module,
     plan: Plan,
+    settings: Settings,
     library: &'a mut Library,
     report: &'a mut Report,
     code: cpp::Code,
@@ -121,7 +97,8 @@ struct Lowering<'a> {
     pending: Vec<NodeId>,
 }
 
-pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Library, report: &mut Report) -> Unit {
+pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, report: &mut Report) -> Unit {
+    let Prepared { mut module, usage, plan } = prepared;
     let Module { stage, span, .. } = module;
     let [sizes, stage_in] = ["gl_BufferSizes", "gl_input"].map(|name| {
         let name = module.names.intern(name);
@@ -162,6 +139,7 @@ pub fn lower(mut module: Module, usage: &Usage, plan: Plan, library: &mut Librar
         pending: Vec::new(),
         module,
         plan,
+        settings,
         library,
         report,
     };
@@ -193,7 +171,7 @@ impl Lowering<'_> {
     /// Records that `feature` came with `version`, on the later of macOS and iOS.
     fn require(&mut self, version: MetalVersion, feature: &str) {
         self.version = self.version.max(version);
-        if let Some(newest) = self.library.newest
+        if let Some(newest) = self.settings.newest
             && newest < version
         {
             self.refuse(format!("{feature} needs MSL {version}, but the `metal` option is {newest}"))

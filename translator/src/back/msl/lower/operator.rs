@@ -24,7 +24,9 @@ fn may_overflow(kind: ExprKind) -> bool {
 impl Lowering<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, expr: ExprId) -> NodeId {
         let ty = self.module[expr].ty;
-        if let (UnaryOp::Negate, Some(wide)) = (op, wrapping_scalar(ty)) {
+        if op == UnaryOp::Negate
+            && let Some(wide) = wrapping_scalar(ty)
+        {
             let node = self.unsigned(expr, wide);
             return self.construct(ty, &[node]);
         }
@@ -45,7 +47,9 @@ impl Lowering<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, expr: ExprId) -> NodeId {
         use BinaryOp::*;
         let Expr { kind, ty, .. } = self.module[expr];
-        if let (true, Some(wide)) = (may_overflow(kind), wrapping_scalar(ty)) {
+        if may_overflow(kind)
+            && let Some(wide) = wrapping_scalar(ty)
+        {
             let node = self.unsigned(expr, wide);
             return self.construct(ty, &[node]);
         }

@@ -96,10 +96,7 @@ impl Lowering<'_> {
                 self.field(base, member)
             }
             ExprKind::Index(base, index) => {
-                let mut place = match self.frag_data(base, index) {
-                    Some(place) => place,
-                    None => self.place(base, written),
-                };
+                let mut place = self.place(base, written);
                 if matches!(self.module[base].kind, ExprKind::Swizzle(..)) {
                     place.node = self.construct(place.ty, &[place.node]);
                 }
@@ -170,14 +167,6 @@ impl Lowering<'_> {
             place.volatile = memory.coherent || memory.volatile;
         }
         place
-    }
-
-    /// `gl_FragData` under a constant index, which keeps its other elements from becoming outputs.
-    fn frag_data(&mut self, base: ExprId, index: ExprId) -> Option<Place> {
-        let ExprKind::Var(var) = self.module[base].kind else { return None };
-        let Some(BuiltinVar::FragData) = self.module[var].qualifiers.builtin else { return None };
-        self.facts[var.0 as usize].elements |= 1u32.checked_shl(self.module.constant_integer(index)? as u32)?;
-        Some(Place::value(self.global(var), self.module[var].ty))
     }
 
     pub(super) fn field(&mut self, base: Place, member: u32) -> Place {

@@ -6,6 +6,7 @@ use super::Lowering;
 use super::entry::EntryPoint;
 use super::place::Space;
 use crate::back::msl::cpp::Parameter;
+use crate::back::msl::passes::{Fences, TextureUse};
 use crate::ir::*;
 
 /// A kind of slot, and how many of them a stage has.
@@ -45,7 +46,7 @@ impl Lowering<'_> {
         let Variable { name, ty, slots, .. } = self.module[var];
         let name = self.module[name].to_owned();
         if var == self.sizes {
-            let slot = self.slot(BUFFERS, Some(self.library.sizes_slot), 1, "the buffer of sizes");
+            let slot = self.slot(BUFFERS, Some(self.settings.sizes_slot), 1, "the buffer of sizes");
             return entry.parameter(format!("constant uint* {name} [[buffer({slot})]]"));
         }
         let count = self.module.element_count(ty);
@@ -62,13 +63,15 @@ impl Lowering<'_> {
         let subject = ["`", self.module.interface_name(var), "`"].concat();
         match self.module.innermost(ty) {
             Type::Image(image) if is_fetched(image) => self.bind_attachments(var, image, entry),
-            Type::Image(image) => {
-                let (ty, slot) = (self.opaque_type(var), self.slot(TEXTURES, slots.metal, count, &subject));
-                let order = self.raster_order(image.kind == ImageKind::Storage);
+            Type::Image(_) => {
+                let ty = self.opaque_type(var);
+                let slot = self.slot(TEXTURES, slots.metal, count, &subject);
+                let order = self.raster_order(var);
                 entry.parameter([&ty, " ", &name, " [[texture(", &slot.to_string(), ")", order, "]]"].concat());
             }
             Type::Sampler { .. } => {
-                let (ty, slot) = (self.opaque_type(var), self.slot(SAMPLERS, slots.metal_sampler, count, &subject));
+                let ty = self.opaque_type(var);
+                let slot = self.slot(SAMPLERS, slots.metal_sampler, count, &subject);
                 entry.parameter([&ty, " ", &name, " [[sampler(", &slot.to_string(), ")]]"].concat());
             }
             _ if self.is_buffer(var) => {
@@ -80,12 +83,13 @@ impl Lowering<'_> {
     }
 
     fn bind_buffers(&mut self, var: VarId, first: u32, count: u32, entry: &mut EntryPoint) {
-        let (space, block) = (Some(self.buffer_space(var)), self.block_type(var));
-        let order = self.raster_order(self.module[var].storage == Storage::Buffer);
+        let space = self.buffer_space(var);
+        let block = self.block_type(var);
+        let order = self.raster_order(var);
         let name = self.module[self.module[var].name].to_owned();
         let is_array = matches!(self.module[var].ty, Type::Array(_));
         if let Some(owner) = self.owner(var) {
-            let pointee = [self.buffer_space(var), " ", &block].concat();
+            let pointee = [space, " ", &block].concat();
             let declaration = if is_array {
                 let first = self.module[owner].slots.metal.unwrap_or(first);
                 let pointers: Vec<String> =
@@ -98,12 +102,12 @@ impl Lowering<'_> {
         }
         if !is_array {
             let text = [&block, "& ", &name, " [[buffer(", &first.to_string(), ")", order, "]]"].concat();
-            return entry.parameters.push(Parameter { space, text });
+            return entry.parameters.push(Parameter { space: Some(space), text });
         }
         let mut pointers = Vec::new();
         for slot in first..first + count {
             let text = format!("{block}* gl_buffer_{slot} [[buffer({slot}){order}]]");
-            entry.parameters.push(Parameter { space, text });
+            entry.parameters.push(Parameter { space: Some(space), text });
             pointers.push(format!("gl_buffer_{slot}"));
         }
         let declaration = format!("{} {name} = {{{{{}}}}}", self.pointers_type(var), pointers.join(", "));
@@ -132,7 +136,8 @@ impl Lowering<'_> {
     fn bind_attachments(&mut self, var: VarId, image: ImageType, entry: &mut EntryPoint) {
         self.require(MetalVersion::V2_3, "a subpass input");
         let Variable { name, ty, qualifiers, .. } = self.module[var];
-        let (texel, first) = (self.vector_name(image.scalar, 4), qualifiers.input_attachment.unwrap_or(0));
+        let texel = self.vector_name(image.scalar, 4);
+        let first = qualifiers.input_attachment.unwrap_or(0);
         let last = first.saturating_add(self.module.element_count(ty) - 1);
         if !(first..=last).all(|index| self.check_attachment(index, image.scalar, entry)) {
             return;
@@ -177,7 +182,8 @@ impl Lowering<'_> {
     }
 
     /// What an interlock protects is in a raster order group.
-    fn raster_order(&self, is_writable: bool) -> &'static str {
+    fn raster_order(&self, var: VarId) -> &'static str {
+        let is_writable = Fences::is_writable_resource(&self.module, var);
         if is_writable && self.module.modes.interlock.is_some() { ", raster_order_group(0)" } else { "" }
     }
 
@@ -242,18 +248,14 @@ impl Lowering<'_> {
         if image.scalar.bytes() > 4 {
             self.refuse(format!("`{}` cannot be translated to MSL", image.spelling()));
         }
-        let (mut access, mut coherence) = ("", "");
-        if image.kind == ImageKind::Storage {
-            let uses = self.plan.textures[var.0 as usize];
-            access = match (uses.read, uses.written) {
-                (true, true) => ", metal::access::read_write",
-                (false, true) => ", metal::access::write",
-                (_, false) => ", metal::access::read",
-            };
-            if self.is_coherent(var) {
-                coherence = ", metal::memory_coherence_device";
-            }
-        }
+        let is_storage = image.kind == ImageKind::Storage;
+        let access = match is_storage.then(|| self.plan.textures[var.0 as usize]) {
+            None => "",
+            Some(TextureUse { written: false, .. }) => ", metal::access::read",
+            Some(TextureUse { read: false, .. }) => ", metal::access::write",
+            Some(_) => ", metal::access::read_write",
+        };
+        let coherence = if is_storage && self.is_coherent(var) { ", metal::memory_coherence_device" } else { "" };
         let family = if is_depth { "metal::depth" } else { "metal::texture" };
         let layers = if image.arrayed { "_array<" } else { "<" };
         [family, shape, layers, self.vector_name(image.scalar, 1), access, coherence, ">"].concat()

@@ -58,7 +58,8 @@ impl Lowering<'_> {
         roles: &TextureArguments,
     ) -> Vec<NodeId> {
         let ty = self.module[roles.coordinate].ty;
-        let (size, len) = (ty.components(), texture.ty.dim.coordinates());
+        let size = ty.components();
+        let len = texture.ty.dim.coordinates();
         let mut whole = self.value(roles.coordinate);
         if len < size {
             whole = self.share(whole, ty);

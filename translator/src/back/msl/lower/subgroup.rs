@@ -28,6 +28,14 @@ const COMBINE: &str = "    $T result = identity;
     return result;
 ";
 
+/// What a function across lanes takes.
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Value,
+    /// A value and the number of a lane.
+    Lane,
+}
+
 impl Lowering<'_> {
     /// `name` is that of the function in the source.
     pub(super) fn subgroup(&mut self, function: Subgroup, name: &str, arguments: &[ExprId]) -> NodeId {
@@ -121,15 +129,16 @@ impl Lowering<'_> {
 
     /// Calls a function of the library that takes a value from every lane, and maybe a lane's number.
     fn call_across(&mut self, function: &str, value: NodeId, ty: Type, operand: Option<NodeId>) -> NodeId {
-        let callee = self.across(function, ty, operand.is_some());
-        let (callee, mut operands) = (self.code.text(callee), vec![value]);
+        let callee = self.across(function, ty, if operand.is_some() { Takes::Lane } else { Takes::Value });
+        let callee = self.code.text(callee);
+        let mut operands = vec![value];
         operands.extend(operand.map(|operand| self.code.call("ushort", &[operand])));
         self.code.apply(callee, &operands)
     }
 
     /// The name of `function` for `ty`. Metal's take no `bool` and no 64 bits, which go as a `ushort` and in halves.
-    fn across(&mut self, function: &str, ty: Type, takes_lane: bool) -> String {
-        let (parameter, argument) = if takes_lane { (", ushort lane", ", lane") } else { ("", "") };
+    fn across(&mut self, function: &str, ty: Type, takes: Takes) -> String {
+        let (parameter, argument) = if takes == Takes::Lane { (", ushort lane", ", lane") } else { ("", "") };
         let [own, narrow, half, whole] = [ty.scalar().unwrap_or(Scalar::U32), Scalar::U16, Scalar::U32, Scalar::U64]
             .map(|scalar| self.type_text(ty.with_scalar(scalar)));
         let body = match ty.scalar() {
@@ -154,7 +163,15 @@ impl Lowering<'_> {
 
     fn arithmetic(&mut self, op: Reduction, scan: Scan, values: &[NodeId], ty: Type) -> NodeId {
         use Reduction::*;
-        let stem = ["sum", "product", "min", "max", "and", "or", "xor"][op as usize];
+        let stem = match op {
+            Add => "sum",
+            Mul => "product",
+            Min => "min",
+            Max => "max",
+            And => "and",
+            Or => "or",
+            Xor => "xor",
+        };
         let is_bitwise = matches!(op, And | Or | Xor);
         let family = match scan {
             _ if matches!(ty.scalar(), Some(Scalar::I64 | Scalar::U64)) && !is_bitwise => None,
@@ -177,18 +194,20 @@ impl Lowering<'_> {
                 self.code.binary(BinaryOp::Add, first, values[1])
             }
         };
-        let (own, name) = (self.type_text(ty), ["gl_simd_", stem, "_between"].concat());
-        let (shuffle, combined) = (self.across("simd_shuffle", ty, true), self.combination(op, ty));
-        let body = COMBINE.replace("$T", &own).replace("$F", &shuffle).replace("$E", &combined);
+        let own = self.type_text(ty);
+        let name = ["gl_simd_", stem, "_between"].concat();
+        let shuffle = self.across("simd_shuffle", ty, Takes::Lane);
+        let body = COMBINE.replace("$T", &own).replace("$F", &shuffle).replace("$E", &self.combination(op, ty));
         self.declare_function(&format!("{own} {name}({own} value, uint first, uint end, {own} identity)"), &body);
-        let (callee, identity) = (self.code.text(name), self.identity(op, ty));
+        let callee = self.code.text(name);
+        let identity = self.identity(op, ty);
         self.code.apply(callee, &[values[0], first, end, identity])
     }
 
     /// The operation on `result` and `other`.
     fn combination(&mut self, op: Reduction, ty: Type) -> String {
-        let (own, is_bool) = (self.type_text(ty), ty.scalar() == Some(Scalar::Bool));
-        let operator = match (op, is_bool) {
+        let own = self.type_text(ty);
+        let operator = match (op, ty.scalar() == Some(Scalar::Bool)) {
             (Reduction::Min, _) => return "metal::min(result, other)".to_owned(),
             (Reduction::Max, _) => return "metal::max(result, other)".to_owned(),
             (Reduction::Add, _) => "+",

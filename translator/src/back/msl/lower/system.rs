@@ -23,7 +23,8 @@ impl Lowering<'_> {
     pub(super) fn system_input(&mut self, var: VarId, builtin: BuiltinVar, entry: &mut EntryPoint) {
         use BuiltinVar::*;
         let Variable { name, ty, .. } = self.module[var];
-        let (name, own_type) = (self.module[name].to_owned(), self.type_text(ty));
+        let name = self.module[name].to_owned();
+        let own_type = self.type_text(ty);
         let (metal_type, attribute, version) = match builtin {
             VertexIndex => ("uint", "vertex_id", V2_0),
             InstanceIndex => ("uint", "instance_id", V2_0),
@@ -100,19 +101,18 @@ impl Lowering<'_> {
     }
 
     fn shades_samples(&self) -> bool {
-        let module = &self.module;
-        let is_by_sample = |qualifiers: &Qualifiers| {
-            qualifiers.sample || matches!(qualifiers.builtin, Some(BuiltinVar::SampleId | BuiltinVar::SamplePosition))
-        };
-        let has_member = |id: StructId| module[id].members.iter().any(|member| is_by_sample(&member.qualifiers));
-        let mut used = module.globals.iter().filter(|&&var| self.is_needed(var));
-        used.any(|&var| is_by_sample(&module[var].qualifiers) || module.block(var).is_some_and(has_member))
+        self.module.globals.iter().any(|&var| {
+            let Qualifiers { sample, builtin, .. } = self.module[var].qualifiers;
+            self.is_needed(var)
+                && (sample || matches!(builtin, Some(BuiltinVar::SampleId | BuiltinVar::SamplePosition)))
+        })
     }
 
     pub(super) fn system_output(&mut self, var: VarId, builtin: BuiltinVar, entry: &mut EntryPoint) {
         use BuiltinVar::*;
         let Variable { name, ty, qualifiers, .. } = self.module[var];
-        let (name, modes) = (self.module[name].to_owned(), self.module.modes);
+        let name = self.module[name].to_owned();
+        let modes = self.module.modes;
         let (metal_type, attribute, version) = match builtin {
             Position if qualifiers.invariant => ("float4", "position, invariant", V2_1),
             Position => ("float4", "position", V2_0),

@@ -56,7 +56,7 @@ pub fn defer_constants(module: &mut Module, usage: &mut Usage) {
 /// Marks the specialization constants that the marked globals name. In `order`, each comes after those that it names.
 fn spread(module: &Module, order: &[VarId], marks: &mut [bool]) {
     for &var in order.iter().rev() {
-        if let (true, Some(init)) = (marks[var.0 as usize], module[var].init) {
+        if let Some(init) = module[var].init.filter(|_| marks[var.0 as usize]) {
             let mut operands = Vec::new();
             named(module, init, &mut operands);
             operands.into_iter().for_each(|operand| marks[operand.0 as usize] = true);

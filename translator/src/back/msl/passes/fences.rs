@@ -3,17 +3,15 @@
 //! A fence of its own needs MSL 3.2, so this keeps the usual `memoryBarrierShared(); barrier();` at 2.0. A fence that
 //! publishes a `coherent` resource to other groups stays.
 
-use super::{Order, Scope};
+use super::order::{Memories, Order, Scope};
 use crate::analysis::Usage;
 use crate::ir::*;
 
 /// What the barriers of a shader have to order.
 #[derive(Clone, Copy, Default)]
 pub struct Fences {
-    /// Whether the shader may write to a buffer.
-    pub buffers: bool,
-    /// Whether it may write to an image.
-    pub images: bool,
+    /// The kinds of resource that the shader may write to.
+    pub written: Memories,
     /// Whether it has a fence that other groups can see the effect of.
     pub across_groups: bool,
 }
@@ -22,33 +20,27 @@ pub fn merge_fences(module: &mut Module, usage: &Usage) -> Fences {
     let mut fences = Fences::default();
     let mut coherent = false;
     for &var in &module.globals {
-        let Variable { storage, qualifiers, ty, .. } = &module[var];
-        let is_buffer = matches!(storage, Storage::Buffer);
-        let is_image = matches!(module.innermost(*ty), Type::Image(ImageType { kind: ImageKind::Storage, .. }));
-        if (is_buffer || is_image) && usage.uses(var) {
-            fences.buffers |= is_buffer && !qualifiers.memory.readonly;
-            fences.images |= is_image && !qualifiers.memory.readonly;
+        if usage.uses(var) && Fences::is_writable_resource(module, var) {
+            let Variable { storage, qualifiers, .. } = &module[var];
+            fences.written.buffers |= *storage == Storage::Buffer && !qualifiers.memory.readonly;
+            fences.written.images |= *storage != Storage::Buffer && !qualifiers.memory.readonly;
             coherent |= Fences::is_coherent(module, var);
         }
     }
-    let (mut at, mut has_fence) = (0, false);
-    while at < module.exprs.len() {
-        if let ExprKind::Builtin(builtin, _) = module.exprs[at].kind {
-            has_fence |= matches!(builtin, Builtin::Optional(_)) || Order::of_fence(builtin).is_some();
-        }
-        at += 1;
-    }
-    if has_fence {
-        for &function in &usage.functions {
-            let mut body = std::mem::take(&mut module[function].body);
-            merge(module, &mut body, coherent, &mut fences);
-            module[function].body = body;
-        }
+    let may_order = |call: Builtin| matches!(call, Builtin::Optional(_)) || Order::of_fence(call).is_some();
+    if build::has_node(module, &|node| matches!(node.kind, ExprKind::Builtin(call, _) if may_order(call))) {
+        build::each_block(module, &usage.functions, &mut |module, block| merge(module, block, coherent, &mut fences));
     }
     fences
 }
 
 impl Fences {
+    /// Whether `var` is a storage block or a storage image.
+    pub fn is_writable_resource(module: &Module, var: VarId) -> bool {
+        matches!(module[var].storage, Storage::Buffer)
+            || matches!(module.innermost(module[var].ty), Type::Image(ImageType { kind: ImageKind::Storage, .. }))
+    }
+
     /// Whether a buffer or an image, or a member of the buffer, is `coherent`, `volatile` or `nonprivate`.
     pub fn is_coherent(module: &Module, var: VarId) -> bool {
         let test = |&Qualifiers { memory, .. }: &Qualifiers| memory.coherent || memory.volatile || memory.nonprivate;
@@ -87,6 +79,5 @@ fn merge(module: &Module, block: &mut Block, coherent: bool, fences: &mut Fences
                 fences.across_groups |= coherent && order.reaches_other_groups();
             }
         });
-        stmt.each_block_mut(&mut |inner| merge(module, inner, coherent, fences));
     }
 }

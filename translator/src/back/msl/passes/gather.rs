@@ -33,10 +33,11 @@ pub fn gather_globals(module: &mut Module, usage: &mut Usage) {
     }
 }
 
-fn gather(module: &mut Module, vars: &[VarId], storage: Storage, [type_name, name]: [&str; 2]) {
+fn gather(module: &mut Module, vars: &[VarId], storage: Storage, names: [&str; 2]) {
     let span = module.span;
     let mut positions: Vec<Option<u32>> = vec![None; module.variables.len() as usize];
-    let (mut members, mut stores) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut stores = Vec::new();
     for (position, &var) in vars.iter().enumerate() {
         let Variable { name, ty, precision, span, .. } = module[var];
         positions[var.0 as usize] = Some(position as u32);
@@ -45,19 +46,12 @@ fn gather(module: &mut Module, vars: &[VarId], storage: Storage, [type_name, nam
             stores.push(Stmt { kind: StmtKind::Store(module.add_var_expr(var, span), init), span });
         }
     }
-    let (type_name, name) = (module.names.intern(type_name), module.names.intern(name));
+    let [type_name, name] = names.map(|name| module.names.intern(name));
     let ty = Type::Struct(module.add_struct(StructType { name: type_name, members, is_block: false, span }));
-    let count = module.exprs.len();
     let whole = module.add_global(Variable::new(name, ty, Precision::None, storage, span));
-    let whole = module.add_var_expr(whole, span);
-    for at in 0..count {
-        if let ExprKind::Var(var) = module.exprs[at].kind
-            && let Some(position) = positions[var.0 as usize]
-        {
-            module.exprs[at].kind = ExprKind::Field(whole, position);
-        }
-    }
-    if let Some(entry) = module.entry {
-        module[entry].body.splice(0..0, stores);
-    }
+    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Var(_)), &mut |term| {
+        let ExprKind::Var(var) = term.kind else { return None };
+        positions[var.0 as usize].map(|position| term.b.var(whole).at(position))
+    });
+    build::run_first(module, stores);
 }

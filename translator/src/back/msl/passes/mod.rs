@@ -3,8 +3,6 @@
 mod builtins;
 mod constants;
 mod defer;
-mod demote;
-mod discard;
 mod fences;
 mod gather;
 mod names;
@@ -13,17 +11,82 @@ mod reserved;
 mod stored;
 mod textures;
 mod unused;
+mod varyings;
 
-pub use builtins::{emulate, exact_expressions};
-pub use constants::{Constant, is_of_scalars, plan_constants};
-pub use defer::defer_constants;
-pub use demote::guard_demoted_writes;
-pub use discard::unwind_discards;
-pub use fences::{Fences, merge_fences};
-pub use gather::gather_globals;
-pub use names::choose_names;
-pub use order::{Order, Scope};
-pub use reserved::is_numeric_type;
-pub use stored::choose_forms;
-pub use textures::{TextureUse, survey_textures};
-pub use unused::drop_unused_locals;
+pub use self::constants::{Constant, is_of_scalars};
+pub use self::fences::Fences;
+pub use self::order::{Memories, Order, Scope};
+pub use self::reserved::is_numeric_type;
+pub use self::textures::TextureUse;
+use crate::analysis::Usage;
+use crate::base::diagnostic::Report;
+use crate::ir::{Length, Module, VarId};
+use crate::passes::legalize::demote::guard_demoted_writes;
+use crate::passes::legalize::discard::unwind_discards;
+use crate::passes::legalize::loops::simplify_loops;
+use crate::passes::legalize::returns::{Returns, add_returns};
+use crate::passes::legalize::specialize::specialize;
+use crate::passes::legalize::stored::Forms;
+use crate::passes::runner::Runner;
+
+/// A stage that says only what MSL can.
+pub struct Prepared {
+    pub module: Module,
+    /// A pass that changes what runs brings this up to date.
+    pub usage: Usage,
+    pub plan: Plan,
+}
+
+impl AsRef<Module> for Prepared {
+    fn as_ref(&self) -> &Module {
+        &self.module
+    }
+}
+
+/// What the passes found out.
+#[derive(Default)]
+pub struct Plan {
+    /// Of the arrays among the inputs and outputs.
+    pub varying_lengths: Vec<Length>,
+    pub fences: Fences,
+    pub forms: Forms,
+    pub constants: Vec<Constant>,
+    /// By variable: the sampler that is split from a combined one.
+    pub samplers: Vec<Option<VarId>>,
+    /// By variable, for storage images and separate textures.
+    pub textures: Vec<TextureUse>,
+    /// By expression: whether it feeds a `precise` or `invariant` value. Empty if there is none.
+    pub precise: Box<[bool]>,
+}
+
+pub fn prepare(modules: Vec<Module>, report: &mut Report) -> Option<Vec<Prepared>> {
+    let mut runner = Runner::new(modules, report);
+    // A texture's type states its access and whether it holds depth, which only its uses tell.
+    runner.each(&mut |module, report| specialize(module, &|module, ty| module.innermost(ty).is_opaque(), report));
+    // Reaching the end gives an undefined value in GLSL, but is undefined behaviour in C++.
+    runner.each(&mut |module, _| add_returns(module, Returns::OnEveryPath));
+    runner.each(&mut |module, _| builtins::emulate(module));
+
+    let with_usage = |module: Module| Prepared { usage: Usage::of(&module), module, plan: Plan::default() };
+    let mut runner = Runner::new(runner.finish()?.into_iter().map(with_usage).collect(), report);
+    runner.each(&mut |stage, _| unused::drop_unused_locals(&mut stage.module, &stage.usage));
+    runner.each(&mut |Prepared { module, usage, plan }, report| {
+        plan.varying_lengths = varyings::flatten_varyings(module, usage, report);
+    });
+    runner.is_sound().then_some(())?;
+    runner.each(&mut |stage, _| guard_demoted_writes(&mut stage.module, &mut stage.usage));
+    runner.each(&mut |stage, _| defer::defer_constants(&mut stage.module, &mut stage.usage));
+    runner.each(&mut |stage, _| gather::gather_globals(&mut stage.module, &mut stage.usage));
+    runner.each(&mut |Prepared { module, usage, plan }, _| plan.fences = fences::merge_fences(module, usage));
+    runner
+        .each(&mut |Prepared { module, usage, plan }, report| plan.forms = stored::choose_forms(module, usage, report));
+    runner.each(&mut |stage, _| unwind_discards(&mut stage.module, &mut stage.usage));
+    runner.each(&mut |stage, _| simplify_loops(&mut stage.module));
+    runner.each(&mut |Prepared { module, usage, plan }, _| {
+        plan.constants = constants::plan_constants(module, usage);
+        plan.samplers = names::choose_names(module, usage, &plan.constants);
+        plan.textures = textures::survey_textures(module, usage);
+        plan.precise = builtins::exact_expressions(module);
+    });
+    runner.finish()
+}

@@ -1,7 +1,7 @@
 //! Gives everything that is used a name that MSL takes. What the writer adds later starts with `gl_`, which no shader
 //! can declare.
 
-use super::Constant;
+use super::constants::Constant;
 use super::reserved::{is_reserved, is_taken_at_file_scope};
 use crate::analysis::Usage;
 use crate::back::text::Namer;
@@ -13,10 +13,7 @@ pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) 
     let mut namer = Namer::new(&is_reserved);
     // Globals are passed to the functions that reach them, so no local may hide one.
     let mut combined = Vec::new();
-    let mut at = 0;
-    while at < module.globals.len() {
-        let var = module.globals[at];
-        at += 1;
+    for var in module.globals.clone() {
         let Variable { name, storage, ty, .. } = module[var];
         module[var].name = match storage {
             Storage::SpecConstant => continue,
@@ -56,7 +53,8 @@ pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) 
     for var in combined {
         let wanted = [module[module[var].name].trim_end_matches('_'), "_sampler"].concat();
         let wanted = module.names.intern(&wanted);
-        let (name, mut ty) = (namer.fixed(&mut module.names, wanted), Type::Sampler { shadow: false });
+        let name = namer.fixed(&mut module.names, wanted);
+        let mut ty = Type::Sampler { shadow: false };
         if let Type::Array(_) = module[var].ty {
             ty = module.array(ty, Length::Fixed(module.element_count(module[var].ty)));
         }

@@ -2,6 +2,7 @@
 
 use crate::ir::*;
 
+/// Ordered by width: each holds those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Invocation,
@@ -31,12 +32,17 @@ impl Scope {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Order {
-    pub scope: Scope,
+#[derive(Clone, Copy, Default)]
+pub struct Memories {
     pub shared: bool,
     pub buffers: bool,
     pub images: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Order {
+    pub scope: Scope,
+    pub memories: Memories,
     pub acquires: bool,
     pub releases: bool,
 }
@@ -56,7 +62,7 @@ impl Order {
             Builtin::Subgroup(Subgroup::MemoryBarrierImage) => (Scope::Subgroup, [false, false, true]),
             _ => return None,
         };
-        Some(Self { scope, shared, buffers, images, acquires: true, releases: true })
+        Some(Self { scope, memories: Memories { shared, buffers, images }, acquires: true, releases: true })
     }
 
     /// Of a function whose arguments end with a scope and semantics. Also gives the number of those before them.
@@ -73,7 +79,8 @@ impl Order {
         let bits =
             arguments[usual + 1..].iter().fold(0, |bits, &mask| bits | module.constant_integer(mask).unwrap_or(-1));
         let [shared, buffers, images, acquires, releases] = [0x100, 0x40, 0x800, 0xa, 0xc].map(|mask| bits & mask != 0);
-        Some((Self { scope: Scope::of(module, arguments[usual]), shared, buffers, images, acquires, releases }, usual))
+        let memories = Memories { shared, buffers, images };
+        Some((Self { scope: Scope::of(module, arguments[usual]), memories, acquires, releases }, usual))
     }
 
     /// Whether other work groups can see its effect on a `coherent` resource.

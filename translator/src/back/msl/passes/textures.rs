@@ -24,43 +24,23 @@ pub fn survey_textures(module: &Module, usage: &Usage) -> Vec<TextureUse> {
     }
     let mut uses = vec![TextureUse::default(); module.variables.len() as usize];
     for &function in &usage.functions {
-        block(module, &module[function].body, &mut uses);
+        build::each_stmt(&module[function].body, &mut |stmt| {
+            stmt.each_expr(&mut |expr| build::each_node(module, expr, &mut |node| record(module, node, &mut uses)));
+        });
     }
     uses
 }
 
-fn block(module: &Module, stmts: &Block, uses: &mut [TextureUse]) {
-    for stmt in stmts {
-        stmt.each_expr(&mut |expr| expression(module, expr, uses));
-        stmt.each_block(&mut |inner| block(module, inner, uses));
-    }
-}
-
-fn expression(module: &Module, expr: ExprId, uses: &mut [TextureUse]) {
-    let Expr { kind, ty, .. } = module[expr];
-    let unused = TextureUse::default();
-    let found = match (kind, ty) {
-        (ExprKind::Const(_) | ExprKind::Var(_), _) => return,
-        (ExprKind::Builtin(Builtin::ImageLoad, _), _) => Some(TextureUse { read: true, ..unused }),
-        (ExprKind::Builtin(Builtin::ImageStore, _), _) => Some(TextureUse { written: true, ..unused }),
-        (ExprKind::Builtin(Builtin::ImageAtomic(_) | Builtin::Optional(Optional::ImageAtomic(_)), _), _) => {
-            Some(TextureUse { read: true, written: true, atomic: true, ..unused })
+fn record(module: &Module, expr: ExprId, uses: &mut [TextureUse]) {
+    let Expr { kind: kind @ (ExprKind::Builtin(..) | ExprKind::Construct(_)), ty, .. } = module[expr] else { return };
+    let Some(var) = module.operand(kind, 0).and_then(|image| module.root(image)) else { return };
+    let known = &mut uses[var.0 as usize];
+    match kind {
+        ExprKind::Builtin(Builtin::ImageLoad, _) => known.read = true,
+        ExprKind::Builtin(Builtin::ImageStore, _) => known.written = true,
+        ExprKind::Builtin(Builtin::ImageAtomic(_) | Builtin::Optional(Optional::ImageAtomic(_)), _) => {
+            *known = TextureUse { read: true, written: true, atomic: true, ..*known };
         }
-        (ExprKind::Construct(_), Type::Image(image)) if image.shadow => Some(TextureUse { compared: true, ..unused }),
-        _ => None,
-    };
-    if let Some(TextureUse { read, written, atomic, compared }) = found
-        && let Some(var) = module.operand(kind, 0).and_then(|image| module.root(image))
-    {
-        let known = &mut uses[var.0 as usize];
-        known.read |= read;
-        known.written |= written;
-        known.atomic |= atomic;
-        known.compared |= compared;
-    }
-    let mut position = 0;
-    while let Some(operand) = module.operand(kind, position) {
-        expression(module, operand, uses);
-        position += 1;
+        _ => known.compared |= matches!(ty, Type::Image(image) if image.shadow),
     }
 }

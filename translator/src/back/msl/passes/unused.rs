@@ -5,26 +5,15 @@ use crate::analysis::Usage;
 use crate::ir::*;
 
 pub fn drop_unused_locals(module: &mut Module, usage: &Usage) {
-    if module.arrays.as_slice().is_empty() && !module.variables.as_slice().iter().any(is_double) {
+    if module.arrays.as_slice().is_empty() && !module.variables.as_slice().iter().any(|own| own.ty.is_double()) {
         return;
     }
-    for &function in &usage.functions {
-        let mut body = std::mem::take(&mut module[function].body);
-        drop_in(module, usage, &mut body);
-        module[function].body = body;
-    }
-}
-
-fn is_double(variable: &Variable) -> bool {
-    matches!(variable.ty.scalar(), Some(Scalar::F64))
-}
-
-fn drop_in(module: &Module, usage: &Usage, block: &mut Block) {
-    block.retain_mut(|stmt| {
-        stmt.each_block_mut(&mut |inner| drop_in(module, usage, inner));
-        let StmtKind::Declare(var, init) = stmt.kind else { return true };
-        let variable = &module[var];
-        let is_harmful = matches!(variable.ty, Type::Array(_)) || is_double(variable);
-        usage.uses(var) || !is_harmful || (init.is_some() && variable.storage != Storage::Const)
+    build::each_block(module, &usage.functions, &mut |module, block| {
+        block.retain(|stmt| {
+            let StmtKind::Declare(var, init) = stmt.kind else { return true };
+            let Variable { ty, storage, .. } = module[var];
+            let is_harmful = matches!(ty, Type::Array(_)) || ty.is_double();
+            usage.uses(var) || !is_harmful || (init.is_some() && storage != Storage::Const)
+        });
     });
 }

@@ -184,7 +184,7 @@ impl Checker<'_> {
     pub(super) fn specialization_constant(&mut self, name: Name, value: Value, span: Span) -> VarId {
         let default = fold::default_value(&mut self.module, value.id);
         let variable = Variable::new(name, value.ty, self.precision_of(value), Storage::SpecConstant, span);
-        let init = if self.scopes.is_global() { value.id } else { detached(&mut self.module, value.id) };
+        let init = if self.scopes.is_global() { value.id } else { ir::build::detached(&mut self.module, value.id) };
         self.add_global(Variable { init: Some(init), value: default, ..variable })
     }
 
@@ -345,16 +345,6 @@ impl Checker<'_> {
         let storage = self.module[var].storage;
         storage.is_writable() && !matches!(storage, Storage::Local | Storage::Parameter(_))
     }
-}
-
-/// `expr` without the names of constants, which may be local, so that it can stand at global scope.
-fn detached(module: &mut ir::Module, expr: ExprId) -> ExprId {
-    let node = module[expr];
-    let kind = match module.constant(expr) {
-        Some(scalars) => ExprKind::Const(scalars),
-        None => module.map_operands(node.kind, &mut detached),
-    };
-    module.add_expr(kind, node.ty, node.precision, node.span)
 }
 
 /// Whether `OpSpecConstantOp` can do the operation (`GL_KHR_vulkan_glsl`, 4.3.3).

@@ -38,6 +38,6 @@ fn add_named(module: &Module, expr: ExprId, found: &mut Vec<VarId>) {
         ExprKind::Var(var) if matches!(module[var].storage, Storage::SpecConstant | Storage::Private) => {
             found.push(var)
         }
-        kind => (0..).map_while(|at| module.operand(kind, at)).for_each(|operand| add_named(module, operand, found)),
+        kind => module.operands_of(kind).for_each(|operand| add_named(module, operand, found)),
     }
 }

@@ -5,6 +5,14 @@
 
 use crate::ir::{Block, Direction, ExprId, ExprKind, Module, Qualifiers, StmtKind, Storage, StructId};
 
+/// Whether anything is `precise`.
+pub fn has_precise(module: &Module) -> bool {
+    let mut members = module.structs.iter().flat_map(|definition| &definition.members);
+    module.variables.as_slice().iter().any(|variable| variable.qualifiers.precise)
+        || module.functions.iter().any(|function| function.precise)
+        || members.any(|member| member.qualifiers.precise)
+}
+
 /// By expression, whether it feeds the result of a `precise` function, or a variable or block whose qualifiers pass
 /// `is_root`. Empty if there is no such value.
 pub fn expressions(module: &Module, is_root: &dyn Fn(&Qualifiers) -> bool) -> Box<[bool]> {

@@ -22,8 +22,9 @@ mod slots;
 mod uniforms;
 mod varyings;
 
+pub use compare::{Comparer, SameNames};
 pub use layout::{Declaration, Layout, Loose, Origin, Resource, Supplied};
-pub use locations::{Interface, Part, faces_the_host, location_count, locations_of, vertex_type};
+pub use locations::{Interface, Part, declared, faces_the_host, location_count, locations_of, vertex_type};
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
 pub use slots::assign as assign_slots;
 

@@ -122,7 +122,8 @@ impl<'b> Builder<'b> {
     }
 
     pub fn int(self, value: u32) -> Term<'b> {
-        self.bits(Type::INT, &[value.into()])
+        let id = self.module.borrow_mut().add_constant(Type::INT, &[value.into()], self.span);
+        self.of(id)
     }
 
     /// A node with a list of operands, and the highest of their precisions.

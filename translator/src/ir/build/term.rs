@@ -41,7 +41,7 @@ impl<'b> Operand<'b> for f64 {
 
 impl<'b> Operand<'b> for u32 {
     fn term(self, b: Builder<'b>, ty: Type) -> Term<'b> {
-        b.constant(ty, &[self.into()])
+        if matches!(ty, Type::INT) { b.int(self) } else { b.constant(ty, &[self.into()]) }
     }
 }
 

@@ -9,7 +9,7 @@
 use crate::base::names::joined;
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
-use crate::link::location_count;
+use crate::link::{declared, location_count};
 
 /// The largest value that stays whole. A struct or a block never does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,9 +45,7 @@ pub struct Leaf {
 
 /// Leaves a scalar or a vector in each input or each output that is not built in.
 pub fn flatten_all(module: &mut Module, storage: Storage, sharing: Sharing) {
-    let mut roots = module.globals.clone();
-    roots.retain(|&var| module[var].storage == storage && module[var].qualifiers.builtin.is_none());
-    let all = roots.into_iter().flat_map(|root| leaves(module, root, Largest::Vector)).collect();
+    let all = declared(module, storage).into_iter().flat_map(|root| leaves(module, root, Largest::Vector)).collect();
     flatten(module, all, sharing);
 }
 

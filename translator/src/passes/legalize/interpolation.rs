@@ -1,13 +1,14 @@
 //! Leaves on flattened inputs and outputs only the qualifiers that WGSL has, and makes two stages agree on them.
 
 use crate::ir::*;
+use crate::link::declared;
 
 /// `modules` are in the order of their stages.
 pub fn match_interpolation(modules: &mut [Module]) {
     modules.iter_mut().for_each(simplify);
     let [vertex, fragment] = modules else { return };
-    for input in passed(fragment, Storage::Input).into_iter().map(|var| fragment[var].qualifiers) {
-        for var in passed(vertex, Storage::Output) {
+    for input in declared(fragment, Storage::Input).into_iter().map(|var| fragment[var].qualifiers) {
+        for var in declared(vertex, Storage::Output) {
             let output = &mut vertex[var].qualifiers;
             if output.location == input.location {
                 *output = Qualifiers { precise: output.precise, ..input };
@@ -16,13 +17,8 @@ pub fn match_interpolation(modules: &mut [Module]) {
     }
 }
 
-fn passed(module: &Module, storage: Storage) -> Vec<VarId> {
-    let is_wanted = |&var: &VarId| module[var].storage == storage && module[var].qualifiers.builtin.is_none();
-    module.globals.iter().copied().filter(is_wanted).collect()
-}
-
 fn simplify(module: &mut Module) {
-    for variables in [Storage::Input, Storage::Output].map(|storage| passed(module, storage)) {
+    for variables in [Storage::Input, Storage::Output].map(|storage| declared(module, storage)) {
         // Both sources of dual-source blending are marked, or neither.
         let is_dual = variables.iter().any(|&var| module[var].qualifiers.index == Some(1));
         for var in variables {

@@ -154,29 +154,27 @@ impl Printer<'_> {
     }
 
     fn layout(&mut self, qualifiers: &Qualifiers) {
-        let packing = qualifiers.packing.map(|packing| if packing == Packing::Std140 { "std140" } else { "std430" });
-        let words = [packing, qualifiers.row_major.then_some("row_major"), qualifiers.format.map(Format::name)];
-        let numbers = [
-            ("location = ", qualifiers.location),
-            ("component = ", qualifiers.component),
-            ("index = ", qualifiers.index),
-            ("binding = ", qualifiers.binding),
-            ("offset = ", qualifiers.offset),
-            ("stream = ", qualifiers.stream),
-            ("xfb_buffer = ", qualifiers.xfb_buffer),
-            ("xfb_offset = ", qualifiers.xfb_offset),
-            ("xfb_stride = ", qualifiers.xfb_stride),
-        ];
         let mut before = "layout(";
-        for word in words.into_iter().flatten() {
+        let packing = qualifiers.packing.map(|packing| if packing == Packing::Std140 { "std140" } else { "std430" });
+        for word in
+            [packing, qualifiers.row_major.then_some("row_major"), qualifiers.format.map(Format::name)].iter().flatten()
+        {
             self.text.string.extend([std::mem::replace(&mut before, ", "), word]);
         }
-        for (word, number) in numbers {
-            if let Some(number) = number {
-                self.text.string.extend([std::mem::replace(&mut before, ", "), word]);
-                self.text.number(number as u64);
-            }
-        }
+        let mut number = |word: &str, value: Option<u32>| {
+            let Some(value) = value else { return };
+            self.text.string.extend([std::mem::replace(&mut before, ", "), word]);
+            self.text.number(value.into());
+        };
+        number("location = ", qualifiers.location);
+        number("component = ", qualifiers.component);
+        number("index = ", qualifiers.index);
+        number("binding = ", qualifiers.binding);
+        number("offset = ", qualifiers.offset);
+        number("stream = ", qualifiers.stream);
+        number("xfb_buffer = ", qualifiers.xfb_buffer);
+        number("xfb_offset = ", qualifiers.xfb_offset);
+        number("xfb_stride = ", qualifiers.xfb_stride);
         self.push(if before == ", " { ") " } else { "" });
     }
 

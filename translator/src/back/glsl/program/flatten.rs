@@ -10,6 +10,7 @@ use crate::back::glsl::Unit;
 use crate::back::glsl::edition::*;
 use crate::back::glsl::interface::name_instance;
 use crate::ir::*;
+use crate::link::declared;
 use crate::passes::legalize::flatten::{self, Largest, Sharing};
 
 /// Whether the target lacks varyings of this type between a vertex and a fragment shader.
@@ -35,8 +36,8 @@ pub fn split_attributes(Unit { module, elements, .. }: &mut Unit, edition: Editi
     if module.stage != Stage::Vertex {
         return;
     }
-    for var in module.globals.clone() {
-        let Variable { ty, storage, qualifiers, .. } = module[var];
+    for var in declared(module, Storage::Input) {
+        let ty = module[var].ty;
         let is_lacking = match ty {
             Type::Array(_) if is_nested(module, ty) => edition.es || !edition.can_have(ARRAYS_OF_ARRAYS),
             Type::Array(_) => !edition.has(ARRAY_ATTRIBUTES),
@@ -44,7 +45,7 @@ pub fn split_attributes(Unit { module, elements, .. }: &mut Unit, edition: Editi
         };
         // The locations that a wider type takes depend on the source's rules.
         let is_narrow = module.innermost(ty).scalar().is_some_and(|scalar| scalar.bytes() <= 4);
-        if is_lacking && is_narrow && storage == Storage::Input && qualifiers.builtin.is_none() {
+        if is_lacking && is_narrow {
             let known = module.globals.len();
             split(module, var, Largest::Matrix);
             elements.extend(module.globals[known..].iter().map(|&element| (var, element)));

@@ -24,7 +24,9 @@ pub fn name_structs(module: &mut Module) {
             module[id].members.clone().into_iter().for_each(|member| name(module, member.ty, member.name));
         }
     }
-    module.globals.clone().into_iter().for_each(|var| name(module, module[var].ty, module[var].name));
+    if module.structs.iter().any(|definition| definition.name == Name::NONE) {
+        module.globals.clone().into_iter().for_each(|var| name(module, module[var].ty, module[var].name));
+    }
 }
 
 pub fn name(units: &mut [Unit], surveys: &[Survey], words: &Words, edition: Edition) {

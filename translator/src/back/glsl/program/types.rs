@@ -2,37 +2,19 @@
 
 use crate::base::names::Name;
 use crate::ir::*;
+use crate::link::{Comparer, SameNames};
 
-/// What two members must have in common.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Match {
-    Shape,
-    /// Their names and layout qualifiers too.
-    Declaration,
+/// Whether two types have the same shape and the same member names.
+pub fn same(ours: &Module, our: Type, theirs: &Module, their: Type) -> bool {
+    Comparer { modules: [ours, theirs], names: SameNames::Members, precision: false }.types([our, their]).is_ok()
 }
 
-/// Whether two types have the same shape, and their members match.
-pub fn same(ours: &Module, our: Type, theirs: &Module, their: Type, wanted: Match) -> bool {
-    match (our, their) {
-        (Type::Array(our), Type::Array(their)) => {
-            ours[our].length.count() == theirs[their].length.count()
-                && same(ours, ours[our].element, theirs, theirs[their].element, wanted)
-        }
-        (Type::Struct(our), Type::Struct(their)) => {
-            ours[our].members.len() == theirs[their].members.len() && starts(ours, our, theirs, their, wanted)
-        }
-        _ => our == their,
-    }
-}
-
-/// Whether the members of `our` are the first ones of `their`.
-pub fn starts(ours: &Module, our: StructId, theirs: &Module, their: StructId, wanted: Match) -> bool {
+/// Whether the members of the block `our` are the first ones of `their`.
+pub fn starts(ours: &Module, our: StructId, theirs: &Module, their: StructId) -> bool {
     let layout = |member: &Member| (member.qualifiers.offset, member.qualifiers.align, member.qualifiers.row_major);
-    ours[our].is_block == theirs[their].is_block
-        && ours[our].members.len() <= theirs[their].members.len()
+    ours[our].members.len() <= theirs[their].members.len()
         && ours[our].members.iter().zip(&theirs[their].members).all(|(our, their)| {
-            (wanted == Match::Shape || (ours[our.name] == theirs[their.name] && layout(our) == layout(their)))
-                && same(ours, our.ty, theirs, their.ty, wanted)
+            ours[our.name] == theirs[their.name] && layout(our) == layout(their) && same(ours, our.ty, theirs, their.ty)
         })
 }
 
@@ -79,11 +61,8 @@ fn import(ours: &mut Module, theirs: &Module, ty: Type) -> Type {
         Type::Struct(id) => {
             let name = ours.names.intern(&theirs[theirs[id].name]);
             let mut known = (0..ours.structs.len() as u32).map(StructId);
-            let known = known.find(|&our| {
-                name != Name::NONE
-                    && ours[our].name == name
-                    && same(ours, Type::Struct(our), theirs, ty, Match::Declaration)
-            });
+            let known = known
+                .find(|&our| name != Name::NONE && ours[our].name == name && same(ours, Type::Struct(our), theirs, ty));
             Type::Struct(known.unwrap_or_else(|| {
                 let members = theirs[id].members.iter().map(|member| import_member(ours, theirs, member)).collect();
                 ours.add_struct(StructType { name, members, is_block: false, span: theirs[id].span })

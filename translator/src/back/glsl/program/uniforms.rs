@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use super::types::Match;
 use super::{pair, types};
 use crate::back::glsl::Unit;
 use crate::back::glsl::edition::{Edition, INSTANCE_NAMES, UNIFORM_BLOCKS};
@@ -104,9 +103,9 @@ fn is_prefix(ours: &Module, our: VarId, theirs: &Module, their: VarId) -> bool {
             (Some(our), Some(their)) => {
                 matches!(our_type, Type::Array(_)) == matches!(their_type, Type::Array(_))
                     && ours.element_count(our_type) == theirs.element_count(their_type)
-                    && types::starts(ours, our, theirs, their, Match::Declaration)
+                    && types::starts(ours, our, theirs, their)
             }
-            _ => types::same(ours, our_type, theirs, their_type, Match::Declaration),
+            _ => types::same(ours, our_type, theirs, their_type),
         }
 }
 

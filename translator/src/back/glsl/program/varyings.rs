@@ -7,15 +7,14 @@ use std::collections::BTreeMap;
 
 use shadebake_types::Stage;
 
-use super::types::Match;
 use super::{flatten, pair, patches, types};
 use crate::back::glsl::Unit;
 use crate::back::glsl::edition::*;
-use crate::back::glsl::interface::{is_varying, name_instance, set_outer_name};
+use crate::back::glsl::interface::{name_instance, set_outer_name};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Name;
 use crate::ir::*;
-use crate::link::vertex_type;
+use crate::link::{Comparer, SameNames, declared, faces_the_host, vertex_type};
 use crate::passes::legalize::flatten::Largest;
 
 pub fn match_varyings(units: &mut [Unit], edition: Edition, report: &mut Report) {
@@ -58,8 +57,7 @@ pub fn match_varyings(units: &mut [Unit], edition: Edition, report: &mut Report)
 }
 
 fn varyings(module: &Module, storage: Storage) -> Vec<VarId> {
-    let is_wanted = |&var: &VarId| module[var].storage == storage && is_varying(module, var);
-    module.globals.iter().copied().filter(is_wanted).collect()
+    if faces_the_host(module, storage) { Vec::new() } else { declared(module, storage) }
 }
 
 fn is_struct(module: &Module, var: VarId) -> bool {
@@ -141,7 +139,8 @@ fn connect(producer: &mut Module, consumer: &mut Module, edition: Edition, repor
 }
 
 fn fits(consumer: &Module, input: VarId, producer: &Module, output: VarId) -> bool {
-    types::same(consumer, vertex_type(consumer, input), producer, vertex_type(producer, output), Match::Shape)
+    let comparer = Comparer { modules: [consumer, producer], names: SameNames::None, precision: false };
+    comparer.types([vertex_type(consumer, input), vertex_type(producer, output)]).is_ok()
 }
 
 /// Visits the qualifiers of two varyings of one type, and those of their members.
@@ -153,7 +152,7 @@ fn each_qualifiers(
     visit: &dyn Fn(&mut Qualifiers, &Qualifiers),
 ) {
     visit(&mut ours[our].qualifiers, &theirs[their].qualifiers);
-    if let (Some(our), Some(their)) = (ours.block(our), theirs.block(their)) {
+    if let Some((our, their)) = ours.block(our).zip(theirs.block(their)) {
         for (our, their) in ours[our].members.iter_mut().zip(&theirs[their].members) {
             visit(&mut our.qualifiers, &their.qualifiers);
         }

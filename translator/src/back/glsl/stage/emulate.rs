@@ -1,6 +1,7 @@
 //! Asks for the built-ins that the version lacks. This is the last pass, and the survey does not see its helpers.
 
 use super::defaults::has_precision;
+use crate::analysis::precise::has_precise;
 use crate::back::glsl::edition::*;
 use crate::back::glsl::library::function_gate;
 use crate::back::glsl::words::HELPER_PREFIX;
@@ -39,13 +40,6 @@ fn lacks(module: &Module, builtin: Builtin, first: Type, edition: Edition) -> bo
         Builtin::FindLsb | Builtin::FindMsb if scalar.bytes() != 4 => false,
         _ => !edition.can_have(gate),
     }
-}
-
-fn has_precise(module: &Module) -> bool {
-    let mut members = module.structs.iter().flat_map(|definition| &definition.members);
-    module.variables.as_slice().iter().any(|variable| variable.qualifiers.precise)
-        || module.functions.iter().any(|function| function.precise)
-        || members.any(|member| member.qualifiers.precise)
 }
 
 /// Whether this is a call whose result has less than full precision in ES, which would spread to what is computed

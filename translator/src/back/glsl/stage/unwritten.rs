@@ -5,6 +5,7 @@ use crate::analysis::Usage;
 use crate::back::glsl::edition::Edition;
 use crate::back::glsl::interface::is_varying;
 use crate::ir::*;
+use crate::link::declared;
 
 pub fn unwritten_varyings(module: &mut Module, edition: Edition) {
     if edition.number != 120 {
@@ -12,10 +13,10 @@ pub fn unwritten_varyings(module: &mut Module, edition: Edition) {
     }
     let usage = Usage::of(module);
     let mut prologue = Vec::new();
-    for var in module.globals.clone() {
-        let Variable { ty, storage, qualifiers, assigned, span, .. } = module[var];
+    for var in declared(module, Storage::Output) {
+        let Variable { ty, qualifiers, assigned, span, .. } = module[var];
         let is_plain = module.innermost(ty).scalar() == Some(Scalar::F32) && qualifiers.interpolation.is_none();
-        if storage == Storage::Output && is_varying(module, var) && is_plain && !(assigned && usage.uses(var)) {
+        if is_varying(module, var) && is_plain && !(assigned && usage.uses(var)) {
             build::append(module, span, &mut prologue, |b| b.var(var).store(b.bits(ty, &[0])));
         }
     }

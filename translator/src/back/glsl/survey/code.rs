@@ -18,9 +18,7 @@ impl Surveyor<'_> {
         let function = &self.module[id];
         self.found.functions.push(id);
         self.ty(function.result, function.span);
-        if function.precise {
-            self.need(GPU_SHADER5, function.span, "`precise`");
-        }
+        self.need_if(function.precise, GPU_SHADER5, function.span, "`precise`");
         function.parameters.iter().for_each(|&parameter| self.variable(parameter));
         self.block(&function.body);
     }
@@ -28,9 +26,7 @@ impl Surveyor<'_> {
     pub(super) fn variable(&mut self, var: VarId) {
         let Variable { ty, qualifiers, span, .. } = &self.module[var];
         self.ty(*ty, *span);
-        if qualifiers.precise {
-            self.need(GPU_SHADER5, *span, "`precise`");
-        }
+        self.need_if(qualifiers.precise, GPU_SHADER5, *span, "`precise`");
     }
 
     fn block(&mut self, block: &Block) {

@@ -3,6 +3,7 @@
 use shadebake_types::Stage;
 
 use super::{Cost, Surveyor};
+use crate::back::glsl::Unit;
 use crate::back::glsl::edition::*;
 use crate::back::glsl::interface::{is_interface, stated_builtins};
 use crate::back::glsl::stage::qualifiers::lacks_access;
@@ -15,7 +16,7 @@ const DOUBLE_ATTRIBUTES: Gate = since(410, NEVER).or_enabled("GL_ARB_vertex_attr
 
 impl Surveyor<'_> {
     /// Says whether the version has the stage.
-    pub(super) fn stage(&mut self, lacks_view_count: bool) -> bool {
+    pub(super) fn stage(&mut self, unit: &Unit) -> bool {
         let Module { stage, modes, entry, .. } = self.module;
         let span = entry.map_or(self.module.span, |entry| self.module[entry].span);
         let gate = match stage {
@@ -32,23 +33,16 @@ impl Surveyor<'_> {
             }
         }
         let blend = "GL_KHR_blend_equation_advanced";
+        let blend = since(NEVER, 320).or_desktop(150, blend).or_es(300, blend);
         let coverage = NOWHERE.or_desktop(420, "GL_ARB_post_depth_coverage").or_es(310, "GL_EXT_post_depth_coverage");
-        let uses = [
-            (modes.early_fragment_tests, IMAGES, "`early_fragment_tests`"),
-            (modes.post_depth_coverage, coverage, "`post_depth_coverage`"),
-            (modes.views.is_some() || lacks_view_count, MULTIVIEW, "multiview"),
-            (modes.interlock.is_some(), INTERLOCK, "fragment shader interlock"),
-            (modes.invocations.is_some_and(|count| count > 1), INVOCATIONS, "`invocations`"),
-            (modes.blend_support != 0, since(NEVER, 320).or_desktop(150, blend).or_es(300, blend), "advanced blending"),
-        ];
-        self.need_each(&uses, span);
+        self.need_if(modes.early_fragment_tests, IMAGES, span, "`early_fragment_tests`");
+        self.need_if(modes.post_depth_coverage, coverage, span, "`post_depth_coverage`");
+        self.need_if(modes.views.is_some() || unit.lacks_view_count, MULTIVIEW, span, "multiview");
+        self.need_if(modes.interlock.is_some(), INTERLOCK, span, "fragment shader interlock");
+        self.need_if(modes.invocations.is_some_and(|count| count > 1), INVOCATIONS, span, "`invocations`");
+        self.need_if(modes.blend_support != 0, blend, span, "advanced blending");
         modes.local_size_constants.into_iter().flatten().for_each(|constant| self.require_global(constant));
         true
-    }
-
-    /// Notes those features that are used.
-    fn need_each(&mut self, features: &[(bool, Gate, &str)], span: Span) {
-        features.iter().filter(|(is_used, ..)| *is_used).for_each(|&(_, gate, name)| self.need(gate, span, name));
     }
 
     pub(super) fn require_global(&mut self, var: VarId) {
@@ -112,18 +106,14 @@ impl Surveyor<'_> {
         if let Some(init) = *init {
             self.expr(init);
         }
-        if *storage == Storage::Shared && module.is_block(*ty) {
-            self.need(NOWHERE, *span, "shared blocks");
-        }
+        self.need_if(*storage == Storage::Shared && module.is_block(*ty), NOWHERE, *span, "shared blocks");
     }
 
     fn passed(&mut self, var: VarId) {
         let module = self.module;
         let Variable { ty, storage, qualifiers, span, .. } = module[var];
         let is_integer = module.contains(ty, &|ty| ty.scalar().is_some_and(Scalar::is_integer));
-        if is_integer {
-            self.need(MODERN, span, "integer inputs and outputs");
-        }
+        self.need_if(is_integer, MODERN, span, "integer inputs and outputs");
         if storage == Storage::Input && module.stage == Stage::Vertex {
             match ty {
                 Type::Array(_) => self.need(ARRAY_ATTRIBUTES, span, "arrays as vertex inputs"),
@@ -157,29 +147,30 @@ impl Surveyor<'_> {
 
     fn passed_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
         let Qualifiers { interpolation, component, xfb_buffer, xfb_offset, xfb_stride, .. } = *qualifiers;
-        let features = [
-            (matches!(interpolation, Some(Interpolation::Flat)), MODERN, "`flat`"),
-            (matches!(interpolation, Some(Interpolation::NoPerspective)), NO_PERSPECTIVE, "`noperspective`"),
-            (qualifiers.centroid, BEYOND_ESSL100, "`centroid`"),
-            (qualifiers.sample, SAMPLE_INTERPOLATION, "`sample`"),
-            (qualifiers.precise, GPU_SHADER5, "`precise`"),
-            (qualifiers.fetched, FRAMEBUFFER_FETCH, "framebuffer fetch"),
-            (qualifiers.index.is_some(), DUAL_SOURCE, "dual-source blending"),
-            (component.is_some(), ENHANCED_LAYOUTS, "`component`"),
-            (component.is_some(), LOCATIONS, "`location`"),
-            (qualifiers.stream.is_some(), STREAMS, "vertex streams"),
-            (xfb_buffer.or(xfb_offset).or(xfb_stride).is_some(), ENHANCED_LAYOUTS, "transform feedback qualifiers"),
-        ];
-        self.need_each(&features, span);
+        self.need_if(matches!(interpolation, Some(Interpolation::Flat)), MODERN, span, "`flat`");
+        self.need_if(
+            matches!(interpolation, Some(Interpolation::NoPerspective)),
+            NO_PERSPECTIVE,
+            span,
+            "`noperspective`",
+        );
+        self.need_if(qualifiers.centroid, BEYOND_ESSL100, span, "`centroid`");
+        self.need_if(qualifiers.sample, SAMPLE_INTERPOLATION, span, "`sample`");
+        self.need_if(qualifiers.precise, GPU_SHADER5, span, "`precise`");
+        self.need_if(qualifiers.fetched, FRAMEBUFFER_FETCH, span, "framebuffer fetch");
+        self.need_if(qualifiers.index.is_some(), DUAL_SOURCE, span, "dual-source blending");
+        self.need_if(component.is_some(), ENHANCED_LAYOUTS, span, "`component`");
+        self.need_if(component.is_some(), LOCATIONS, span, "`location`");
+        self.need_if(qualifiers.stream.is_some(), STREAMS, span, "vertex streams");
+        let is_captured = xfb_buffer.is_some() || xfb_offset.is_some() || xfb_stride.is_some();
+        self.need_if(is_captured, ENHANCED_LAYOUTS, span, "transform feedback qualifiers");
     }
 
     fn resource(&mut self, var: VarId) {
         let module = self.module;
         let Variable { ty, storage, qualifiers, span, .. } = module[var];
         self.block_array(var);
-        if storage == Storage::Buffer {
-            self.need(STORAGE_BLOCKS, span, "storage blocks");
-        }
+        self.need_if(storage == Storage::Buffer, STORAGE_BLOCKS, span, "storage blocks");
         if matches!(ty, Type::Array(array) if module[array].length == Length::Runtime) {
             self.need(NOWHERE, span, "arrays of resources without a length");
         }

@@ -86,7 +86,7 @@ pub fn survey(unit: &Unit, edition: Edition, report: &mut Report) -> Survey {
         refused: Vec::new(),
         trial: None,
     };
-    if !surveyor.stage(unit.lacks_view_count) {
+    if !surveyor.stage(unit) {
         return surveyor.found;
     }
     let Usage { functions, calls, .. } = Usage::of(module);
@@ -118,6 +118,13 @@ impl Surveyor<'_> {
         }
     }
 
+    #[inline(always)]
+    fn need_if(&mut self, is_used: bool, gate: Gate, span: Span, feature: &str) {
+        if is_used {
+            self.need(gate, span, feature);
+        }
+    }
+
     /// [`Surveyor::need`] for a feature that is known by its name in GLSL.
     fn need_named(&mut self, gate: Gate, span: Span, name: &dyn Fn() -> String) {
         if !self.edition.has(gate) {
@@ -128,12 +135,12 @@ impl Surveyor<'_> {
     fn extend_or_refuse(&mut self, gate: Gate, span: Span, feature: &str) {
         let own = self.edition.family(gate);
         if !self.edition.can_have(gate) {
-            let has = |version: &&GlslVersion| Edition::new(**version).can_have(gate);
-            let lowest = GlslVersion::ALL
-                .iter()
-                .filter(has)
-                .min_by_key(|version| (version.is_es() != self.edition.es, version.number()));
-            self.refuse(span, feature, lowest.copied());
+            let reaches = |version: &GlslVersion| {
+                let family = Edition::new(*version).family(gate);
+                version.number() >= family.core.min(family.extended)
+            };
+            let lowest = |es: bool| GlslVersion::ALL.iter().copied().filter(|own| own.is_es() == es).find(reaches);
+            self.refuse(span, feature, lowest(self.edition.es).or_else(|| lowest(!self.edition.es)));
         } else if !self.found.extensions.contains(&own.extension) {
             match &mut self.trial {
                 Some(cost) => cost.extension = true,

@@ -20,16 +20,12 @@ impl Surveyor<'_> {
             Type::Scalar(scalar) | Type::Vector(scalar, _) => self.scalar(scalar, span),
             Type::Matrix(scalar, columns, rows) => {
                 self.scalar(scalar, span);
-                if columns != rows {
-                    self.need(BEYOND_ESSL100, span, "matrices that are not square");
-                }
+                self.need_if(columns != rows, BEYOND_ESSL100, span, "matrices that are not square");
             }
             Type::Array(array) => {
                 let element = module[array].element;
                 self.require_length(ty);
-                if matches!(element, Type::Array(_)) {
-                    self.need(ARRAYS_OF_ARRAYS, span, "arrays of arrays");
-                }
+                self.need_if(matches!(element, Type::Array(_)), ARRAYS_OF_ARRAYS, span, "arrays of arrays");
                 self.ty(element, span);
             }
             Type::Struct(id) if !self.needed_structs[id.0 as usize] => {

@@ -1,6 +1,7 @@
 //! Transforms that any target can ask for, one a file.
 
 pub mod emulate;
+pub mod epilogue;
 pub mod legalize;
 pub mod robust;
 pub mod runner;

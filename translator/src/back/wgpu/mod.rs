@@ -6,10 +6,9 @@ mod blocks;
 mod refuse;
 
 use shadebake_types::Stage;
-use shadebake_types::reflection::ResourceKind;
 
 pub use self::refuse::check_capabilities;
-use crate::analysis::{Usage, used_builtin};
+use crate::analysis::used_builtin;
 use crate::base::diagnostic::Report;
 use crate::ir::*;
 use crate::link::Layout;
@@ -21,6 +20,7 @@ use crate::passes::legalize::frag_color::locate_colors;
 use crate::passes::legalize::interpolation::match_interpolation;
 use crate::passes::legalize::operands;
 use crate::passes::legalize::point_size::drop_point_size;
+use crate::passes::legalize::resources::trim_resources;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 use crate::passes::legalize::split_samplers::split_samplers;
@@ -88,28 +88,5 @@ fn fit_stage(module: &mut Module) {
     module.modes.early_fragment_tests = false;
     if module.stage == Stage::Vertex && used_builtin(module, BuiltinVar::Position, Storage::Output).is_none() {
         zero_position(module);
-    }
-}
-
-/// Drops the inputs and resources that no code uses, since wgpu checks those too.
-fn trim_resources(module: &mut Module, layout: &Layout) {
-    let usage = Usage::of(module);
-    for var in std::mem::take(&mut module.globals) {
-        let variable = &mut module[var];
-        let is_bound = matches!(variable.storage, Storage::Uniform | Storage::Buffer | Storage::PushConstant);
-        if !usage.uses(var) && (is_bound || variable.storage == Storage::Input) {
-            continue;
-        }
-        // WGSL fills work-group memory with zeros.
-        variable.init.take_if(|_| variable.storage == Storage::Shared);
-        // A storage texture cannot be without all access.
-        variable.qualifiers.memory.readonly &= !variable.qualifiers.memory.writeonly;
-        // Atomic counters need no `@coherent`, which only native wgpu has.
-        let place = (variable.qualifiers.set, variable.qualifiers.binding);
-        let mut counters = layout.resources.iter().filter(|resource| resource.kind == ResourceKind::AtomicCounters);
-        if counters.any(|buffer| (Some(buffer.set), buffer.binding) == place) {
-            variable.qualifiers.memory = Memory::NONE;
-        }
-        module.globals.push(var);
     }
 }

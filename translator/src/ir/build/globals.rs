@@ -1,6 +1,6 @@
-//! Finds and adds globals, and adds code at either end of `main`.
+//! Finds and adds globals, and adds code at the start of `main`.
 
-use super::{replace_uses, returns};
+use super::replace_uses;
 use crate::base::source::Span;
 use crate::ir::*;
 
@@ -71,44 +71,8 @@ pub fn spec_constant(module: &mut Module, name: &str, ty: Type, default: Bits, i
     module.add_global(Variable { init: Some(init), value: module.constant(init), referenced: true, ..constant })
 }
 
-/// Takes the statements out of `main`, in a form that always runs to its end.
-pub fn take_main(module: &mut Module, entry: FuncId) -> Block {
-    let mut body = std::mem::take(&mut module[entry].body);
-    body.pop_if(|last| matches!(last.kind, StmtKind::Return(_)));
-    if !returns(&body) {
-        return body;
-    }
-    let inner = Function { name: module.names.intern("main_body"), body, pure: false, ..module[entry].clone() };
-    let inner = module.add_function(inner);
-    super::block(module, module[entry].span, |b| b.call(inner, &[]).run())
-}
-
-/// Runs `epilogue` wherever the shader hands its outputs on: at its end, or as a geometry shader emits a vertex.
-pub fn run_before_output(module: &mut Module, epilogue: Block) {
-    if module.stage != shadebake_types::Stage::Geometry {
-        return run_last(module, epilogue);
-    }
-    super::expand_stmts(module, &mut |module, stmt, block| {
-        if let StmtKind::Evaluate(call) = stmt.kind
-            && matches!(module[call].kind, ExprKind::Builtin(Builtin::EmitVertex | Builtin::EmitStreamVertex, _))
-        {
-            block.extend_from_slice(&epilogue);
-        }
-        block.push(stmt);
-    });
-}
-
 pub fn run_first(module: &mut Module, prologue: Block) {
     if let Some(entry) = module.entry {
         module[entry].body.splice(0..0, prologue);
-    }
-}
-
-/// Makes `epilogue` the last thing that the shader does, wherever `main` returns.
-pub fn run_last(module: &mut Module, mut epilogue: Block) {
-    let Some(entry) = module.entry else { return };
-    module[entry].body = take_main(module, entry);
-    if !module[entry].body.last().is_some_and(Stmt::is_jump) {
-        module[entry].body.append(&mut epilogue);
     }
 }

@@ -47,15 +47,6 @@ pub fn each_stmt(block: &Block, visit: &mut dyn FnMut(&Stmt)) {
     }
 }
 
-/// Whether a block holds a `return`.
-pub fn returns(block: &Block) -> bool {
-    block.iter().rev().any(|stmt| {
-        let mut found = matches!(stmt.kind, StmtKind::Return(_));
-        stmt.each_block(&mut |inner| found = found || returns(inner));
-        found
-    })
-}
-
 /// Runs `rewrite` on the body of every function.
 pub fn each_body(module: &mut Module, rewrite: &mut dyn FnMut(&mut Module, FuncId, &mut Block)) {
     for at in 0..module.functions.len() {

@@ -14,6 +14,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
 use crate::link::{Interface, location_count};
+use crate::passes::epilogue::run_last;
 
 /// `modules` are linked. The new varyings follow the program's own.
 pub fn cull_distance(modules: &mut [Module], report: &mut Report) {
@@ -52,7 +53,7 @@ pub fn cull_distance(modules: &mut [Module], report: &mut Report) {
             places.into_iter().zip(values).for_each(|(place, value)| place.store(value));
         }
     });
-    build::run_last(vertex, epilogue);
+    run_last(vertex, epilogue);
 
     let prologue = build::block(fragment, fragment.span, |b| {
         // One test for all the varyings, since no derivative may follow a `discard`.

@@ -16,6 +16,7 @@ use crate::ir::build::Term;
 use crate::ir::*;
 use crate::options::ClipSpace;
 use crate::options::target::{Coordinates, Feature, Row};
+use crate::passes::epilogue::run_before_output;
 
 /// From the source's conventions to one target's.
 #[derive(Clone, Copy)]
@@ -88,7 +89,7 @@ impl Conversion {
             copy.into_iter().for_each(|copy| b.var(position).store(b.var(copy)));
             self.position(b.var(position));
         });
-        build::run_before_output(last, epilogue);
+        run_before_output(last, epilogue);
     }
 
     /// Any invocation of a mesh shader may write any vertex, so each position is converted as it is stored.

@@ -10,6 +10,7 @@ use crate::base::names::joined;
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
 use crate::link::{declared, location_count};
+use crate::passes::epilogue::run_last;
 
 /// The largest value that stays whole. A struct or a block never does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,7 +138,7 @@ pub fn flatten(module: &mut Module, mut leaves: Vec<Leaf>, sharing: Sharing) {
         redirect_interpolations(module, &leaves);
         build::run_first(module, copies);
     } else {
-        build::run_last(module, copies);
+        run_last(module, copies);
     }
 }
 

@@ -3,6 +3,7 @@
 use shadebake_types::Stage;
 
 use crate::ir::{BuiltinVar, Length, Module, Qualifiers, Storage, VarId, Variable, build};
+use crate::passes::epilogue::run_last;
 
 /// A shader writes one of `gl_FragColor`, `gl_FragData` and its own outputs, but may name the others, which would take
 /// the same locations. They become plain globals.
@@ -48,5 +49,5 @@ pub fn broadcast_color(module: &mut Module) {
     };
     let others = module.add_global(others);
     let copies = build::block(module, span, |b| (0..count - 1).for_each(|at| b.var(others).at(at).store(b.var(color))));
-    build::run_last(module, copies);
+    run_last(module, copies);
 }

@@ -18,6 +18,7 @@ pub mod loops;
 pub mod match_inputs;
 pub mod operands;
 pub mod point_size;
+pub mod resources;
 pub mod returns;
 pub mod specialize;
 pub mod split_samplers;

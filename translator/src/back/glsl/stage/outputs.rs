@@ -14,6 +14,7 @@ use crate::back::glsl::edition::Edition;
 use crate::back::glsl::words::DRAW_BUFFERS;
 use crate::base::names::Name;
 use crate::ir::*;
+use crate::passes::epilogue::run_last;
 
 /// OpenGL ES 3.0, table 6.28.
 const FEWEST_DRAW_BUFFERS: u32 = 4;
@@ -47,7 +48,7 @@ pub fn fragment_outputs(module: &mut Module, edition: Edition) {
         }
     }
     if !epilogue.is_empty() {
-        build::run_last(module, epilogue);
+        run_last(module, epilogue);
     }
     if !edition.legacy {
         fetch::from_outputs(module);

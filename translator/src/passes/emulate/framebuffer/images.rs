@@ -12,6 +12,7 @@ use super::planes::LAST_PLANE;
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
+use crate::passes::epilogue::run_last;
 
 /// Takes the outputs that [`planes_to_outputs`](super::planes_to_outputs) made.
 pub fn planes_to_images(module: &mut Module, report: &mut Report) {
@@ -53,7 +54,7 @@ pub fn planes_to_images(module: &mut Module, report: &mut Report) {
         b.builtin(Builtin::EndInterlock, &[], Type::Void).run();
     });
     build::run_first(module, prologue);
-    build::run_last(module, epilogue);
+    run_last(module, epilogue);
 }
 
 /// Finds the fragment's texel. This follows `clip_space`, so that the images lie as the attachments do.

@@ -1,0 +1,29 @@
+//! Leaves the inputs and resources that code uses, since wgpu checks the others too, with the qualifiers that WGSL has.
+
+use shadebake_types::reflection::ResourceKind;
+
+use crate::analysis::Usage;
+use crate::ir::{Memory, Module, Storage};
+use crate::link::Layout;
+
+pub fn trim_resources(module: &mut Module, layout: &Layout) {
+    let usage = Usage::of(module);
+    for var in std::mem::take(&mut module.globals) {
+        let variable = &mut module[var];
+        let is_bound = matches!(variable.storage, Storage::Uniform | Storage::Buffer | Storage::PushConstant);
+        if !usage.uses(var) && (is_bound || variable.storage == Storage::Input) {
+            continue;
+        }
+        // WGSL fills work-group memory with zeros.
+        variable.init.take_if(|_| variable.storage == Storage::Shared);
+        // A storage texture cannot be without all access.
+        variable.qualifiers.memory.readonly &= !variable.qualifiers.memory.writeonly;
+        // Atomic counters need no `@coherent`, which only native wgpu has.
+        let place = (variable.qualifiers.set, variable.qualifiers.binding);
+        let mut counters = layout.resources.iter().filter(|resource| resource.kind == ResourceKind::AtomicCounters);
+        if counters.any(|buffer| (Some(buffer.set), buffer.binding) == place) {
+            variable.qualifiers.memory = Memory::NONE;
+        }
+        module.globals.push(var);
+    }
+}

@@ -33,8 +33,7 @@ pub fn zero(place: Term<'_>) {
     if needs_loop(&place.b.module(), place) {
         return zero_elements(place, place.b.int(0), place.b.int(1));
     }
-    let count = build::part_count(&place.b.module(), place.ty);
-    (0..count).for_each(|position| zero(place.at(position)));
+    place.parts().for_each(zero);
 }
 
 fn needs_loop(module: &Module, place: Term<'_>) -> bool {

@@ -1,4 +1,4 @@
-//! Single nodes, for code that holds ids and builds too little to need a [`Builder`](super::Builder).
+//! Single nodes and types, for code that holds ids and builds too little to need a [`Builder`](super::Builder).
 
 use super::{append, rewrite};
 use crate::base::source::Span;
@@ -10,11 +10,7 @@ pub fn index(module: &mut Module, base: ExprId, index: ExprId) -> ExprId {
 
 /// The member or the element at `position`.
 pub fn part(module: &mut Module, base: ExprId, position: u32) -> ExprId {
-    rewrite(
-        module,
-        base,
-        |base| if matches!(base.ty, Type::Struct(_)) { base.at(position) } else { base.index(position) },
-    )
+    rewrite(module, base, |base| base.at(position))
 }
 
 /// How many members or elements a struct or an array has.
@@ -34,6 +30,13 @@ pub fn part_types(module: &Module, ty: Type) -> Vec<Type> {
         _ => part_count(module, ty),
     };
     module.element(ty).map_or(Vec::new(), |element| vec![element; count as usize])
+}
+
+/// `ty` with its array levels, and with `element` inside them.
+pub fn with_innermost(module: &mut Module, ty: Type, element: Type) -> Type {
+    let Type::Array(array) = ty else { return element };
+    let inner = with_innermost(module, module[array].element, element);
+    module.array(inner, module[array].length)
 }
 
 pub fn store(module: &Module, place: ExprId, value: ExprId) -> Stmt {

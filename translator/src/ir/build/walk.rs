@@ -135,17 +135,10 @@ pub fn map_types(module: &mut Module, map: &mut dyn FnMut(&mut Module, Type) -> 
 
 /// Changes the type of each image, in arrays too.
 pub fn map_images(module: &mut Module, map: &dyn Fn(ImageType) -> ImageType) {
-    fn mapped(module: &mut Module, ty: Type, map: &dyn Fn(ImageType) -> ImageType) -> Type {
-        match ty {
-            Type::Image(image) => Type::Image(map(image)),
-            Type::Array(array) => {
-                let element = mapped(module, module[array].element, map);
-                module.array(element, module[array].length)
-            }
-            _ => ty,
-        }
-    }
-    map_types(module, &mut |module, ty| mapped(module, ty, map));
+    map_types(module, &mut |module, ty| match module.innermost(ty) {
+        Type::Image(image) => super::with_innermost(module, ty, Type::Image(map(image))),
+        _ => ty,
+    });
 }
 
 /// Gives a variable, and the nodes that name it, another type.

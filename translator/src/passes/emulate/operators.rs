@@ -40,16 +40,14 @@ fn equal<'b>(prefix: &str, operands: &[Term<'b>]) -> Term<'b> {
         b.when(differs, || b.push(StmtKind::Return(Some(differs.like(0).id))));
     };
     b.helper(&format!("{prefix}equal"), "left, right", operands, &|x| {
-        let count = match x[0].ty {
+        match x[0].ty {
             Type::Array(array) => {
                 let length = b.module()[array].length;
                 b.repeat("index", b.length(length), Precision::None, |at| compare([x[0].index(at), x[1].index(at)]));
-                0
             }
-            Type::Matrix(_, columns, _) => columns.into(),
-            ty => build::part_count(&b.module(), ty),
-        };
-        (0..count).for_each(|at| compare([x[0].at(at), x[1].at(at)]));
+            Type::Matrix(_, columns, _) => (0..columns.into()).for_each(|at| compare([x[0].at(at), x[1].at(at)])),
+            _ => x[0].parts().zip(x[1].parts()).for_each(|parts| compare(parts.into())),
+        }
         Some(b.bits(Type::BOOL, &[1]))
     })
 }

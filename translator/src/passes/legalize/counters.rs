@@ -38,14 +38,7 @@ pub fn counters(module: &mut Module, stage: usize, layout: &Layout, report: &mut
 
 /// `ty` with `uint` in place of `atomic_uint`.
 fn plain(module: &mut Module, ty: Type) -> Type {
-    match ty {
-        Type::AtomicCounter => Type::UINT,
-        Type::Array(array) if module.innermost(ty) == Type::AtomicCounter => {
-            let element = plain(module, module[array].element);
-            module.array(element, module[array].length)
-        }
-        _ => ty,
-    }
+    if module.innermost(ty) == Type::AtomicCounter { build::with_innermost(module, ty, Type::UINT) } else { ty }
 }
 
 /// `atomicCounterDecrement` gives the value after the change, and `atomicAdd` the one before.

@@ -9,12 +9,7 @@ pub fn trim_frag_data(module: &mut Module) {
     let Some(element) = module.element(module[var].ty) else { return };
     let Some(indices) = constant_indices(module, var) else { return };
     let ty = module.array(element, Length::Fixed(indices.last().map_or(1, |last| last + 1)));
-    module[var].ty = ty;
-    for expr in (0..module.exprs.len()).map(ExprId) {
-        if module[expr].kind == ExprKind::Var(var) {
-            module[expr].ty = ty;
-        }
-    }
+    build::retype(module, var, ty);
 }
 
 /// The elements of an array that any node names, in order, unless one takes it whole or by a dynamic index.

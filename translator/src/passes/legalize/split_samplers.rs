@@ -34,7 +34,7 @@ pub fn split_samplers(module: &mut Module, target: &str, report: &mut Report) {
 /// Declares the texture and the sampler of a combined sampler.
 fn split(module: &mut Module, var: VarId, image: ImageType, target: &str, report: &mut Report) -> [VarId; 2] {
     let combined = module[var];
-    let ty = with_element(module, combined.ty, Type::Image(ImageType { kind: ImageKind::Texture, ..image }));
+    let ty = build::with_innermost(module, combined.ty, Type::Image(ImageType { kind: ImageKind::Texture, ..image }));
     let texture = module.add_global(Variable { ty, ..combined });
 
     let binding = combined.qualifiers.binding.map(|binding| binding.saturating_add(SAMPLER_OFFSET));
@@ -48,14 +48,7 @@ fn split(module: &mut Module, var: VarId, image: ImageType, target: &str, report
         report.error(Code::BindingClash, combined.span, message).label(module[other].span, "this has that binding");
     }
     let name = module.names.intern(&format!("{}_sampler", &module[combined.name]));
-    let ty = with_element(module, combined.ty, Type::Sampler { shadow: image.shadow });
+    let ty = build::with_innermost(module, combined.ty, Type::Sampler { shadow: image.shadow });
     let qualifiers = Qualifiers { binding, ..combined.qualifiers };
     [texture, module.add_global(Variable { name, ty, qualifiers, ..combined })]
-}
-
-/// `ty` with its array levels, and with `element` inside them.
-fn with_element(module: &mut Module, ty: Type, element: Type) -> Type {
-    let Type::Array(array) = ty else { return element };
-    let inner = with_element(module, module[array].element, element);
-    module.array(inner, module[array].length)
 }

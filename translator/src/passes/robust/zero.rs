@@ -25,8 +25,7 @@ pub fn locals(module: &mut Module) {
 }
 
 pub fn globals(module: &mut Module) {
-    let variables = used(module, Storage::Private);
-    let prologue = zeroed(module, variables);
+    let prologue = zeroed(module, used(module, Storage::Private));
     build::run_first(module, prologue);
 }
 

@@ -10,6 +10,8 @@ use crate::ir::*;
 enum Way {
     /// A function of the library. Scalar arguments among vectors are made vectors.
     Library(&'static str),
+    /// Likewise, under the name that GLSL has.
+    Same,
     /// A [pattern](crate::back::msl::cpp::Node::Pattern) of the arguments, and after them the result's type.
     Pattern(&'static str),
     Operator(BinaryOp),
@@ -18,51 +20,18 @@ enum Way {
 /// How `builtin` is written, where its first argument has this type.
 fn way(builtin: Builtin, first: Type) -> Option<Way> {
     use Builtin::*;
-    use Way::{Library, Operator, Pattern};
+    use Way::{Library, Operator, Pattern, Same};
     let is_scalar = matches!(first, Type::Scalar(_));
     let is_single = matches!(first.scalar(), Some(Scalar::F32));
     Some(match builtin {
-        Sin => Library("metal::sin"),
-        Cos => Library("metal::cos"),
-        Tan => Library("metal::tan"),
-        Asin => Library("metal::asin"),
-        Acos => Library("metal::acos"),
-        Atan => Library("metal::atan"),
         // The fast forms fail on the axes, and for large arguments.
         Atan2 if is_single => Library("metal::precise::atan2"),
         Tanh if is_single => Library("metal::precise::tanh"),
         Atan2 => Library("metal::atan2"),
-        Sinh => Library("metal::sinh"),
-        Cosh => Library("metal::cosh"),
-        Tanh => Library("metal::tanh"),
-        Asinh => Library("metal::asinh"),
-        Acosh => Library("metal::acosh"),
-        Atanh => Library("metal::atanh"),
-        Pow => Library("metal::pow"),
-        Exp => Library("metal::exp"),
-        Log => Library("metal::log"),
-        Exp2 => Library("metal::exp2"),
-        Log2 => Library("metal::log2"),
-        Sqrt => Library("metal::sqrt"),
         InverseSqrt => Library("metal::rsqrt"),
 
-        Abs => Library("metal::abs"),
-        Sign => Library("metal::sign"),
-        Floor => Library("metal::floor"),
-        Trunc => Library("metal::trunc"),
         Round | RoundEven => Library("metal::rint"),
-        Ceil => Library("metal::ceil"),
-        Fract => Library("metal::fract"),
-        Modf => Library("metal::modf"),
-        Min => Library("metal::min"),
-        Max => Library("metal::max"),
-        Clamp => Library("metal::clamp"),
         MixSelect => Library("metal::select"),
-        Step => Library("metal::step"),
-        SmoothStep => Library("metal::smoothstep"),
-        Fma => Library("metal::fma"),
-        Frexp => Library("metal::frexp"),
-        Ldexp => Library("metal::ldexp"),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Pattern("as_type<$1>($0)"),
 
         PackUnorm2x16 => Library("metal::pack_float_to_unorm2x16"),
@@ -81,17 +50,7 @@ fn way(builtin: Builtin, first: Type) -> Option<Way> {
         Distance if is_scalar => Pattern("metal::abs(@0 - @1)"),
         Dot if is_scalar => Operator(BinaryOp::Multiply),
         Normalize if is_scalar => Library("metal::sign"),
-        Length => Library("metal::length"),
-        Distance => Library("metal::distance"),
-        Dot => Library("metal::dot"),
-        Cross => Library("metal::cross"),
-        Normalize => Library("metal::normalize"),
-        FaceForward => Library("metal::faceforward"),
-        Reflect => Library("metal::reflect"),
         Refract => Pattern("metal::refract($0, $1, $2)"),
-
-        Transpose => Library("metal::transpose"),
-        Determinant => Library("metal::determinant"),
 
         LessThan => Operator(BinaryOp::Less),
         LessThanEqual => Operator(BinaryOp::LessEqual),
@@ -99,8 +58,6 @@ fn way(builtin: Builtin, first: Type) -> Option<Way> {
         GreaterThanEqual => Operator(BinaryOp::GreaterEqual),
         Equal => Operator(BinaryOp::Equal),
         NotEqual => Operator(BinaryOp::NotEqual),
-        Any => Library("metal::any"),
-        All => Library("metal::all"),
         Not => Pattern("(!@0)"),
 
         BitfieldExtract => Pattern("metal::extract_bits($0, uint($1), uint($2))"),
@@ -115,6 +72,11 @@ fn way(builtin: Builtin, first: Type) -> Option<Way> {
         Demote => Library("metal::discard_fragment"),
         HelperInvocation => Library("metal::simd_is_helper_thread"),
         Optional(crate::ir::Optional::Null) => Pattern("$0{}"),
+
+        Sin | Cos | Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | Pow | Exp | Log | Exp2
+        | Log2 | Sqrt | Abs | Sign | Floor | Trunc | Ceil | Fract | Modf | Min | Max | Clamp | Step | SmoothStep
+        | Fma | Frexp | Ldexp | Length | Distance | Dot | Cross | Normalize | FaceForward | Reflect | Transpose
+        | Determinant | Any | All => Same,
         _ => return None,
     })
 }
@@ -140,12 +102,16 @@ impl Lowering<'_> {
         for (at, operand) in operands.into_iter().enumerate() {
             if builtin.is_output(at as u32) {
                 self.count_store(operand);
-            } else if matches!(way, Way::Library(_)) {
+            } else if matches!(way, Way::Library(_) | Way::Same) {
                 arguments[at] = self.widen(arguments[at], self.module[operand].ty, result);
             }
         }
         match way {
             Way::Library(function) => self.code.call(function, &arguments),
+            Way::Same => {
+                let function = self.code.text(["metal::", &builtin.name()].concat());
+                self.code.apply(function, &arguments)
+            }
             Way::Pattern(pattern) => {
                 arguments.push(self.type_node(result));
                 self.code.pattern(pattern, &arguments)

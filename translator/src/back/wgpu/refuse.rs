@@ -79,6 +79,9 @@ pub fn features(module: &mut Module, report: &mut Report) {
 
 /// A texture's type says whether it holds depth. No function has a texture as a parameter any more.
 pub fn mixed_comparisons(module: &mut Module, report: &mut Report) {
+    if !module.globals.iter().any(|&var| matches!(module.innermost(module[var].ty), Type::Sampler { .. })) {
+        return;
+    }
     let mut compares = BTreeMap::new();
     build::map_exprs(module, &Usage::of(module).functions, &mut |Term { b, kind, .. }| {
         let module = &b.module();

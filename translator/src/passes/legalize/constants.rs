@@ -47,6 +47,10 @@ pub fn plain_constants(module: &mut Module) {
 
 /// Makes each infinity and NaN in code from its bits, at run time.
 pub fn finite_constants(module: &mut Module) {
+    // Few modules have such bits in a constant of any type.
+    if module.scalars.as_slice().iter().all(|&bits| Scalar::F32.float(bits).is_finite()) {
+        return;
+    }
     let mut holders = HashMap::new();
     build::map_exprs(module, &Usage::of(module).functions, &mut |old| {
         let value = old.b.module().constant(old.id)?;

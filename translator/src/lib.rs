@@ -14,9 +14,9 @@ mod analysis;
 
 mod front;
 
-mod check;
-
 mod link;
+
+mod check;
 
 mod passes;
 

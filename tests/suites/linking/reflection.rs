@@ -170,6 +170,9 @@ fn a_fragment_shader_says_what_it_does() {
     };
     assert_eq!(flags("void dead() { discard; } void main() { c = textureLod(s, vec2(0), 0.0); }"), [false; 4]);
     assert_eq!(flags("void main() { c = texture(s, vec2(0)); }"), [true, false, false, false]);
+    let clamped = "#extension GL_ARB_sparse_texture_clamp : require
+        uniform sampler2D s; out vec4 c; void main() { c = textureClampARB(s, vec2(0), 1.0); }";
+    assert!(reflect("frag", clamped).uses_derivatives());
     assert_eq!(flags("void main() { if (fwidth(gl_FragCoord.x) > 1.0) discard; }"), [true, true, false, false]);
     assert_eq!(flags("layout(early_fragment_tests) in; precise c;"), [false, false, true, true]);
 }

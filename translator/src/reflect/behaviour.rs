@@ -3,7 +3,8 @@
 use shadebake_types::Stage;
 
 use crate::analysis::Usage;
-use crate::ir::{Block, Builtin, ExprId, ExprKind, Module, StmtKind, TextureAccess};
+use crate::ir::build::{any_node, each_stmt};
+use crate::ir::{Builtin, Expr, ExprKind, Module, StmtKind};
 
 #[derive(Default)]
 pub struct Behaviour {
@@ -13,38 +14,24 @@ pub struct Behaviour {
 
 impl Behaviour {
     pub fn of(module: &Module, usage: &Usage) -> Self {
-        let mut behaviour = Self::default();
-        if module.stage == Stage::Fragment || module.modes.derivative_group.is_some() {
-            usage.functions.iter().for_each(|&function| behaviour.block(module, &module[function].body));
+        let mut found = Self::default();
+        if module.stage != Stage::Fragment && module.modes.derivative_group.is_none() {
+            return found;
         }
-        behaviour
-    }
-
-    fn block(&mut self, module: &Module, block: &Block) {
-        for stmt in block {
-            self.discards |= match stmt.kind {
-                StmtKind::Evaluate(call) => matches!(module[call].kind, ExprKind::Builtin(Builtin::Demote, _)),
-                _ => matches!(stmt.kind, StmtKind::Discard),
-            };
-            if !self.derivatives {
-                stmt.each_expr(&mut |expr| self.derivatives = self.derivatives || takes_derivatives(module, expr));
-            }
-            stmt.each_block(&mut |inner| self.block(module, inner));
+        let derives = |node: &Expr| matches!(node.kind, ExprKind::Builtin(builtin, _) if builtin.takes_derivatives());
+        for &function in &usage.functions {
+            each_stmt(&module[function].body, &mut |stmt| {
+                found.discards |= match stmt.kind {
+                    StmtKind::Evaluate(call) => matches!(module[call].kind, ExprKind::Builtin(Builtin::Demote, _)),
+                    _ => matches!(stmt.kind, StmtKind::Discard),
+                };
+                if !found.derivatives {
+                    stmt.each_expr(&mut |expr| found.derivatives |= any_node(module, expr, &derives));
+                }
+            });
         }
+        found
     }
-}
-
-fn takes_derivatives(module: &Module, expr: ExprId) -> bool {
-    use Builtin::*;
-    let kind = module[expr].kind;
-    match kind {
-        ExprKind::Const(_) | ExprKind::Var(_) => return false,
-        ExprKind::Builtin(Texture(function), _) if function.access == TextureAccess::Sample => return true,
-        ExprKind::Builtin(Dfdx | Dfdy | Fwidth | DfdxFine | DfdyFine | FwidthFine | TextureQueryLod, _) => return true,
-        ExprKind::Builtin(DfdxCoarse | DfdyCoarse | FwidthCoarse, _) => return true,
-        _ => {}
-    }
-    (0..).map_while(|at| module.operand(kind, at)).any(|operand| takes_derivatives(module, operand))
 }
 
 pub fn has_precise(module: &Module) -> bool {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 
+use shadebake_translator::__private::{Row, Writer};
 use shadebake_translator::{Diagnostics, Program, Target};
 
 use crate::driver::{Driver, Task};
@@ -55,11 +56,11 @@ impl fmt::Display for Failure {
 
 /// The driver of a target.
 pub fn driver(target: Target) -> Box<dyn Driver> {
-    match target.glsl_version() {
-        Some(version) => Box::new(Opengl(version)),
-        None if target == Target::Spirv => Box::new(Vulkan),
-        None if target == Target::Wgsl => Box::new(Wgpu),
-        None => Box::new(StandIn),
+    match Row::of(target, None).writer {
+        Writer::Spirv => Box::new(Vulkan),
+        Writer::WgpuSpirv | Writer::Wgsl => Box::new(Wgpu),
+        Writer::Msl => Box::new(StandIn),
+        Writer::Glsl(version) => Box::new(Opengl(version)),
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use shadebake_translator::__private::Output;
 use shadebake_translator::{Program, Source, Stage, Target, VulkanVersion};
 
 use crate::job::{bytes, values};
@@ -124,10 +125,9 @@ pub(crate) fn glslang_peer(stage: Stage, source: &Source) -> Result<Vec<u32>, St
 
 /// A program's output for `target`, as text.
 pub fn listing(program: &Program, target: Target) -> String {
-    let stages = program.shaders().iter().filter_map(|shader| match target.glsl_version() {
-        Some(version) => shader.glsl(version).map(str::to_owned),
-        None if target == Target::Wgsl => shader.wgsl().map(str::to_owned),
-        None => shader.spirv().map(|words| spirv_dis(words).unwrap_or_else(|message| message)),
+    let stages = program.shaders().iter().filter_map(|shader| match shader.output(target)? {
+        Output::Text(text) => Some(text.clone()),
+        Output::Words(words) => Some(spirv_dis(words).unwrap_or_else(|message| message)),
     });
-    if target == Target::Msl { program.msl().unwrap_or("").to_owned() } else { stages.collect::<Vec<_>>().join("\n") }
+    program.library(target).map_or_else(|| stages.collect::<Vec<_>>().join("\n"), String::from)
 }

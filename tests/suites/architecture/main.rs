@@ -57,7 +57,9 @@ fn only_the_pipeline_imports_a_front_end_or_a_back_end() {
 
 #[test]
 fn no_back_end_imports_another() {
-    assert_no_import(|from, to| matches!((from, to), (["back", own, ..], ["back", other, ..]) if own != other && *other != "text"));
+    assert_no_import(
+        |from, to| matches!((from, to), (["back", own, ..], ["back", other, ..]) if own != other && *other != "text"),
+    );
 }
 
 #[test]

@@ -147,6 +147,13 @@ pub enum Form {
     Text,
 }
 
+/// That of a target's files. Where targets share one, the target's name stands before it.
+#[derive(Clone, Copy)]
+enum Extension {
+    Own(&'static str),
+    Shared(&'static str),
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Coordinates {
     pub y_is_down: bool,
@@ -170,8 +177,7 @@ pub struct Row {
     /// The language, as documentation calls it.
     pub language: &'static str,
     pub form: Form,
-    /// The extension of its files. Where that is not a target's own, the target's name stands before it.
-    extension: &'static str,
+    extension: Extension,
     pub numbering: Numbering,
     pub(crate) coordinates: Coordinates,
     pub(crate) stages: &'static [Stage],
@@ -186,7 +192,7 @@ const SPIRV: Row = Row {
     writer: Writer::Spirv,
     language: "SPIR-V",
     form: Form::Words,
-    extension: "spv",
+    extension: Extension::Own("spv"),
     numbering: Numbering::DescriptorSets,
     coordinates: Coordinates::VULKAN,
     stages: Stage::ALL,
@@ -204,7 +210,7 @@ const MSL: Row = Row {
     writer: Writer::Msl,
     language: "the Metal Shading Language",
     form: Form::Text,
-    extension: "metal",
+    extension: Extension::Own("metal"),
     numbering: Numbering::MetalSlots,
     coordinates: Coordinates::METAL,
     stages: BASIC_STAGES,
@@ -219,7 +225,7 @@ const WGSL: Row = Row {
     writer: Writer::Wgsl,
     language: "WGSL",
     form: Form::Text,
-    extension: "wgsl",
+    extension: Extension::Own("wgsl"),
     numbering: Numbering::DescriptorSets,
     coordinates: Coordinates::METAL,
     stages: BASIC_STAGES,
@@ -233,7 +239,7 @@ const GLSL: Row = Row {
     writer: Writer::Glsl(GlslVersion::Glsl460),
     language: "GLSL",
     form: Form::Text,
-    extension: "glsl",
+    extension: Extension::Shared("glsl"),
     numbering: Numbering::GlUnits,
     coordinates: Coordinates::OPENGL,
     stages: &[Stage::Vertex, Stage::TessControl, Stage::TessEval, Stage::Geometry, Stage::Fragment, Stage::Compute],
@@ -289,9 +295,9 @@ impl Row {
 
     /// What follows a shader's name in that of its output, such as `.spv` or `.essl300.glsl`.
     pub fn file_suffix(&self) -> String {
-        match self.writer {
-            Writer::Glsl(_) => format!(".{}.{}", self.target, self.extension),
-            _ => format!(".{}", self.extension),
+        match self.extension {
+            Extension::Own(extension) => format!(".{extension}"),
+            Extension::Shared(extension) => format!(".{}.{extension}", self.target),
         }
     }
 }

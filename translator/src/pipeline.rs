@@ -46,7 +46,8 @@ pub fn check(
     if sources.iter().any(|source| source.language() != Language::Glsl) {
         return translate(sources, &options.clone().targets([]), include).map(|program| program.warnings);
     }
-    let mut run = Run::new(options);
+    let rows = Vec::from_iter(options.rows());
+    let mut run = Run::new(options, &rows);
     let purpose = if sources.len() == 1 { Purpose::Check } else { Purpose::Translate };
     if let Some((modules, _)) = run.read(sources, purpose, include)
         && purpose == Purpose::Translate
@@ -68,7 +69,8 @@ pub fn translate(
     options: &Options,
     include: &mut dyn FnMut(Include<'_>) -> Result<Source, String>,
 ) -> Result<Program, Diagnostics> {
-    let mut run = Run::new(options);
+    let rows = Vec::from_iter(options.rows());
+    let mut run = Run::new(options, &rows);
     let program = match sources.iter().find(|source| source.language() != Language::Glsl) {
         Some(first) => foreign::translate(sources, first, options, &mut run.files, &mut run.report),
         None => run.translate(sources, include),
@@ -80,6 +82,8 @@ pub fn translate(
 /// Each step gives `None` after reporting errors.
 struct Run<'o> {
     options: &'o Options,
+    rows: &'o [Row],
+    linking: link::Settings<'o>,
     files: Files,
     report: Report,
 }
@@ -93,9 +97,10 @@ struct Linked {
 }
 
 impl<'o> Run<'o> {
-    fn new(options: &'o Options) -> Self {
+    fn new(options: &'o Options, rows: &'o [Row]) -> Self {
         let warnings = if options.deny_warnings { Severity::Error } else { Severity::Warning };
-        Self { options, files: Files::default(), report: Report::new(&options.allowed, warnings) }
+        let report = Report::new(&options.allowed, warnings);
+        Self { options, rows, linking: link::Settings::new(options, rows), files: Files::default(), report }
     }
 
     /// Gives the modules in the order of their stages, and the position of each among the sources.
@@ -124,7 +129,7 @@ impl<'o> Run<'o> {
             if options.plane_images {
                 runner.each(&mut planes_to_images);
             }
-            runner.each(&mut |module, report| link::check_stage(module, &self.options.into(), report));
+            runner.each(&mut |module, report| link::check_stage(module, &self.linking, report));
             if runner.report.errors == 0 {
                 for module in &runner.stages {
                     webgl::check(module, runner.report);
@@ -139,26 +144,26 @@ impl<'o> Run<'o> {
 
     /// Adds what any target needs to the interface, and then numbers it, so that all targets have the same numbers.
     fn link(&mut self, modules: Vec<Module>) -> Option<(Vec<Module>, Linked)> {
-        let options = self.options;
+        let Self { options, rows, .. } = *self;
         let last = modules.len() - 1;
         let mut runner = Runner::new(modules, &mut self.report);
         runner.all(&mut |modules, _| drop_other_colors(&mut modules[last]));
         runner.all(&mut |modules, _| trim_frag_data(&mut modules[last]));
         let mut framebuffer = None;
-        if options.any_lacks(Feature::ReadableOutputs) {
+        if rows.iter().any(|row| !row.has(Feature::ReadableOutputs)) {
             runner.all(&mut |modules, report| framebuffer = Emulation::apply(modules, report));
         }
         let mut modules = runner.finish()?;
-        let mut supplied = declare_parameters(&mut modules[0], options);
+        let mut supplied = declare_parameters(&mut modules[0], rows);
         let reads_height = |row: &Row| Conversion::new(options.clip_space, row).reads_height(&modules[last]);
-        let readers: Vec<Row> = options.rows().filter(reads_height).collect();
+        let readers: Vec<Row> = rows.iter().copied().filter(reads_height).collect();
         if !readers.is_empty()
             && let Some(var) = declare_height(&mut modules[last])
         {
             supplied.push(Supplied { name: TARGET_HEIGHT, declaration: Declaration { stage: last, var }, readers });
         }
-        let views = InstancedViews::declare(&mut modules, options);
-        let mut layout = link::link(&mut modules, &supplied, &options.into(), &mut self.report)?;
+        let views = InstancedViews::declare(&mut modules, rows);
+        let mut layout = link::link(&mut modules, &supplied, &self.linking, &mut self.report)?;
         back::glsl::leave_open_bindings(&mut modules, &mut layout, &options.targets, &options.slots, &mut self.report);
         Some((modules, Linked { layout, supplied, views, framebuffer }))
     }
@@ -225,7 +230,7 @@ impl<'o> Run<'o> {
 
         // The description needs the modules, and the names in the targets that have any. With those first, the last
         // of the others can take the modules themselves, so that one target alone copies nothing.
-        let mut rows: Vec<Row> = self.options.rows().collect();
+        let mut rows = self.rows.to_vec();
         rows.sort_by_key(|row| !row.has(Feature::NamedInterface));
         let mut written = Vec::new();
         let mut described = None;
@@ -269,7 +274,8 @@ impl<'o> Run<'o> {
             instanced_views_in: linked.views.as_ref().map_or(&[], |views| &views.targets),
             view_count: linked.views.as_ref().and_then(|views| views.count),
             written,
-            for_wgpu: self.options.preset == Some(Preset::Wgpu) || self.options.any_lacks(Feature::CombinedSamplers),
+            for_wgpu: self.options.preset == Some(Preset::Wgpu)
+                || self.rows.iter().any(|row| !row.has(Feature::CombinedSamplers)),
         });
         let shader =
             |(reflection, module)| Shader { reflection, constants: reflect::constants(module), outputs: Vec::new() };

@@ -32,7 +32,7 @@ use shadebake_types::Target;
 
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::Module;
-use crate::options::target::{Feature, Numbering};
+use crate::options::target::{Feature, Numbering, Row};
 use crate::options::{Options, Preset};
 
 /// The options that linking depends on.
@@ -50,14 +50,15 @@ pub struct Settings<'a> {
     optional_slots: bool,
 }
 
-impl<'a> From<&'a Options> for Settings<'a> {
-    fn from(options: &'a Options) -> Self {
+impl<'a> Settings<'a> {
+    /// `rows` are those of the targets.
+    pub fn new(options: &'a Options, rows: &[Row]) -> Self {
         let Options { ref targets, preset, ref slots, optional_slots, .. } = *options;
         Self {
             targets,
-            by_location: options.any_lacks(Feature::NamedInterface),
-            by_name: options.any_has(Feature::NamedInterface),
-            has_descriptor_sets: options.numbers_by(Numbering::DescriptorSets),
+            by_location: rows.iter().any(|row| !row.has(Feature::NamedInterface)),
+            by_name: rows.iter().any(|row| row.has(Feature::NamedInterface)),
+            has_descriptor_sets: rows.iter().any(|row| matches!(row.numbering, Numbering::DescriptorSets)),
             preset,
             has_default_sdl3_device: options.has_default_sdl3_device(),
             slots,

@@ -313,12 +313,4 @@ impl Options {
     pub fn numbers_by(&self, numbering: Numbering) -> bool {
         self.rows().any(|row| row.numbering == numbering)
     }
-
-    pub(crate) fn any_has(&self, feature: Feature) -> bool {
-        self.rows().any(|row| row.has(feature))
-    }
-
-    pub(crate) fn any_lacks(&self, feature: Feature) -> bool {
-        self.rows().any(|row| !row.has(feature))
-    }
 }

@@ -21,7 +21,10 @@ impl<'r, Stage: AsRef<Module>> Runner<'r, Stage> {
     /// Applies a pass to one stage after the other.
     #[track_caller]
     pub fn each(&mut self, pass: &mut dyn FnMut(&mut Stage, &mut Report)) {
-        self.all(&mut |stages, report| stages.iter_mut().for_each(|stage| pass(stage, report)));
+        for stage in &mut self.stages {
+            pass(stage, self.report);
+        }
+        self.validate_for_caller();
     }
 
     /// The same, for a pass that needs the stage's position in the program.
@@ -34,6 +37,11 @@ impl<'r, Stage: AsRef<Module>> Runner<'r, Stage> {
     #[track_caller]
     pub fn all(&mut self, pass: &mut dyn FnMut(&mut [Stage], &mut Report)) {
         pass(&mut self.stages, self.report);
+        self.validate_for_caller();
+    }
+
+    #[track_caller]
+    fn validate_for_caller(&mut self) {
         if cfg!(feature = "validate") {
             self.validate(&format!("the pass at {}", Location::caller()));
         }

@@ -50,7 +50,12 @@ impl Numbers {
         }
         let mut layout =
             Layout { resources, loose: Vec::new(), default_block_size: 0, sizes_slot: 0, is_per_stage: false };
-        link::assign_slots(&modules, &mut layout, &options.into(), report);
+        link::assign_slots(
+            &modules,
+            &mut layout,
+            &crate::link::Settings::new(options, &Vec::from_iter(options.rows())),
+            report,
+        );
         Self { resources: layout.resources, sizes_slot: layout.sizes_slot }
     }
 

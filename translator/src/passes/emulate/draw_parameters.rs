@@ -13,7 +13,6 @@ use shadebake_types::reflection::raw::{BASE_INSTANCE, BASE_VERTEX, DRAW_ID};
 use crate::ir::BuiltinVar::{BaseInstance, BaseVertex, DrawId, InstanceId, InstanceIndex};
 use crate::ir::*;
 use crate::link::{Declaration, Supplied};
-use crate::options::Options;
 use crate::options::target::{Feature, Row};
 
 const UNIFORMS: [(BuiltinVar, &str, Feature); 3] = [
@@ -23,7 +22,7 @@ const UNIFORMS: [(BuiltinVar, &str, Feature); 3] = [
 ];
 
 /// Adds the uniforms that any target reads to the first stage of a program, which is yet to be linked.
-pub fn declare_parameters(module: &mut Module, options: &Options) -> Vec<Supplied> {
+pub fn declare_parameters(module: &mut Module, rows: &[Row]) -> Vec<Supplied> {
     let mut supplied = Vec::new();
     if module.stage != Stage::Vertex {
         return supplied;
@@ -31,10 +30,10 @@ pub fn declare_parameters(module: &mut Module, options: &Options) -> Vec<Supplie
     for (parameter, name, feature) in UNIFORMS {
         let mut readers = Vec::new();
         let mut span = module.span;
-        for row in options.rows().filter(|row| !row.has(feature)) {
-            let derived = derived(&row).filter(|_| parameter == BaseInstance);
+        for row in rows.iter().filter(|row| !row.has(feature)) {
+            let derived = derived(row).filter(|_| parameter == BaseInstance);
             if let Some(var) = used(module, parameter).or_else(|| used(module, derived?)) {
-                readers.push(row);
+                readers.push(*row);
                 span = module[var].span;
             }
         }

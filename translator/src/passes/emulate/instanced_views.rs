@@ -11,8 +11,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::ir::BuiltinVar::{BaseInstance, InstanceId, InstanceIndex, Layer, ViewIndex};
 use crate::ir::build::Term;
 use crate::ir::*;
-use crate::options::Options;
-use crate::options::target::Feature;
+use crate::options::target::{Feature, Row};
 
 /// As many as the GLSL output states where the source does not.
 const DEFAULT_COUNT: Bits = 2;
@@ -26,8 +25,8 @@ pub struct InstancedViews {
 
 impl InstancedViews {
     /// Prepares a program that is yet to be linked, if it has views and any target needs this.
-    pub fn declare(modules: &mut [Module], options: &Options) -> Option<Self> {
-        let rows = options.rows().filter(|row| row.has(Feature::ViewsAsInstances));
+    pub fn declare(modules: &mut [Module], rows: &[Row]) -> Option<Self> {
+        let rows = rows.iter().filter(|row| row.has(Feature::ViewsAsInstances));
         let targets: Vec<Target> = rows.map(|row| row.target).collect();
         let has_views = |module: &Module| module.modes.views.is_some() || input(module, ViewIndex).is_some();
         let is_simple = |module: &Module| matches!(module.stage, Stage::Vertex | Stage::Fragment);

@@ -53,7 +53,7 @@ impl Numbers {
         link::assign_slots(
             &modules,
             &mut layout,
-            &crate::link::Settings::new(options, &Vec::from_iter(options.rows())),
+            &link::Settings::new(options, &Vec::from_iter(options.rows())),
             report,
         );
         Self { resources: layout.resources, sizes_slot: layout.sizes_slot }

@@ -33,9 +33,3 @@ impl Behaviour {
         found
     }
 }
-
-pub fn has_precise(module: &Module) -> bool {
-    module.variables.as_slice().iter().any(|variable| variable.qualifiers.precise)
-        || module.functions.iter().any(|function| function.precise)
-        || module.structs.iter().any(|definition| definition.members.iter().any(|member| member.qualifiers.precise))
-}

@@ -5,8 +5,9 @@ use shadebake_types::reflection::raw::{
 };
 use shadebake_types::{Reflection, Stage};
 
-use super::behaviour::{Behaviour, has_precise};
+use super::behaviour::Behaviour;
 use super::{Reflector, types};
+use crate::analysis::precise::has_precise;
 use crate::analysis::{sizing_constants, used_constants};
 use crate::ir::layout::Rules;
 use crate::ir::{

@@ -16,7 +16,7 @@ pub fn used_constants(module: &Module, usage: &Usage) -> Vec<bool> {
 }
 
 /// Marks the variables of `pending` and those of the arrays' lengths, and all that their initializers name.
-fn with_their_inputs(module: &Module, mut pending: Vec<VarId>) -> Vec<bool> {
+pub fn with_their_inputs(module: &Module, mut pending: Vec<VarId>) -> Vec<bool> {
     let mut marked = vec![false; module.variables.len() as usize];
     for array in module.arrays.as_slice() {
         if let Length::Specialized(var, _) = array.length {

@@ -200,3 +200,13 @@ impl Code {
         }
     }
 }
+
+/// The pieces in one string. At opt-level 0, the `concat` of slices takes several times as long.
+pub fn concat(mut pieces: &[&str]) -> String {
+    let mut text = String::with_capacity(64);
+    while let [first, rest @ ..] = pieces {
+        text.push_str(first);
+        pieces = rest;
+    }
+    text
+}

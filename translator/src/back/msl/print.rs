@@ -1,6 +1,6 @@
 //! Prints units, each alone and all as one library.
 
-use super::cpp::{Declaration, Entry, Math, Node, NodeId, Unit};
+use super::cpp::{Declaration, Entry, Math, Node, NodeId, Unit, concat};
 use super::using::using_declarations;
 use crate::back::text::{Syntax, Text, print_block};
 use crate::ir::{BinaryOp, Bits, ExprId, Scalar, Stmt, StmtKind};
@@ -45,7 +45,7 @@ pub fn print(units: &[Unit]) -> (Vec<String>, String) {
 fn with_library(text: &str) -> String {
     let declarations = using_declarations(text);
     let gap = if declarations.is_empty() { "" } else { "\n" };
-    ["#include <metal_stdlib>\n", gap, &declarations, "\n", text.trim_start()].concat()
+    concat(&["#include <metal_stdlib>\n", gap, &declarations, "\n", text.trim_start()])
 }
 
 fn header(units: &[Unit]) -> Text {

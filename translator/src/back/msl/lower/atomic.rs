@@ -4,7 +4,7 @@ use shadebake_types::MetalVersion;
 
 use super::Lowering;
 use super::place::{Place, Space, Written};
-use crate::back::msl::cpp::NodeId;
+use crate::back::msl::cpp::{NodeId, concat};
 use crate::ir::*;
 
 const RELAXED: &str = "metal::memory_order_relaxed";
@@ -108,7 +108,7 @@ impl Lowering<'_> {
 
     /// The type of a pointer to an atomic `held`, and the place as such a pointer.
     fn atomic_pointer(&mut self, place: Place, held: Type) -> (String, NodeId) {
-        let ty = [place.space.spelling(), " metal::atomic_", &self.type_text(held), "*"].concat();
+        let ty = concat(&[place.space.spelling(), " metal::atomic_", &self.type_text(held), "*"]);
         let operands = [self.code.text(ty.clone()), self.address(place)];
         (ty, self.code.pattern("($0)&@1", &operands))
     }
@@ -116,7 +116,7 @@ impl Lowering<'_> {
     fn library_atomic(&mut self, stem: &str, place: Place, held: Type, mut values: Vec<NodeId>) -> NodeId {
         values.insert(0, self.atomic_pointer(place, held).1);
         values.push(self.code.word(RELAXED));
-        let function = self.code.text(["metal::atomic_", stem, "_explicit"].concat());
+        let function = self.code.text(concat(&["metal::atomic_", stem, "_explicit"]));
         self.code.apply(function, &values)
     }
 
@@ -134,7 +134,7 @@ impl Lowering<'_> {
             Space::Coherent => "gl_coherent_",
             _ => "gl_atomic_",
         };
-        let name = [family, atomic_stem(access)].concat();
+        let name = concat(&[family, atomic_stem(access)]);
         let (ty, pointer) = self.atomic_pointer(place, held);
         let head = format!("{} {name}({ty} memory, {parameters})", self.type_text(place.ty));
         self.declare_function(&head, body);

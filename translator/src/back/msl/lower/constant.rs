@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::back::msl::cpp::{Declaration, Math, Node, NodeId};
-use crate::back::msl::passes::{Constant, is_of_scalars};
+use crate::back::msl::passes::Constant;
 use crate::ir::*;
 
 const FUNCTION_CONSTANTS: u32 = 1 << 16;
@@ -10,8 +10,8 @@ const PLAIN: &str = "constant $0 $1 = $2;\n";
 
 impl Lowering<'_> {
     /// The constant of type `ty` whose scalars start at `start`.
-    pub(super) fn constant(&mut self, ty: Type, start: u32) -> NodeId {
-        let mut parts = Vec::new();
+    pub(super) fn constant(&mut self, ty: Type, mut start: u32) -> NodeId {
+        let mut types = Vec::new();
         match ty {
             Type::Scalar(scalar) => return self.literal(scalar, self.module.scalars[start]),
             Type::Vector(scalar, size) => {
@@ -27,27 +27,15 @@ impl Lowering<'_> {
                 }
                 return self.construct(ty, &components[..if is_splat { 1 } else { at }]);
             }
-            Type::Matrix(scalar, columns, rows) => {
-                for column in 0..columns {
-                    parts.push(self.constant(Type::Vector(scalar, rows), start + (column * rows) as u32));
-                }
-            }
-            Type::Array(array) => {
-                let ArrayType { element, length } = self.module[array];
-                let size = self.module.scalar_count(element) as u32;
-                for index in 0..length.count().unwrap_or(0) {
-                    parts.push(self.constant(element, start + index * size));
-                }
-            }
-            Type::Struct(id) => {
-                let mut next = start;
-                for at in 0..self.module[id].members.len() {
-                    let ty = self.module[id].members[at].ty;
-                    parts.push(self.constant(ty, next));
-                    next += self.module.scalar_count(ty) as u32;
-                }
-            }
+            Type::Struct(id) => types.extend(self.module[id].members.iter().map(|member| member.ty)),
+            Type::Matrix(scalar, columns, rows) => types.resize(columns.into(), Type::Vector(scalar, rows)),
+            Type::Array(id) => types.resize(build::part_count(&self.module, ty) as usize, self.module[id].element),
             _ => {}
+        }
+        let mut parts = Vec::with_capacity(types.len() + 1);
+        for part in types {
+            parts.push(self.constant(part, start));
+            start += self.module.scalar_count(part) as u32;
         }
         self.compose(ty, parts)
     }
@@ -121,7 +109,9 @@ impl Lowering<'_> {
             let Variable { name, ty, qualifiers, init, span, .. } = self.module[var];
             let Some(init) = init else { continue };
             self.span = span;
-            if sizes_array && matches!(ty, Type::Scalar(_)) && !is_of_scalars(&self.module, init) {
+            // C++ cannot compute with Metal's vectors while it compiles.
+            let is_composite = |node: &Expr| !matches!(node.ty, Type::Scalar(_));
+            if sizes_array && matches!(ty, Type::Scalar(_)) && build::any_node(&self.module, init, &is_composite) {
                 self.refuse("Metal cannot size an array by this part of a specialization constant".to_owned())
                     .help("compute the length from scalar constants");
             }

@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use shadebake_types::Stage;
 
 use super::{Lowering, helper};
-use crate::back::msl::cpp::{Entry, NodeId, Parameter};
+use crate::back::msl::cpp::{Entry, NodeId, Parameter, concat};
 use crate::ir::*;
 
 /// An entry point that is being put together.
@@ -36,7 +36,7 @@ impl Lowering<'_> {
     /// The name of the struct of inputs or of outputs.
     pub(super) fn interface_name(&self, direction: &str) -> String {
         let stage = if self.module.stage == Stage::Vertex { "gl_Vertex" } else { "gl_Fragment" };
-        [stage, direction, &self.suffix].concat()
+        concat(&[stage, direction, &self.suffix])
     }
 
     /// Gives the entry point, and its structs.
@@ -126,7 +126,7 @@ impl Lowering<'_> {
         }
         let mut structs = Vec::new();
         let mut declare =
-            |name: &str, members: &str| structs.push(["struct ", name, "\n{\n", members, "};\n"].concat());
+            |name: &str, members: &str| structs.push(concat(&["struct ", name, "\n{\n", members, "};\n"]));
         if !entry.inputs.is_empty() {
             let name = self.interface_name("Input");
             declare(&name, &entry.inputs);
@@ -138,7 +138,7 @@ impl Lowering<'_> {
         if !entry.outputs.is_empty() {
             result = self.interface_name("Output");
             declare(&result, &entry.outputs);
-            body.push(self.code.text([&result, " gl_output = {}"].concat()));
+            body.push(self.code.text(concat(&[&result, " gl_output = {}"])));
             body.append(&mut entry.after);
             body.push(self.code.word("return gl_output"));
         }
@@ -151,7 +151,7 @@ impl Lowering<'_> {
                 _ => "fragment ",
             },
         );
-        let name = [stage.name(), "_main", &self.suffix].concat();
+        let name = concat(&[stage.name(), "_main", &self.suffix]);
         (Entry { name, result, parameters: entry.parameters, body }, structs)
     }
 }

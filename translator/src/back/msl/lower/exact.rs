@@ -74,26 +74,19 @@ fn infinity(scalar: Scalar) -> Bits {
     if matches!(scalar, Scalar::F16) { 0x7c00 } else { 0x7f80_0000 }
 }
 
+/// A matrix that is stored in another form is read by a call, a constructor or a `transpose`.
 fn is_same_place(module: &Module, left: ExprId, right: ExprId) -> bool {
-    use ExprKind::*;
-    match (module[left].kind, module[right].kind) {
+    use ExprKind::{Call, Const, Construct, Field, Index, Swizzle, Var};
+    let [left, right] = [module[left].kind, module[right].kind];
+    let are_alike = match (left, right) {
         (Var(left), Var(right)) => left == right,
         (Const(left), Const(right)) => module[left] == module[right],
-        (Field(left, first), Field(right, second)) => first == second && is_same_place(module, left, right),
-        (Swizzle(left, first), Swizzle(right, second)) => {
-            first.as_slice() == second.as_slice() && is_same_place(module, left, right)
-        }
-        (Index(left, first), Index(right, second)) => {
-            is_same_place(module, first, second) && is_same_place(module, left, right)
-        }
-        // What is left of a matrix that is stored in another form.
-        (Call(first, _), Call(second, _)) if first != second => false,
-        (Builtin(first, _), Builtin(second, _)) if first != second || first != crate::ir::Builtin::Transpose => false,
-        (Construct(left), Construct(right))
-        | (Call(_, left), Call(_, right))
-        | (Builtin(_, left), Builtin(_, right)) => {
-            left.len == right.len && module[left].iter().zip(&module[right]).all(|(&a, &b)| is_same_place(module, a, b))
-        }
+        (Field(_, left), Field(_, right)) => left == right,
+        (Swizzle(_, left), Swizzle(_, right)) => left.as_slice() == right.as_slice(),
+        (Call(left, _), Call(right, _)) => left == right,
+        (ExprKind::Builtin(Builtin::Transpose, _), ExprKind::Builtin(Builtin::Transpose, _)) => true,
+        (Index(..), Index(..)) | (Construct(_), Construct(_)) => true,
         _ => false,
-    }
+    };
+    are_alike && module.operands_of(left).zip(module.operands_of(right)).all(|(a, b)| is_same_place(module, a, b))
 }

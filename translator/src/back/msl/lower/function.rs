@@ -5,7 +5,7 @@ use std::mem::take;
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
-use crate::back::msl::cpp::{Body, Node, NodeId};
+use crate::back::msl::cpp::{Body, Node, NodeId, concat};
 use crate::back::text::Assignment;
 use crate::ir::*;
 
@@ -36,18 +36,18 @@ impl Lowering<'_> {
             let ty = self.type_text(ty);
             let name = &self.module[name];
             parameters.push(match storage {
-                Storage::Parameter(Direction::In) => [&ty, " ", name].concat(),
-                _ => ["thread ", &ty, "& ", name].concat(),
+                Storage::Parameter(Direction::In) => concat(&[&ty, " ", name]),
+                _ => concat(&["thread ", &ty, "& ", name]),
             });
         }
         for at in 0..self.globals[function.0 as usize].len() {
             parameters.push(self.global_parameter(self.globals[function.0 as usize][at]));
         }
         self.span = span;
-        let start = ["static ", &self.type_text(result), " ", &self.module[name], "("].concat();
+        let start = concat(&["static ", &self.type_text(result), " ", &self.module[name], "("]);
         let width = parameters.iter().map(|parameter| parameter.len() + 2).sum::<usize>();
         let (first, separator) = if start.len() + width > 120 { ("\n    ", ",\n    ") } else { ("", ", ") };
-        [&start, first, &parameters.join(separator), ")"].concat()
+        concat(&[&start, first, &parameters.join(separator), ")"])
     }
 
     /// A call of one of the shader's functions.

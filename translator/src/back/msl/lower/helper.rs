@@ -1,7 +1,7 @@
 //! Functions for what is Metal's own, which the IR cannot say. Each is declared where it is first used.
 
 use super::Lowering;
-use crate::back::msl::cpp::{Declaration, NodeId};
+use crate::back::msl::cpp::{Declaration, NodeId, concat};
 
 pub(super) struct Helper {
     name: &'static str,
@@ -66,7 +66,7 @@ impl Lowering<'_> {
     /// Declares a function whose body is whole lines, unless one with this head is declared.
     pub(super) fn declare_function(&mut self, head: &str, body: &str) {
         if self.heads.insert(head.to_owned()) {
-            self.declarations.push(Declaration::Text(["static ", head, "\n{\n", body, "}\n"].concat()));
+            self.declarations.push(Declaration::Text(concat(&["static ", head, "\n{\n", body, "}\n"])));
         }
     }
 

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::atomic::atomic_stem;
 use super::place::LETTERS;
 use super::resource::is_fetched;
-use crate::back::msl::cpp::{Node, NodeId};
+use crate::back::msl::cpp::{Node, NodeId, concat};
 use crate::ir::*;
 
 /// MSL has only the weak exchange, which may fail although the values are equal.
@@ -112,28 +112,26 @@ impl Lowering<'_> {
         arguments
     }
 
-    /// `imageLoad` and `imageStore`.
-    pub(super) fn image_access(&mut self, image: Texture, is_store: bool, arguments: &[ExprId]) -> NodeId {
-        if is_store && image.ty.multisampled {
+    /// Without a fence between them, not even the thread itself need see in a load what it wrote.
+    pub(super) fn image_load(&mut self, image: Texture, arguments: &[ExprId]) -> NodeId {
+        let mut operands = self.texel(image, arguments[1], None);
+        operands.extend(arguments.get(2).map(|&sample| self.value_as(sample, Scalar::U32)));
+        if self.plan.textures[image.var.0 as usize].atomic {
+            let fence = self.texture_fence(image);
+            self.pending.push(fence);
+        }
+        self.code.method(image.node, "read", &operands)
+    }
+
+    pub(super) fn image_store(&mut self, image: Texture, arguments: &[ExprId]) -> NodeId {
+        if image.ty.multisampled {
             return self.lacks("way to write to a multisample image");
         }
         let mut operands = self.texel(image, arguments[1], None);
-        if image.ty.multisampled {
-            operands.push(self.value_as(arguments[2], Scalar::U32));
-        }
-        // Without a fence, not even the thread itself need see what it wrote.
-        let uses = self.plan.textures[image.var.0 as usize];
-        if !is_store {
-            if uses.atomic {
-                let fence = self.texture_fence(image);
-                self.pending.push(fence);
-            }
-            return self.code.method(image.node, "read", &operands);
-        }
         self.write_resource(MetalVersion::V2_2, "an image");
         operands.insert(0, self.value(arguments[2]));
         let write = self.code.method(image.node, "write", &operands);
-        if !uses.read {
+        if !self.plan.textures[image.var.0 as usize].read {
             return write;
         }
         self.pending.push(write);
@@ -159,7 +157,7 @@ impl Lowering<'_> {
             return self.code.call("gl_imageCompSwap", &operands);
         }
         operands.extend(values.first().map(|&value| self.construct(Type::Vector(scalar, 4), &[value])));
-        let method = self.code.text(["atomic_", atomic_stem(access)].concat());
+        let method = self.code.text(concat(&["atomic_", atomic_stem(access)]));
         let method = self.code.add(Node::Member(image.node, method));
         let old = self.code.apply(method, &operands);
         if access == Access::Store { old } else { self.code.member(old, "x") }

@@ -27,7 +27,7 @@ use std::mem::take;
 use shadebake_types::{MetalVersion, Stage};
 
 use super::Settings;
-use super::cpp::{self, Declaration, Math, Node, NodeId, Unit};
+use super::cpp::{self, Declaration, Math, Node, NodeId, Unit, concat};
 use super::passes::{Plan, Prepared};
 use crate::base::diagnostic::{Code, Finding, Report};
 use crate::base::names::Name;
@@ -155,7 +155,7 @@ pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, repo
     Unit {
         math: lowering.math,
         reads_sizes: lowering.is_needed(sizes),
-        namespace: [stage.name(), "_stage", &lowering.suffix].concat(),
+        namespace: concat(&[stage.name(), "_stage", &lowering.suffix]),
         names: lowering.module.names,
         code: lowering.code,
         function_constants: lowering.function_constants,

@@ -5,7 +5,7 @@ use shadebake_types::MetalVersion;
 use super::Lowering;
 use super::entry::EntryPoint;
 use super::place::Space;
-use crate::back::msl::cpp::Parameter;
+use crate::back::msl::cpp::{Parameter, concat};
 use crate::back::msl::passes::{Fences, TextureUse};
 use crate::ir::*;
 
@@ -26,15 +26,15 @@ impl Lowering<'_> {
         let start = if var == self.sizes {
             "constant uint* ".to_owned()
         } else if var == self.stage_in {
-            ["thread ", &self.interface_name("Input"), "& "].concat()
+            concat(&["thread ", &self.interface_name("Input"), "& "])
         } else if self.is_buffer(var) && is_array {
-            ["thread ", &self.pointers_type(var), "& "].concat()
+            concat(&["thread ", &self.pointers_type(var), "& "])
         } else if self.is_buffer(var) {
-            [self.buffer_space(var), " ", &self.block_type(var), "& "].concat()
+            concat(&[self.buffer_space(var), " ", &self.block_type(var), "& "])
         } else if !self.module.innermost(ty).is_opaque() {
-            [self.space(var).spelling(), " ", &self.type_text(ty), "& "].concat()
+            concat(&[self.space(var).spelling(), " ", &self.type_text(ty), "& "])
         } else if is_array {
-            ["const thread ", &self.opaque_type(var), "& "].concat()
+            concat(&["const thread ", &self.opaque_type(var), "& "])
         } else {
             self.opaque_type(var) + " "
         };
@@ -60,19 +60,19 @@ impl Lowering<'_> {
             self.check_length(self.module[id].length, "<=", "slots");
             level = self.module[id].element;
         }
-        let subject = ["`", self.module.interface_name(var), "`"].concat();
+        let subject = concat(&["`", self.module.interface_name(var), "`"]);
         match self.module.innermost(ty) {
             Type::Image(image) if is_fetched(image) => self.bind_attachments(var, image, entry),
             Type::Image(_) => {
                 let ty = self.opaque_type(var);
                 let slot = self.slot(TEXTURES, slots.metal, count, &subject);
                 let order = self.raster_order(var);
-                entry.parameter([&ty, " ", &name, " [[texture(", &slot.to_string(), ")", order, "]]"].concat());
+                entry.parameter(concat(&[&ty, " ", &name, " [[texture(", &slot.to_string(), ")", order, "]]"]));
             }
             Type::Sampler { .. } => {
                 let ty = self.opaque_type(var);
                 let slot = self.slot(SAMPLERS, slots.metal_sampler, count, &subject);
-                entry.parameter([&ty, " ", &name, " [[sampler(", &slot.to_string(), ")]]"].concat());
+                entry.parameter(concat(&[&ty, " ", &name, " [[sampler(", &slot.to_string(), ")]]"]));
             }
             _ if self.is_buffer(var) => {
                 let first = self.slot(BUFFERS, slots.metal, count, &subject);
@@ -89,7 +89,7 @@ impl Lowering<'_> {
         let name = self.module[self.module[var].name].to_owned();
         let is_array = matches!(self.module[var].ty, Type::Array(_));
         if let Some(owner) = self.owner(var) {
-            let pointee = [space, " ", &block].concat();
+            let pointee = concat(&[space, " ", &block]);
             let declaration = if is_array {
                 let first = self.module[owner].slots.metal.unwrap_or(first);
                 let pointers: Vec<String> =
@@ -101,7 +101,7 @@ impl Lowering<'_> {
             return entry.before.push(self.code.text(declaration));
         }
         if !is_array {
-            let text = [&block, "& ", &name, " [[buffer(", &first.to_string(), ")", order, "]]"].concat();
+            let text = concat(&[&block, "& ", &name, " [[buffer(", &first.to_string(), ")", order, "]]"]);
             return entry.parameters.push(Parameter { space: Some(space), text });
         }
         let mut pointers = Vec::new();
@@ -209,7 +209,7 @@ impl Lowering<'_> {
 
     /// An array of blocks is a flat array of pointers, one for each slot.
     fn pointers_type(&mut self, var: VarId) -> String {
-        let pointer = [self.buffer_space(var), " ", &self.block_type(var), "*"].concat();
+        let pointer = concat(&[self.buffer_space(var), " ", &self.block_type(var), "*"]);
         self.array_text(&pointer, &self.module.element_count(self.module[var].ty).to_string())
     }
 
@@ -258,7 +258,7 @@ impl Lowering<'_> {
         let coherence = if is_storage && self.is_coherent(var) { ", metal::memory_coherence_device" } else { "" };
         let family = if is_depth { "metal::depth" } else { "metal::texture" };
         let layers = if image.arrayed { "_array<" } else { "<" };
-        [family, shape, layers, self.vector_name(image.scalar, 1), access, coherence, ">"].concat()
+        concat(&[family, shape, layers, self.vector_name(image.scalar, 1), access, coherence, ">"])
     }
 
     /// Whether a texture has one of Metal's depth types, which alone can compare.

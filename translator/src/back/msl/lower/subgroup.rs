@@ -9,7 +9,7 @@ use super::Lowering;
 use super::entry::EntryPoint;
 use super::helper;
 use super::operator::wrapping_scalar;
-use crate::back::msl::cpp::NodeId;
+use crate::back::msl::cpp::{NodeId, concat};
 use crate::ir::*;
 
 /// Combines the active lanes from `first` up to `end`. All lanes take every shuffle, so none reads an inactive one.
@@ -148,10 +148,10 @@ impl Lowering<'_> {
                  {half} high = metal::{function}({half}({whole}(value) >> 32ul){argument});\n    \
                  return {own}(({whole}(high) << 32ul) | {whole}(low));\n"
             ),
-            _ => return ["metal::", function].concat(),
+            _ => return concat(&["metal::", function]),
         };
         self.declare_function(&format!("{own} gl_{function}({own} value{parameter})"), &body);
-        ["gl_", function].concat()
+        concat(&["gl_", function])
     }
 
     fn all_equal(&mut self, value: NodeId, ty: Type) -> NodeId {
@@ -181,7 +181,7 @@ impl Lowering<'_> {
             _ => None,
         };
         if let Some(family) = family {
-            return self.call_across(&[family, stem].concat(), values[0], ty, None);
+            return self.call_across(&concat(&[family, stem]), values[0], ty, None);
         }
         let mut first = self.code.uint(0);
         let end = match scan {
@@ -195,7 +195,7 @@ impl Lowering<'_> {
             }
         };
         let own = self.type_text(ty);
-        let name = ["gl_simd_", stem, "_between"].concat();
+        let name = concat(&["gl_simd_", stem, "_between"]);
         let shuffle = self.across("simd_shuffle", ty, Takes::Lane);
         let body = COMBINE.replace("$T", &own).replace("$F", &shuffle).replace("$E", &self.combination(op, ty));
         self.declare_function(&format!("{own} {name}({own} value, uint first, uint end, {own} identity)"), &body);
@@ -258,7 +258,7 @@ impl Lowering<'_> {
             SubgroupId => read("simdgroup_index_in_threadgroup", "0u"),
             SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
                 let lane = read("thread_index_in_simdgroup", "0u");
-                let next = [&lane, " + 1u"].concat();
+                let next = concat(&[&lane, " + 1u"]);
                 let (first, end) = match builtin {
                     SubgroupEqMask => (lane, next),
                     SubgroupGeMask => (lane, read("threads_per_simdgroup", "1u")),

@@ -4,13 +4,14 @@ use shadebake_types::MetalVersion::{V2_0, V2_1, V2_3};
 
 use super::Lowering;
 use super::entry::EntryPoint;
+use crate::back::msl::cpp::concat;
 use crate::ir::*;
 
 impl EntryPoint {
     /// Adds the parameter with this attribute, and gives its name.
     pub fn system_value(&mut self, ty: &str, attribute: &str) -> String {
-        let name = ["gl_", attribute.split(',').next().unwrap_or(attribute)].concat();
-        self.parameter([ty, " ", &name, " [[", attribute, "]]"].concat());
+        let name = concat(&["gl_", attribute.split(',').next().unwrap_or(attribute)]);
+        self.parameter(concat(&[ty, " ", &name, " [[", attribute, "]]"]));
         name
     }
 
@@ -138,7 +139,7 @@ impl Lowering<'_> {
             Type::INT => ("uint(", ")"),
             _ => ("", ""),
         };
-        entry.after.push(self.code.text(["gl_output.", &name, " = ", before, &name, after].concat()));
+        entry.after.push(self.code.text(concat(&["gl_output.", &name, " = ", before, &name, after])));
     }
 
     /// A fragment function cannot read Metal's clip distances, so they are varyings as well.

@@ -12,7 +12,7 @@ impl Lowering<'_> {
         match place.view {
             View::Packed => self.construct(place.ty, &[place.node]),
             _ if place.volatile => self.target(place),
-            View::Component { index, packed } => self.component(place.node, index, packed),
+            View::Component { .. } => self.component(place),
             View::Value | View::Blocks(_) => place.node,
         }
     }
@@ -68,19 +68,20 @@ impl Lowering<'_> {
         self.pending.pop().unwrap_or(saved)
     }
 
-    fn component(&mut self, vector: NodeId, index: NodeId, packed: bool) -> NodeId {
+    fn component(&mut self, place: Place) -> NodeId {
+        let View::Component { index, packed } = place.view else { return place.node };
         match self.code.nodes[index.0] {
-            Node::Number(_, index @ 0..4) if !packed => self.code.member(vector, LETTERS[index as usize]),
-            _ => self.code.add(Node::Index(vector, index)),
+            Node::Number(_, index @ 0..4) if !packed => self.code.member(place.node, LETTERS[index as usize]),
+            _ => self.code.add(Node::Index(place.node, index)),
         }
     }
 
     /// The place as an object of its own. Storing to a vector's component may rewrite the whole vector, and no
     /// pointer to one can be taken, so in memory that others write it is reached through a pointer to scalars.
     pub(super) fn address(&mut self, place: Place) -> NodeId {
-        let View::Component { index, packed } = place.view else { return place.node };
+        let View::Component { index, .. } = place.view else { return place.node };
         if matches!(place.space, Space::Thread) {
-            return self.component(place.node, index, packed);
+            return self.component(place);
         }
         let scalar = self.type_node(place.ty);
         let operands = [self.code.word(place.space.spelling()), scalar, place.node, index];

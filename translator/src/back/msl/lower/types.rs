@@ -5,7 +5,7 @@
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
-use crate::back::msl::cpp::{Declaration, Node, NodeId};
+use crate::back::msl::cpp::{Declaration, Node, NodeId, concat};
 use crate::base::names::Name;
 use crate::ir::*;
 use crate::passes::legalize::stored::{Placed, has_specialized_length};
@@ -95,7 +95,7 @@ impl Lowering<'_> {
 
     pub(super) fn array_text(&mut self, element: &str, length: &str) -> String {
         self.declare_once("gl_Array", ARRAY);
-        ["gl_Array<", element, ", ", length, ">"].concat()
+        concat(&["gl_Array<", element, ", ", length, ">"])
     }
 
     /// The length as a constant expression.
@@ -133,7 +133,7 @@ impl Lowering<'_> {
         let is_aliased = |&var: &VarId| self.module.block(var) == Some(id) && self.aliases(var).next().is_some();
         let may_alias = is_block && self.module.globals.iter().any(is_aliased);
         let attribute = if may_alias { "__attribute__((may_alias)) " } else { "" };
-        let mut text = ["struct ", attribute, &self.module[name], "\n{\n"].concat();
+        let mut text = concat(&["struct ", attribute, &self.module[name], "\n{\n"]);
         self.members(id, &mut text);
         text.push_str("};\n");
         if let Some(placement) = self.plan.forms.placement(id)
@@ -179,7 +179,7 @@ impl Lowering<'_> {
             let suffix = if self.runtime_element(ty).is_some() { "[1];\n" } else { ";\n" };
             text.extend(["    ", &spelled, " ", &self.module[name], suffix]);
         }
-        if let (Some(size), 1.., false) = (size, end, self.module[id].is_block) {
+        if let Some(size) = size.filter(|_| self.placed(id, 0).is_some() && !self.module[id].is_block) {
             pad(text, end, size);
         }
         self.span = outer;
@@ -193,7 +193,7 @@ impl Lowering<'_> {
     /// The type that a member is declared with. A runtime array is a C array of one element.
     pub(super) fn member_type(&mut self, ty: Type, placed: Option<Placed>) -> String {
         let text = self.type_text(self.runtime_element(ty).unwrap_or(ty));
-        if matches!(placed, Some(Placed { is_packed: true, .. })) { ["packed_", &text].concat() } else { text }
+        if matches!(placed, Some(Placed { is_packed: true, .. })) { concat(&["packed_", &text]) } else { text }
     }
 
     /// The type of the elements, if `ty` is a runtime array.

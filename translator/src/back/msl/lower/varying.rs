@@ -7,7 +7,7 @@ use shadebake_types::{MetalVersion, Stage};
 use super::Lowering;
 use super::entry::EntryPoint;
 use super::place::Place;
-use crate::back::msl::cpp::{Node, NodeId};
+use crate::back::msl::cpp::{Node, NodeId, concat};
 use crate::ir::*;
 
 const ATTRIBUTES: u32 = 31;
@@ -22,7 +22,7 @@ impl Lowering<'_> {
             let is_linear = interpolation == Some(Interpolation::NoPerspective);
             let perspective = if is_linear { "no_perspective" } else { "perspective" };
             let mut spelled = Cow::Borrowed(self.vector_name(component_type(ty), ty.components()));
-            let mut value = self.code.text(["gl_input.", &self.module[name]].concat());
+            let mut value = self.code.text(concat(&["gl_input.", &self.module[name]]));
             let mut attributes = user_attribute(&qualifiers);
             if self.module.stage == Stage::Vertex {
                 attributes = self.attribute(qualifiers.location.unwrap_or(0));
@@ -116,7 +116,7 @@ impl Lowering<'_> {
             if self.module.stage == Stage::Fragment {
                 self.check_attachment(location, component_type(ty), entry);
             }
-            let member = self.code.text(["gl_output.", &self.module[name]].concat());
+            let member = self.code.text(concat(&["gl_output.", &self.module[name]]));
             if ty.components() < size {
                 entry.after.push(self.code.pattern("$0.w = 1", &[member]));
             }

@@ -2,7 +2,7 @@
 //!
 //! A function constant cannot size an array, so whatever an array's length depends on becomes a macro.
 
-use crate::analysis::Usage;
+use crate::analysis::{Usage, with_their_inputs};
 use crate::ir::*;
 
 /// The most nodes that are copied for one part of a constant, so that a chain of them cannot grow without bound.
@@ -14,57 +14,28 @@ pub struct Constant {
     pub sizes_array: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Need {
-    None,
-    Value,
-    Length,
-}
-
 /// Gives the needed constants, each after those that it names.
 pub fn plan_constants(module: &Module, usage: &Usage) -> Vec<Constant> {
-    let is_specialized = |&var: &VarId| matches!(module[var].storage, Storage::SpecConstant);
-    let all: Vec<VarId> = module.globals.iter().copied().filter(is_specialized).collect();
-    if all.is_empty() {
+    let order = in_order(module);
+    if order.is_empty() {
         return Vec::new();
     }
-    let mut needs = vec![Need::None; module.variables.len() as usize];
-    for array in module.arrays.as_slice() {
-        if let Length::Specialized(var, _) = array.length {
-            needs[var.0 as usize] = Need::Length;
-        }
-    }
-    let mut roots = Vec::new();
-    for &var in module.globals.iter().filter(|&&var| usage.uses(var)) {
-        match module[var] {
-            Variable { storage: Storage::SpecConstant, .. } => roots.push(var),
-            Variable { storage: Storage::Private, init: Some(init), .. } => named(module, init, &mut roots),
-            _ => {}
-        }
-    }
-    for var in roots {
-        needs[var.0 as usize] = needs[var.0 as usize].max(Need::Value);
-    }
-
-    let order = in_order(module, &all);
-    for &var in order.iter().rev() {
-        for operand in operands(module, var) {
-            needs[operand.0 as usize] = needs[operand.0 as usize].max(needs[var.0 as usize]);
-        }
-    }
+    let is_needed = needed(module, usage);
+    let mut is_macro = with_their_inputs(module, Vec::new());
     // The host sets an id in one way, and a function constant has one type.
     for size in module.modes.local_size_constants.into_iter().flatten() {
         let sharers: Vec<VarId> = module.constants_with_id_of(size).chain([size]).collect();
-        if sharers.iter().any(|&var| needs[var.0 as usize] == Need::Length || module[var].ty != module[size].ty) {
-            for var in sharers {
-                if needs[var.0 as usize] == Need::Value {
-                    needs[var.0 as usize] = Need::Length;
-                }
-            }
+        if sharers.iter().any(|&var| is_macro[var.0 as usize] || module[var].ty != module[size].ty) {
+            sharers.into_iter().for_each(|var| is_macro[var.0 as usize] = true);
         }
     }
-    let needed = order.into_iter().filter(|var| needs[var.0 as usize] != Need::None);
-    needed.map(|var| Constant { var, sizes_array: needs[var.0 as usize] == Need::Length }).collect()
+    let needed = order.into_iter().filter(|var| is_needed[var.0 as usize]);
+    needed.map(|var| Constant { var, sizes_array: is_macro[var.0 as usize] }).collect()
+}
+
+/// By variable: whether it is a global that the code or an array's length depends on.
+pub(super) fn needed(module: &Module, usage: &Usage) -> Vec<bool> {
+    with_their_inputs(module, module.globals.iter().copied().filter(|&var| usage.uses(var)).collect())
 }
 
 /// Computes `(gl_WorkGroupSize * 2u).x` and the like from scalars, so that a length depends on those alone.
@@ -125,44 +96,27 @@ fn part_of(module: &mut Module, whole: ExprId, position: usize, budget: &mut u32
 
 fn spend(module: &Module, expr: ExprId, budget: &mut u32) -> bool {
     *budget = budget.saturating_sub(1);
-    let mut operands = (0..).map_while(|position| module.operand(module[expr].kind, position));
-    *budget > 0 && operands.all(|operand| spend(module, operand, budget))
+    *budget > 0 && module.operands_of(module[expr].kind).all(|operand| spend(module, operand, budget))
 }
 
-/// Whether C++ can compute `expr` while it compiles, which it cannot do with Metal's vectors.
-pub fn is_of_scalars(module: &Module, expr: ExprId) -> bool {
-    let mut operands = (0..).map_while(|position| module.operand(module[expr].kind, position));
-    matches!(module[expr].ty, Type::Scalar(_)) && operands.all(|operand| is_of_scalars(module, operand))
-}
-
-/// Adds the specialization constants that `expr` names.
-pub(super) fn named(module: &Module, expr: ExprId, found: &mut Vec<VarId>) {
-    let kind = module[expr].kind;
-    if let ExprKind::Var(var) = kind
-        && module[var].storage == Storage::SpecConstant
-    {
-        found.push(var);
-    }
-    (0..).map_while(|position| module.operand(kind, position)).for_each(|operand| named(module, operand, found));
-}
-
-fn operands(module: &Module, var: VarId) -> Vec<VarId> {
-    let mut found = Vec::new();
-    module[var].init.into_iter().for_each(|init| named(module, init, &mut found));
-    found
-}
-
-/// `all`, with each constant after those that it names.
-pub(super) fn in_order(module: &Module, all: &[VarId]) -> Vec<VarId> {
+/// The specialization constants, each after those that it names.
+pub(super) fn in_order(module: &Module) -> Vec<VarId> {
+    let is_specialized = |var: VarId| matches!(module[var].storage, Storage::SpecConstant);
+    let all = module.globals.iter().filter(|&&var| is_specialized(var));
+    let mut stack: Vec<(VarId, bool)> = all.rev().map(|&var| (var, false)).collect();
     let mut entered = vec![false; module.variables.len() as usize];
-    let mut stack: Vec<(VarId, bool)> = all.iter().rev().map(|&var| (var, false)).collect();
     let mut order = Vec::new();
     while let Some((var, operands_done)) = stack.pop() {
         if operands_done {
             order.push(var);
-        } else if !std::mem::replace(&mut entered[var.0 as usize], true) {
+        } else if !std::mem::replace(&mut entered[var.0 as usize], true)
+            && let Some(init) = module[var].init
+        {
             stack.push((var, true));
-            stack.extend(operands(module, var).into_iter().map(|operand| (operand, false)));
+            build::each_node(module, init, &mut |node| match module[node].kind {
+                ExprKind::Var(operand) if is_specialized(operand) => stack.push((operand, false)),
+                _ => {}
+            });
         }
     }
     order

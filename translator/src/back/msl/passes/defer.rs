@@ -6,30 +6,21 @@
 //! const mat2 M = mat2(SCALE);      mat2 M;  void main() { M = mat2(SCALE); … }
 //! ```
 
-use super::constants::{in_order, named, simplify};
-use crate::analysis::Usage;
+use super::constants::{in_order, needed, simplify};
+use crate::analysis::{Usage, with_their_inputs};
 use crate::ir::*;
 
 pub fn defer_constants(module: &mut Module, usage: &mut Usage) {
-    let is_specialized = |&var: &VarId| matches!(module[var].storage, Storage::SpecConstant);
-    let all: Vec<VarId> = module.globals.iter().copied().filter(is_specialized).collect();
-    if all.is_empty() {
+    let mut order = in_order(module);
+    if order.is_empty() {
         return;
     }
-    for &var in &all {
+    for &var in &order {
         module[var].init = module[var].init.map(|init| simplify(module, init));
     }
-    let mut is_length = vec![false; module.variables.len() as usize];
-    for array in module.arrays.as_slice() {
-        if let Length::Specialized(var, _) = array.length {
-            is_length[var.0 as usize] = true;
-        }
-    }
-    let mut order = in_order(module, &all);
-    spread(module, &order, &mut is_length);
+    let is_length = with_their_inputs(module, Vec::new());
+    let is_needed = needed(module, usage);
     order.extend(module.globals.iter().filter(|&&var| module[var].storage == Storage::Private));
-    let mut is_needed: Vec<bool> = (0..module.variables.len()).map(|var| usage.uses(VarId(var))).collect();
-    spread(module, &order, &mut is_needed);
 
     let mut is_deferred = vec![false; is_needed.len()];
     let mut prologue = Vec::new();
@@ -50,16 +41,5 @@ pub fn defer_constants(module: &mut Module, usage: &mut Usage) {
     if !prologue.is_empty() {
         build::run_first(module, prologue);
         *usage = Usage::of(module);
-    }
-}
-
-/// Marks the specialization constants that the marked globals name. In `order`, each comes after those that it names.
-fn spread(module: &Module, order: &[VarId], marks: &mut [bool]) {
-    for &var in order.iter().rev() {
-        if let Some(init) = module[var].init.filter(|_| marks[var.0 as usize]) {
-            let mut operands = Vec::new();
-            named(module, init, &mut operands);
-            operands.into_iter().for_each(|operand| marks[operand.0 as usize] = true);
-        }
     }
 }

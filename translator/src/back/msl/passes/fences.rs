@@ -14,22 +14,22 @@ pub struct Fences {
     pub written: Memories,
     /// Whether it has a fence that other groups can see the effect of.
     pub across_groups: bool,
+    has_coherent: bool,
 }
 
 pub fn merge_fences(module: &mut Module, usage: &Usage) -> Fences {
     let mut fences = Fences::default();
-    let mut coherent = false;
     for &var in &module.globals {
         if usage.uses(var) && Fences::is_writable_resource(module, var) {
             let Variable { storage, qualifiers, .. } = &module[var];
             fences.written.buffers |= *storage == Storage::Buffer && !qualifiers.memory.readonly;
             fences.written.images |= *storage != Storage::Buffer && !qualifiers.memory.readonly;
-            coherent |= Fences::is_coherent(module, var);
+            fences.has_coherent |= Fences::is_coherent(module, var);
         }
     }
     let may_order = |call: Builtin| matches!(call, Builtin::Optional(_)) || Order::of_fence(call).is_some();
     if build::has_node(module, &|node| matches!(node.kind, ExprKind::Builtin(call, _) if may_order(call))) {
-        build::each_block(module, &usage.functions, &mut |module, block| merge(module, block, coherent, &mut fences));
+        build::each_block(module, &usage.functions, &mut |module, block| merge(module, block, &mut fences));
     }
     fences
 }
@@ -49,7 +49,7 @@ impl Fences {
     }
 }
 
-fn merge(module: &Module, block: &mut Block, coherent: bool, fences: &mut Fences) {
+fn merge(module: &Module, block: &mut Block, fences: &mut Fences) {
     let called = |stmt: &Stmt| match stmt.kind {
         StmtKind::Evaluate(call) => match module[call].kind {
             ExprKind::Builtin(builtin, _) => Some(builtin),
@@ -64,7 +64,7 @@ fn merge(module: &Module, block: &mut Block, coherent: bool, fences: &mut Fences
     for run in block.chunk_by(|first, second| orders(first) && orders(second)) {
         let widest = run.iter().filter_map(waiting).max();
         for stmt in run {
-            let publishes = coherent && fence(stmt).is_some_and(Order::reaches_other_groups);
+            let publishes = fences.has_coherent && fence(stmt).is_some_and(Order::reaches_other_groups);
             fences.across_groups |= publishes;
             kept.push(publishes || fence(stmt).is_none_or(|order| Some(order.scope.min(Scope::Workgroup)) > widest));
         }
@@ -76,7 +76,7 @@ fn merge(module: &Module, block: &mut Block, coherent: bool, fences: &mut Fences
             if let ExprKind::Builtin(builtin, list) = module[expr].kind
                 && let Some((order, _)) = Order::of_call(module, builtin, &module[list])
             {
-                fences.across_groups |= coherent && order.reaches_other_groups();
+                fences.across_groups |= fences.has_coherent && order.reaches_other_groups();
             }
         });
     }

@@ -13,7 +13,7 @@ mod textures;
 mod unused;
 mod varyings;
 
-pub use self::constants::{Constant, is_of_scalars};
+pub use self::constants::Constant;
 pub use self::fences::Fences;
 pub use self::order::{Memories, Order, Scope};
 pub use self::reserved::is_numeric_type;

@@ -2,10 +2,11 @@
 
 use shadebake_types::Stage;
 
-use crate::analysis::{Usage, named_elements};
+use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 use crate::passes::legalize::flatten::{Largest, Sharing, flatten, leaves};
+use crate::passes::legalize::frag_data::constant_indices;
 
 /// Metal passes 124 scalars at most, and so no more members than that.
 const LEAVES: usize = 124;
@@ -27,9 +28,10 @@ pub fn flatten_varyings(module: &mut Module, usage: &mut Usage, report: &mut Rep
         }
         let mut all = Vec::new();
         for &root in &roots {
+            // The elements of `gl_FragData` that are never written are no outputs.
+            let written = module[root].qualifiers.builtin.and_then(|_| constant_indices(module, root));
             let mut own = leaves(module, root, Largest::Vector);
-            if module[root].qualifiers.builtin.is_some() {
-                let written = named_elements(module, root);
+            if let Some(written) = written {
                 own.retain(|leaf| leaf.qualifiers.location.is_some_and(|location| written.contains(&location)));
             }
             all.append(&mut own);

@@ -1,7 +1,6 @@
 //! Puts the members of one struct at their offsets.
 
-use super::types::Form;
-use super::{Gaps, Native, Placed, Placement};
+use super::{Form, Gaps, Native, Placed, Placement};
 use crate::base::names::Name;
 use crate::base::source::Span;
 use crate::ir::layout::{Extent, round_up};
@@ -35,7 +34,7 @@ impl Arrangement {
     }
 
     /// Adds `member` in its stored `form`, and gives its position.
-    pub fn place(&mut self, module: &mut Module, mut member: Member, form: Form, offset: u32) -> Option<u32> {
+    pub(super) fn place(&mut self, module: &mut Module, mut member: Member, form: Form, offset: u32) -> Option<u32> {
         let Extent { size, align } = form.extent;
         let overlaps = offset < self.end;
         if !offset.is_multiple_of(align) || (overlaps && self.native.gaps != Gaps::Stated) {

@@ -22,8 +22,8 @@ mod types;
 use std::collections::HashMap;
 
 pub use self::types::has_specialized_length;
-use self::types::{Form, Setting, Wrapper};
-use crate::ir::layout::Rules;
+use self::types::{Setting, Wrapper};
+use crate::ir::layout::{Extent, Rules};
 use crate::ir::*;
 
 /// What a target's own declarations can say, in one kind of memory.
@@ -69,6 +69,15 @@ pub struct Placed {
     pub is_packed: bool,
     /// Scalar layout may start a member in the last padding of the one before.
     pub overlaps: bool,
+}
+
+/// A stored type, with the bytes that the target gives it.
+#[derive(Clone, Copy, PartialEq)]
+struct Form {
+    ty: Type,
+    extent: Extent,
+    /// Only a member can be.
+    is_packed: bool,
 }
 
 /// The stored forms of one module.

@@ -1,19 +1,10 @@
 //! Chooses the type in which each value is stored.
 
 use super::arrange::{Arrangement, least_align};
-use super::{Forms, Gaps, Native};
+use super::{Form, Forms, Gaps, Native};
 use crate::base::source::Span;
 use crate::ir::layout::{Extent, Rules, round_up};
 use crate::ir::*;
-
-/// A stored type, with the bytes that the target gives it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Form {
-    pub ty: Type,
-    pub extent: Extent,
-    /// Only a member can be.
-    pub is_packed: bool,
-}
 
 /// All that the form of a type depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +18,7 @@ pub struct Setting {
 
 /// A struct with one member, `value`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wrapper {
+pub(super) enum Wrapper {
     /// Gives an element its stride, or packs it.
     Element(Form, u32),
     /// Holds the rows of a matrix as the columns of another.
@@ -52,7 +43,7 @@ impl Forms {
             let setting = Setting { rules: layouts[at].rules, may_grow, ..whole };
             let form = self.form(module, member.ty, setting, room, member.span).ok_or(at)?;
             arrangement.positions[at] = arrangement.place(module, member, form, layouts[at].offset).ok_or(at)?;
-            if let (None, Some(size), false) = (next, size, whole.native.keeps_paths) {
+            if let Some(size) = size.filter(|_| next.is_none() && !whole.native.keeps_paths) {
                 arrangement.extend(module, size, member.span).ok_or(at)?;
             }
         }
@@ -122,7 +113,7 @@ impl Forms {
 
     fn structure(&mut self, module: &mut Module, id: StructId, setting: Setting) -> Option<Form> {
         let arrangement = self.arrange(module, id, setting).ok()?;
-        let Arrangement { is_natural, .. } = arrangement;
+        let is_natural = arrangement.is_natural;
         if setting.native.keeps_paths && !is_natural {
             return None;
         }
@@ -195,7 +186,9 @@ fn numbers(module: &Module, ty: Type, Setting { native, rules, .. }: Setting, ro
     let ty = without_bool(ty, native);
     let mut extent = Rules::of_block(native.packing).extent(module, ty);
     let mut is_packed = false;
-    if let (Type::Vector(_, size), true) = (ty, native.has_packed_vectors) {
+    if let Type::Vector(_, size) = ty
+        && native.has_packed_vectors
+    {
         is_packed = rules.packing == Packing::Scalar || (size == 3 && (native.stores_gaps || room < extent.align));
         if is_packed {
             extent = Rules::of_block(Packing::Scalar).extent(module, ty);

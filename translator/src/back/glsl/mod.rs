@@ -33,7 +33,7 @@ use crate::passes::legalize::indices::constant_indices;
 use crate::passes::legalize::loops::simplify_loops;
 use crate::passes::legalize::operands::narrow_shift_counts;
 use crate::passes::legalize::returns::{Returns, add_returns};
-use crate::passes::legalize::switches::{Switches, lower_switches};
+use crate::passes::legalize::switches::{Switches, switches_to_ifs};
 use crate::passes::runner::Runner;
 use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 pub use bindings::leave_open_bindings;
@@ -115,7 +115,7 @@ fn legalize(runner: &mut Runner<'_, Unit>, edition: Edition) {
         }
     });
     let switches = if edition.legacy { Switches::All } else { Switches::NestedAndContinuing };
-    runner.each(&mut |unit, _| lower_switches(&mut unit.module, switches));
+    runner.each(&mut |unit, _| switches_to_ifs(&mut unit.module, switches));
     runner.each(&mut |unit, _| copies::copy_indices(&mut unit.module));
     runner.each(&mut |unit, _| rows::wrap_rows(&mut unit.module, edition));
     if edition.es {

@@ -24,7 +24,7 @@ use crate::passes::legalize::resources::trim_resources;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 use crate::passes::legalize::split_samplers::split_samplers;
-use crate::passes::legalize::switches::{Switches, lower_switches};
+use crate::passes::legalize::switches::{Switches, switches_to_ifs};
 use crate::passes::runner::Runner;
 use crate::passes::zero::zero_position;
 
@@ -44,7 +44,7 @@ pub fn legalize(modules: Vec<Module>, layout: &Layout, report: &mut Report) -> O
         &|module, _| separate_layers(module),
         &blocks::blocks,
         &|module, _| emulate(module),
-        &|module, _| lower_switches(module, Switches::FallingOrContinuing),
+        &|module, _| switches_to_ifs(module, Switches::FallingOrContinuing),
         &|module, _| add_returns(module, Returns::OnEveryPath),
         &|module, _| locate_colors(module),
         &|module, report| drop_point_size(module, "wgpu", report),

@@ -24,7 +24,8 @@ impl Value {
             Type::Matrix(scalar, columns, rows) => (scalar, (columns * rows) as usize, rows as usize),
             _ => return None,
         };
-        let (mut bits, mut at) = ([0; 16], 0);
+        let mut bits = [0; 16];
+        let mut at = 0;
         while at < len {
             bits[at] = component(at);
             at += 1;

@@ -37,7 +37,7 @@ enum Around {
     LoopOrNothing,
 }
 
-pub fn lower_switches(module: &mut Module, which: Switches) {
+pub fn switches_to_ifs(module: &mut Module, which: Switches) {
     build::each_body(module, &mut |module, _, body| block(module, body, which, Around::LoopOrNothing));
 }
 
@@ -59,7 +59,7 @@ fn block(module: &mut Module, stmts: &mut Block, which: Switches, around: Around
             Switches::NestedAndContinuing => around == Around::Switch && continues(),
         };
         if is_lowered {
-            let mut lowered = build::block(module, stmt.span, |b| lower(b, *selector, take(cases)));
+            let mut lowered = build::block(module, stmt.span, |b| to_ifs(b, *selector, take(cases)));
             stmt.kind = if lowered.len() == 1 { lowered.remove(0).kind } else { StmtKind::Block(lowered) };
         }
     }
@@ -76,14 +76,14 @@ fn literal(module: &mut Module, label: ExprId) -> ExprId {
 }
 
 /// Writes the statements that do what a `switch` does.
-fn lower(b: Builder<'_>, selector: ExprId, cases: Vec<Case>) {
+fn to_ifs(b: Builder<'_>, selector: ExprId, cases: Vec<Case>) {
     // A target that lacks the selector's type says so at the selector.
     let mut selector = b.of(selector);
     selector.b.span = b.module()[selector.id].span;
     let breaks_early =
         |Case { body, .. }: &Case| Jumps::of(body).breaks > matches!(last_jump(body), Some(StmtKind::Break)).into();
     if falls_through(&cases) || cases.iter().any(breaks_early) {
-        return lower_to_loop(b, selector.keep("selector"), cases);
+        return to_ifs_in_loop(b, selector.keep("selector"), cases);
     }
     let selector = if matches!(selector.kind, ExprKind::Var(_)) { selector } else { selector.keep("selector") };
     let mut arms = Vec::new();
@@ -98,7 +98,7 @@ fn lower(b: Builder<'_>, selector: ExprId, cases: Vec<Case>) {
     b.push(if arms.is_empty() { StmtKind::Block(otherwise) } else { StmtKind::If(arms, otherwise) });
 }
 
-fn lower_to_loop<'b>(b: Builder<'b>, selector: Term<'b>, cases: Vec<Case>) {
+fn to_ifs_in_loop<'b>(b: Builder<'b>, selector: Term<'b>, cases: Vec<Case>) {
     let flag = |name| b.bits(Type::BOOL, &[0]).keep(name);
     let entered = flag("entered");
     let continued = cases.iter().any(|case| Jumps::of(&case.body).continues).then(|| flag("continued"));

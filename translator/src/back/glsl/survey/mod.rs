@@ -2,7 +2,7 @@
 //! version cannot express.
 
 mod builtins;
-mod code;
+mod functions;
 mod globals;
 mod order;
 mod types;

@@ -122,6 +122,8 @@ impl Forms {
         let stored = if is_natural && have_same_types(&members, &module[id].members) {
             placement.members.clear();
             id
+        } else if setting.native.keeps_paths {
+            module.add_struct(StructType { members, ..module[id] })
         } else {
             add_twin(module, id, members, setting.rules.packing.name())
         };

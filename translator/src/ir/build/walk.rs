@@ -36,7 +36,12 @@ pub fn has_node(module: &Module, test: &dyn Fn(&Expr) -> bool) -> bool {
 /// Visits `expr` and every node under it.
 pub fn each_node(module: &Module, expr: ExprId, visit: &mut dyn FnMut(ExprId)) {
     visit(expr);
-    module.operands_of(module[expr].kind).for_each(|operand| each_node(module, operand, visit));
+    let kind = module[expr].kind;
+    let mut position = 0;
+    while let Some(operand) = module.operand(kind, position) {
+        each_node(module, operand, visit);
+        position += 1;
+    }
 }
 
 /// Visits every statement of a block, at any depth, each before those inside it.

@@ -114,7 +114,7 @@ impl Search<'_> {
             _ if matches!(node.ty, Type::Reference(_) | Type::Cooperative(_)) => self.ty(node.ty),
             _ => None,
         };
-        let mut operands = (0..).map_while(|at| self.module.operand(node.kind, at));
+        let mut operands = self.module.operands_of(node.kind);
         own.map(|feature| (feature, node.span)).or_else(|| operands.find_map(|operand| self.expr(operand)))
     }
 }

@@ -25,7 +25,7 @@ impl Validator<'_> {
         if self.sound_in[expr.0 as usize] == self.statement {
             return Ok(());
         }
-        let operands: Vec<ExprId> = (0..).map_while(|at| module.operand(node.kind, at)).collect();
+        let operands: Vec<ExprId> = module.operands_of(node.kind).collect();
         for &operand in &operands {
             self.typed(operand, module[operand].ty, "an operand")?;
             let is_combined = matches!(module[operand].kind, ExprKind::Construct(_)) && module[operand].ty.is_opaque();

@@ -169,7 +169,7 @@ fn is_position(module: &Module, expr: ExprId) -> bool {
 }
 
 fn position_in(module: &Module, expr: ExprId) -> Option<ExprId> {
-    let mut operands = (0..).map_while(|at| module.operand(module[expr].kind, at));
+    let mut operands = module.operands_of(module[expr].kind);
     if is_position(module, expr) { Some(expr) } else { operands.find_map(|operand| position_in(module, operand)) }
 }
 

@@ -8,91 +8,80 @@ use super::{Options, Preset};
 /// How far the binding of a sampler is above its texture's, in a target without [`CombinedSamplers`].
 pub const SAMPLER_OFFSET: u32 = 500;
 
-/// What a target may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub enum Feature {
-    /// One text holds all stages of a program, besides the text of each.
-    Library,
-    /// The host and the other stages find things by their names, so the reflection has those that changed.
-    NamedInterface,
-    /// Uniforms outside blocks, atomic counters, and opaque types in structs.
-    LooseUniforms,
-    /// One binding holds a texture with its sampler.
-    CombinedSamplers,
-    /// `gl_FragColor` reaches every attachment.
-    ColorBroadcast,
-    /// A fragment shader reads its own outputs.
-    ReadableOutputs,
-    /// `origin_upper_left` and `pixel_center_integer`.
-    WindowLayouts,
-    CullDistances,
-    /// A loop that never ends has a meaning.
-    EndlessLoops,
-    /// The host can set every specialization constant.
-    SettableConstants,
-    DrawId,
-    /// `gl_BaseVertex` and `gl_BaseInstance`.
-    DrawBase,
-    /// The number of the instance, counted from 0.
-    InstanceId,
-    /// The number of the instance, counted from the draw's first.
-    InstanceIndex,
-    /// Hosts draw from instance 0 where a shader counts instances.
-    ZeroFirstInstance,
-    /// The host draws each view of a multiview program as an instance.
-    ViewsAsInstances,
+macro_rules! features {
+    (emulated { $($emulated:tt)* } refused { $($(#[$doc:meta])* $refused:ident,)* }) => {
+        /// What a target may have.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[doc(hidden)]
+        pub enum Feature { $($emulated)* $($(#[$doc])* $refused,)* }
 
-    DerivativeGroups,
-    QuadControl,
-    Reconvergence,
-    DeviceGroups,
-    ShadingRates,
-    FragmentDensity,
-    Barycentrics,
-    PerPrimitiveVaryings,
-    SharedBlocks,
-    /// `= {}`, on `shared` variables too.
-    NullInitializers,
-    RuntimeDescriptorArrays,
-    NonUniformIndices,
-    /// `GL_KHR_memory_scope_semantics`.
-    MemoryScopes,
-    BufferReferences,
-    CooperativeMatrices,
-    RayQueries,
-    /// Images whose components do not have 32 bits.
-    SizedImages,
-    Clocks,
-    /// Sparse textures, and lookups that clamp their level of detail.
-    SparseTextures,
-    /// The optional built-in functions that no other feature names.
-    OtherFunctions,
+        /// The features that are refused where they are lacking.
+        pub(crate) const REFUSABLE: Features = Features::of(&[$($refused),*]);
+    };
 }
 
-/// The features that are refused where they are lacking. The others are emulated.
-pub(crate) const REFUSABLE: Features = Features::of(&[
-    DerivativeGroups,
-    QuadControl,
-    Reconvergence,
-    DeviceGroups,
-    ShadingRates,
-    FragmentDensity,
-    Barycentrics,
-    PerPrimitiveVaryings,
-    SharedBlocks,
-    NullInitializers,
-    RuntimeDescriptorArrays,
-    NonUniformIndices,
-    MemoryScopes,
-    BufferReferences,
-    CooperativeMatrices,
-    RayQueries,
-    SizedImages,
-    Clocks,
-    SparseTextures,
-    OtherFunctions,
-]);
+features! {
+    emulated {
+        /// One text holds all stages of a program, besides the text of each.
+        Library,
+        /// The host and the other stages find things by their names, so the reflection has those that changed.
+        NamedInterface,
+        /// Uniforms outside blocks, atomic counters, and opaque types in structs.
+        LooseUniforms,
+        /// One binding holds a texture with its sampler.
+        CombinedSamplers,
+        /// `gl_FragColor` reaches every attachment.
+        ColorBroadcast,
+        /// A fragment shader reads its own outputs.
+        ReadableOutputs,
+        /// `origin_upper_left` and `pixel_center_integer`.
+        WindowLayouts,
+        CullDistances,
+        /// A loop that never ends has a meaning.
+        EndlessLoops,
+        /// The host can set every specialization constant.
+        SettableConstants,
+        DrawId,
+        /// `gl_BaseVertex` and `gl_BaseInstance`.
+        DrawBase,
+        /// The number of the instance, counted from 0.
+        InstanceId,
+        /// The number of the instance, counted from the draw's first.
+        InstanceIndex,
+        /// Hosts draw from instance 0 where a shader counts instances.
+        ZeroFirstInstance,
+        /// The host draws each view of a multiview program as an instance.
+        ViewsAsInstances,
+    }
+
+    refused {
+        DerivativeGroups,
+        QuadControl,
+        Reconvergence,
+        DeviceGroups,
+        ShadingRates,
+        FragmentDensity,
+        Barycentrics,
+        PerPrimitiveVaryings,
+        SharedBlocks,
+        /// `= {}`, on `shared` variables too.
+        NullInitializers,
+        RuntimeDescriptorArrays,
+        NonUniformIndices,
+        /// `GL_KHR_memory_scope_semantics`.
+        MemoryScopes,
+        BufferReferences,
+        CooperativeMatrices,
+        RayQueries,
+        /// Images whose components do not have 32 bits.
+        SizedImages,
+        Clocks,
+        /// Sparse textures, and lookups that clamp their level of detail.
+        SparseTextures,
+        /// The optional built-in functions that no other feature names.
+        OtherFunctions,
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Features(u64);

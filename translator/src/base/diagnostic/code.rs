@@ -1,8 +1,22 @@
 //! The stable codes of errors and warnings.
 
-shadebake_types::choice! {
-    #[doc(hidden)]
-    Code {
+/// Each warning is a code too. Some are errors where a shader's rules are stricter.
+macro_rules! codes {
+    (errors { $($errors:tt)* } warnings { $($warnings:tt)* }) => {
+        shadebake_types::choice! {
+            #[doc(hidden)]
+            Code { $($errors)* $($warnings)* }
+        }
+
+        shadebake_types::choice! {
+            /// A kind of warning, for the options `allow` and `warn`. Its name is the warning's code.
+            Warning { $($warnings)* }
+        }
+    };
+}
+
+codes! {
+    errors {
         // Text and the preprocessor.
         InvalidToken = "invalid_token",
         InvalidDirective = "invalid_directive",
@@ -10,7 +24,6 @@ shadebake_types::choice! {
         ErrorDirective = "error_directive",
         Include = "include",
         Version = "version",
-        UnknownExtension = "unknown_extension",
         UnknownStage = "unknown_stage",
 
         // The language.
@@ -42,8 +55,6 @@ shadebake_types::choice! {
         InvalidSpirv = "invalid_spirv",
 
         // Linking.
-        LocationClash = "location_clash",
-        BindingClash = "binding_clash",
         StageMismatch = "stage_mismatch",
         InvalidProgram = "invalid_program",
 
@@ -60,26 +71,9 @@ shadebake_types::choice! {
         NameClash = "name_clash",
         /// Hot reload met an edit that the compiled Rust code does not fit.
         InterfaceChanged = "interface_changed",
-
-        // Warnings.
-        ExtensionUsed = "extension_used",
-        LooseUniform = "loose_uniform",
-        UnlinkedVarying = "unlinked_varying",
-        UnlinkedBinding = "unlinked_binding",
-        CrossedNames = "crossed_names",
-        UnusedVariable = "unused_variable",
-        Uninitialized = "uninitialized",
-        MissingReturn = "missing_return",
-        UnreachableCode = "unreachable_code",
-        UnreadOutput = "unread_output",
-        Approximated = "approximated",
-        WriteOnlyRead = "writeonly_read",
     }
-}
 
-shadebake_types::choice! {
-    /// A kind of warning, for the options `allow` and `warn`. Its name is the warning's code.
-    Warning {
+    warnings {
         /// An `#extension` line names an extension that is not known.
         UnknownExtension = "unknown_extension",
         /// An extension is used whose `#extension` line says `warn`.

@@ -12,18 +12,6 @@ pub struct SourceVersion {
     pub es: bool,
 }
 
-impl SourceVersion {
-    /// Whether OpenGL links the two. Desktop versions mix with each other, and those of ES with nothing.
-    pub fn mixes_with(self, other: Self) -> bool {
-        self == other || !(self.es || other.es)
-    }
-
-    /// Whether a driver that has `version` compiles the source too, and so may have its extensions.
-    pub fn is_within(self, version: GlslVersion) -> bool {
-        self.es == version.is_es() && self.number <= version.number()
-    }
-}
-
 /// `GLSL 4.50`, or `GLSL ES 3.00`.
 impl fmt::Display for SourceVersion {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -51,12 +39,16 @@ pub struct Facts {
     pub is_for_webgl1: bool,
     /// Its devices pack varyings into vectors, and do not give each a location.
     pub packs_varyings: bool,
+    /// The GLSL targets whose drivers compile the source too, and so may have its extensions.
+    pub compiles_as: &'static [GlslVersion],
     pub linking: Linking,
 }
 
 /// The rules of linking that only some sources are held to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Linking {
+    /// OpenGL links only stages of one family.
+    pub family: u16,
     /// What an input and the output that it is matched with must agree in, beyond their shapes.
     pub same_struct_names: bool,
     pub same_interpolation: bool,

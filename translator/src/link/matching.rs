@@ -54,7 +54,7 @@ fn frequency(both: [&Qualifiers; 2]) -> Compared {
 fn qualifiers(Comparer { modules: [consumer, producer], .. }: Comparer<'_>, both: [&Qualifiers; 2]) -> Compared {
     // Between versions that mix, a rule that the later one dropped is gone.
     let ours = consumer.facts.linking;
-    let theirs = if consumer.source.mixes_with(producer.source) { producer.facts.linking } else { ours };
+    let theirs = if ours.family == producer.facts.linking.family { producer.facts.linking } else { ours };
     frequency(both)?;
     if both.iter().all(|qualifiers| qualifiers.location.is_some()) {
         same_number(both.map(|qualifiers| qualifiers.component.or(Some(0))), "component")?;

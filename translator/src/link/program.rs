@@ -6,12 +6,12 @@ use super::compare::{Comparer, SameNames, noun};
 use super::follows_opengl;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::build::find_builtin;
-use crate::ir::{BuiltinVar, Module, Primitive, SourceVersion, Storage, VarId};
+use crate::ir::{BuiltinVar, Module, Primitive, Storage, VarId};
 
 pub fn check(modules: &[Module], report: &mut Report) {
     let opengl = follows_opengl(modules);
     for [earlier, later] in modules.array_windows() {
-        let fault = order(earlier, later).or_else(|| versions(earlier.source, later.source).filter(|_| opengl));
+        let fault = order(earlier, later).or_else(|| families(earlier, later).filter(|_| opengl));
         if let Some(message) = fault.or_else(|| primitives(earlier, later)) {
             let label = format!("the {} shader is here", noun(earlier.stage));
             report.error(Code::InvalidProgram, later.span, message).label(earlier.span, label);
@@ -53,8 +53,9 @@ fn order(earlier: &Module, later: &Module) -> Option<String> {
     })
 }
 
-fn versions(earlier: SourceVersion, later: SourceVersion) -> Option<String> {
-    (!later.mixes_with(earlier)).then(|| format!("a {later} shader cannot be linked with a {earlier} shader"))
+fn families(earlier: &Module, later: &Module) -> Option<String> {
+    (earlier.facts.linking.family != later.facts.linking.family)
+        .then(|| format!("a {} shader cannot be linked with a {} shader", later.source, earlier.source))
 }
 
 fn primitives(earlier: &Module, later: &Module) -> Option<String> {

@@ -76,7 +76,7 @@ impl Edition {
 
     /// Lets the output use the extensions that the sources use.
     pub fn with_extensions_of(mut self, modules: &[Module]) -> Self {
-        for module in modules.iter().filter(|module| module.source.is_within(self.version)) {
+        for module in modules.iter().filter(|module| module.facts.compiles_as.contains(&self.version)) {
             self.enabled = self.enabled.with(module.extensions);
         }
         let is_enabled = |extension| modules.iter().any(|module| module.extensions.contains(extension));

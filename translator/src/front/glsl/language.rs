@@ -1,5 +1,7 @@
 //! The language that a shader is written in, and what follows from it for the steps after the front end.
 
+use shadebake_types::GlslVersion;
+
 use super::Purpose;
 use crate::ir::{Facts, Linking, SourceVersion};
 use crate::options::Dialect;
@@ -29,6 +31,8 @@ impl Language {
         // OpenGL 4.6, 11.1.1 and 15.2.3.
         let defers_host_limits = is_unlinked && !vulkan && !es;
         let linking = Linking {
+            // Desktop versions mix with each other, and those of ES with nothing.
+            family: if es { version } else { 0 },
             same_struct_names: es,
             same_interpolation: es || version < 440,
             // GLSL 4.20, 4.3.4. It names `centroid` too, which drivers let differ.
@@ -56,6 +60,8 @@ impl Language {
             // GLSL 4.60, 4.4.5. Vulkan and OpenGL ES let blocks alias.
             has_distinct_bindings: dialect == Some(Dialect::Opengl) && !es,
         };
+        let mut families = GlslVersion::ALL.chunk_by(|older, newer| older.is_es() == newer.is_es());
+        let family = families.find(|family| family[0].is_es() == es).unwrap_or_default();
         Facts {
             vulkan,
             opengl,
@@ -66,6 +72,7 @@ impl Language {
             indexes_samplers_by_loops: is_es100,
             is_for_webgl1: is_es100 && dialect == Some(Dialect::Webgl),
             packs_varyings: es && version < 310,
+            compiles_as: &family[family.partition_point(|target| target.number() < version)..],
             linking,
         }
     }

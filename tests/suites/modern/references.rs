@@ -128,3 +128,17 @@ fn a_reference_is_followed_before_a_later_effect_changes_it() {
         .push_pointer("second")
         .expect_values(&[206, 606, 707, 5, 4]);
 }
+
+#[test]
+fn a_function_may_end_without_returning_its_reference() {
+    let text = "layout(local_size_x = 1) in;
+        layout(buffer_reference) buffer Word { int value; };
+        layout(push_constant) uniform Push { Word word; };
+        layout(binding = 0) buffer Out { int v[]; };
+        Word pick(int which) { if (which == 0) return word; }
+        void main() { v[0] = pick(v[0]).value; }";
+    Setup::compute("EXT_buffer_reference", text)
+        .memory("a", [7])
+        .push_pointer("a")
+        .expect(|outcome| outcome.out::<i32>()[0], 7);
+}

@@ -19,9 +19,11 @@ pub fn declare(module: &mut Module, var: VarId, block: &mut Block) {
 /// Zero as one expression, for a type that has no members or elements.
 fn whole_zero(like: Term<'_>) -> Option<Term<'_>> {
     match like.ty {
-        Type::Reference(_) | Type::Cooperative(_) => {
-            Some(like.b.builtin(Builtin::Optional(Optional::Null), &[], like.ty))
+        // SPIR-V has no null reference as a constant.
+        Type::Reference(_) => {
+            Some(like.b.builtin(Builtin::Bitcast, &[like.b.constant(Type::Vector(Scalar::U32, 2), &[0.0; 2])], like.ty))
         }
+        Type::Cooperative(_) => Some(like.b.builtin(Builtin::Optional(Optional::Null), &[], like.ty)),
         ty => ty.scalar().map(|_| like.like(0)),
     }
 }

@@ -54,11 +54,8 @@ impl Writer<'_> {
         }
 
         self.statements(&function.body);
-        if self.body.block != 0 && matches!(function.result, Type::Void) {
-            self.body.terminate(Op::Return, &[]);
-        } else if self.body.block != 0 {
-            let undefined = self.op(Op::Undef, result, &[]);
-            self.body.terminate(Op::ReturnValue, &[undefined]);
+        if self.body.block != 0 {
+            self.body.terminate(if matches!(function.result, Type::Void) { Op::Return } else { Op::Unreachable }, &[]);
         }
         self.body.code.instruction(Op::FunctionEnd, &[]);
         self.out.functions.append(&mut self.body.code);

@@ -52,6 +52,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Files;
 use crate::ir::{Expr, ImageKind, ImageType, Module, Type};
 use crate::options::Options;
+use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 use crate::passes::runner::Runner;
 use crate::written::{Written, WrittenProgram};
@@ -97,6 +98,7 @@ pub fn write(module: Module, settings: Settings, files: &Files, report: &mut Rep
     runner.each(&mut |module, report| {
         specialize(module, &|module, ty| cannot_be_passed(module, ty, &has_nonuniform), report)
     });
+    runner.each(&mut |module, _| add_returns(module, Returns::OnEveryPath));
     let module = &runner.stages[0];
     let mut profile = Profile::lowest(module);
     // The profile decides how buffers and the entry point are declared, and only the walk finds it. The few shaders

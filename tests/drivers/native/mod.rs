@@ -12,12 +12,17 @@ mod work;
 pub mod opengl;
 pub mod vulkan;
 
-#[cfg_attr(not(unix), path = "no_worker.rs")]
+#[cfg(not(unix))]
+mod no_worker;
+#[cfg(unix)]
 mod worker;
 
+#[cfg(not(unix))]
+pub use no_worker::{run_opengl, run_vulkan, serve};
 pub use texture::{Address, Compare, Filter, Format, Sampler, Shape, Texture};
 pub use vertices::Locations;
 pub use work::{Blend, Draw, Readback, ShaderStage, Topology, Work};
+#[cfg(unix)]
 pub use worker::{run_opengl, run_vulkan, serve};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;

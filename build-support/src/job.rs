@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
+use shadebake_translator::__private::{Outline, outline};
 use shadebake_translator::{
     self as translator, Code, Diagnostic, Diagnostics, Include, Language, Program, Source, Stage,
 };
@@ -19,7 +20,7 @@ pub struct Input {
     pub name: String,
     /// The text, if it is not the file's.
     pub text: Option<String>,
-    /// The entry point, where a file gives several stages.
+    /// The entry point or the section, where a file gives several stages.
     pub entry: Option<String>,
     /// Where the stage and the defines come from, if not from the job's options.
     pub own: Option<Options>,
@@ -29,6 +30,14 @@ impl Input {
     /// A file that has no options of its own.
     pub fn file(name: String) -> Self {
         Self { name, text: None, entry: None, own: None }
+    }
+
+    fn source(&self, reader: &mut Reader<'_>) -> Result<Source, Box<Diagnostic>> {
+        let source = match &self.text {
+            Some(text) => Source::new(&self.name, text),
+            None => reader.shader(&self.name)?,
+        };
+        Ok(source.with_entry(self.entry.as_deref()))
     }
 }
 
@@ -71,7 +80,8 @@ impl Job {
 
     /// The stage that the options or the file's name state.
     pub(crate) fn stated_stage(&self, input: &Input) -> Option<Stage> {
-        input.own.as_ref().unwrap_or(&self.options).translator.chosen_stage().or(paths::named_stage(&input.name))
+        let chosen = input.own.as_ref().unwrap_or(&self.options).translator.chosen_stage();
+        chosen.or(paths::named_stage(&input.name)).or_else(|| Stage::from_name(input.entry.as_deref()?))
     }
 
     /// The entry points that the options leave in a WGSL or SPIR-V file. Translating it reports what is wrong with it.
@@ -82,8 +92,24 @@ impl Job {
         file.and_then(|file| disk::read(&file).ok()).and_then(list).unwrap_or_default()
     }
 
+    /// The sections of a GLSL file.
+    pub(crate) fn outline(&self, input: &Input) -> Outline {
+        let options = &input.own.as_ref().unwrap_or(&self.options).translator;
+        if Language::of(&input.name) != Language::Glsl || paths::named_stage(&input.name).is_some() {
+            return Outline::default();
+        }
+        let mut reader = self.reader();
+        let Ok(source) = input.source(&mut reader) else { return Outline::default() };
+        catch_unwind(AssertUnwindSafe(|| outline(&source, options, &mut |line| reader.include(line))))
+            .unwrap_or_default()
+    }
+
+    fn reader(&self) -> Reader<'_> {
+        Reader { root: &self.root, include_dirs: &self.options.include_dirs, readings: Vec::new() }
+    }
+
     fn run<T>(&self, step: Step<T>) -> Outcome<T> {
-        let mut reader = Reader { root: &self.root, include_dirs: &self.options.include_dirs, readings: Vec::new() };
+        let mut reader = self.reader();
         let mut options = self.options.translator.clone();
         let mut sources = Vec::new();
         let mut diagnostics = Vec::new();
@@ -95,12 +121,8 @@ impl Job {
             if let Some(own) = &input.own {
                 options = options.with_source(&input.name, &own.translator);
             }
-            let source = match &input.text {
-                Some(text) => Ok(Source::new(&input.name, text)),
-                None => reader.shader(&input.name),
-            };
-            match source {
-                Ok(source) => sources.push(source.with_entry(input.entry.as_deref())),
+            match input.source(&mut reader) {
+                Ok(source) => sources.push(source),
                 Err(error) => diagnostics.push(*error),
             }
         }

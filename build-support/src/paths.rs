@@ -46,7 +46,11 @@ pub fn stem(name: &str) -> &str {
 }
 
 pub fn is_glsl(name: &str) -> bool {
-    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glsl"))
+    has_ending(name, "glsl")
+}
+
+pub fn has_ending(name: &str, ending: &str) -> bool {
+    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending))
 }
 
 pub fn named_stage(name: &str) -> Option<Stage> {

@@ -45,12 +45,13 @@ impl Unit {
         self.job.options.variants.iter().map(variant).collect()
     }
 
-    /// Makes each WGSL or SPIR-V file that has several entry points an input for each of them.
+    /// Makes each file that has several entry points or sections an input for each of them.
     pub fn by_entry(self) -> Self {
         let mut inputs = Vec::new();
         let mut outputs = Vec::new();
         for (input, output) in self.job.inputs.iter().zip(&self.outputs) {
-            let entries = self.job.entry_points(input);
+            let mut entries = self.job.entry_points(input);
+            entries.extend(self.job.outline(input).sections.into_iter().map(|(name, _)| name));
             if entries.len() < 2 {
                 inputs.push(input.clone());
                 outputs.push(output.clone());

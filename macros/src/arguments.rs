@@ -58,6 +58,10 @@ impl Parse for Arguments {
                 arguments.errors.push(error);
             }
         }
+        if arguments.is_inline && arguments.shaders.is_empty() && arguments.errors.is_empty() {
+            let name = arguments.module.clone().into_iter().flatten().last();
+            arguments.errors.push(Error::new(name.map_or(Span::call_site(), |name| name.span()), NO_SHADER));
+        }
         Ok(arguments)
     }
 }
@@ -70,7 +74,7 @@ impl Arguments {
         let name =
             Ident::parse_any(input).map_err(|error| Error::new(error.span(), "expected the name of an option"))?;
         if name == "source" {
-            return Err(Error::new(name.span(), "`source` comes first, in place of a path"));
+            return self.source(&name, input);
         }
         let names: Vec<&str> = SETTINGS.iter().map(|setting| setting.name).collect();
         let setting = &SETTINGS[values::position(&name.to_string(), name.span(), "option", &names)?];
@@ -100,8 +104,9 @@ impl Arguments {
             Kind::Word(set) => set(options, values::word(input)?),
             Kind::Words(set) => set(options, values::list(input, values::word)?),
             Kind::Variants(_) if self.module.is_none() => {
+                let start = if self.is_inline { r#"mod name, source = "...""# } else { r#"mod name = "a.frag""# };
                 let message =
-                    r#"variants are submodules, so they need the module form: `shader! { mod name = "a.frag", ... }`"#;
+                    format!("variants are submodules, so they need the module form: `shader! {{ {start}, ... }}`");
                 return Err(Error::new(name.span(), message));
             }
             Kind::Variants(set) => set(options, values::variants(input, keys)?),
@@ -111,9 +116,35 @@ impl Arguments {
                 options
             }
         };
-        if input.is_empty() { Ok(()) } else { Err(input.error("expected `,`")) }
+        end(input)
+    }
+
+    fn source(&mut self, name: &Ident, input: ParseStream<'_>) -> Result<()> {
+        let message = match (&self.module, self.is_inline) {
+            _ if self.shaders.is_empty() => {
+                self.shaders.push(text(input)?);
+                return end(input);
+            }
+            (_, true) => "`source` is given twice; one text holds several stages under `#pragma stage`",
+            (Some(_), false) => r#"`source` stands in place of the paths: `shader! { mod name, source = "..." }`"#,
+            (None, false) => "`source` comes first, in place of a path",
+        };
+        Err(Error::new(name.span(), message))
     }
 }
+
+fn end(input: ParseStream<'_>) -> Result<()> {
+    if input.is_empty() { Ok(()) } else { Err(input.error("expected `,`")) }
+}
+
+/// What follows `source`.
+fn text(input: ParseStream<'_>) -> Result<LitStr> {
+    input.parse::<Token![=]>()?;
+    let message = "expected the shader as a string literal; a macro cannot evaluate constants or other macros";
+    input.parse().map_err(|error| Error::new(error.span(), message))
+}
+
+const NO_SHADER: &str = r#"the module has no shader: write `mod name = "a.frag"`, or `mod name, source = "..."`"#;
 
 const SEVERAL: &str =
     r#"several files are a program, which is a module: `shader! { mod name = ["a.vert", "a.frag"] }`"#;
@@ -134,12 +165,20 @@ struct Head {
 
 fn head(input: ParseStream<'_>) -> Result<Head> {
     let module = header(input)?;
-    let is_inline = module.is_none() && input.cursor().ident().is_some_and(|(name, _)| name == "source");
-    let start = input.span();
-    let shaders = if is_inline {
-        input.parse::<Ident>()?;
+    if module.is_some() {
+        if input.is_empty() {
+            // `source` is among the options.
+            return Ok(Head { module, shaders: Vec::new(), is_inline: true });
+        }
         input.parse::<Token![=]>()?;
-        vec![input.parse()?]
+    }
+    let is_inline = input.cursor().ident().is_some_and(|(name, _)| name == "source");
+    let start = input.span();
+    let shaders = if is_inline && module.is_some() {
+        return Err(input.error(r#"a comma stands before `source`: `shader! { mod name, source = "..." }`"#));
+    } else if is_inline {
+        input.parse::<Ident>()?;
+        vec![text(input)?]
     } else if module.is_some() {
         values::list(input, values::path)?
     } else if input.cursor().group(Delimiter::Bracket).is_some() {
@@ -152,7 +191,7 @@ fn head(input: ParseStream<'_>) -> Result<Head> {
     if shaders.is_empty() {
         return Err(Error::new(start, "a program needs at least one file"));
     }
-    if input.is_empty() { Ok(Head { module, shaders, is_inline }) } else { Err(input.error("expected `,`")) }
+    end(input).map(|()| Head { module, shaders, is_inline })
 }
 
 /// Attributes and visibility are passed on as they are, for rustc to check.
@@ -168,6 +207,5 @@ fn header(input: ParseStream<'_>) -> Result<Option<TokenStream>> {
         header.push(input.parse()?);
     }
     header.extend([Ident::parse_any(input)?, input.parse()?].map(TokenTree::Ident));
-    input.parse::<Token![=]>()?;
     Ok(Some(header.into_iter().collect()))
 }

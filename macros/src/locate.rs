@@ -39,7 +39,8 @@ pub fn find(root: &Path, literal: &LitStr, is_wanted: fn(&Path) -> bool, what: &
         }
         [first, ..] => return Ok(name_of(root, first)),
         [] if written.contains('\n') || written.contains("void main") => {
-            r#"this is a shader's text, not a path; write `source = "..."`"#.into()
+            r#"this is a shader's text, not a path; write `source = "..."`, in the module form after `mod name,`"#
+                .into()
         }
         [] if places.iter().any(|place| place.is_dir()) => {
             format!("`{written}` is a folder; name a file, or translate the folder with `Folder` in build.rs")

@@ -2,6 +2,7 @@
 
 mod constants;
 mod conversions;
+mod inline;
 mod miniquad_meta;
 mod random;
 mod structs;

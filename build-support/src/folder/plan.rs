@@ -164,10 +164,18 @@ impl Planner<'_> {
             cfg!(feature = "spirv-in")
         } else if paths::is_glsl(file) || Language::of(file) == Language::Wgsl {
             // A file that cannot be read is reported when it is translated.
-            disk::read(&self.root.join(self.name(file))).map_or(true, has_entry)
+            disk::read(&self.root.join(self.name(file))).map_or(true, has_entry) || self.has_sections(file)
+        } else if paths::has_ending(file, "slang") && self.has_sections(file) {
+            // The Slang language has this ending too, and so have some of libretro's includes.
+            true
         } else {
             stage(&self.options(&[file])) != stage(&self.folder.options)
         }
+    }
+
+    fn has_sections(&self, file: &str) -> bool {
+        let job = self.job(&[file]);
+        job.outline(&job.inputs[0]).is_program
     }
 
     fn name(&self, file: &str) -> String {

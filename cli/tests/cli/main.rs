@@ -6,6 +6,7 @@ mod commands;
 mod languages;
 mod odd_folders;
 mod saved_files;
+mod sections;
 
 use std::fs;
 use std::process::Command;
@@ -84,5 +85,14 @@ impl Scratch {
         let error = self.error(arguments);
         let rendered = error["rendered"].as_str().unwrap();
         assert!(rendered.contains(words), "{rendered}");
+    }
+
+    /// The same, for an error in this file and line.
+    #[track_caller]
+    fn refuses_at(&self, arguments: &str, (file, line): (&str, u32), words: &str) {
+        let error = self.error(arguments);
+        let rendered = error["rendered"].as_str().unwrap();
+        let place = &error["spans"][0];
+        assert!(place["file_name"] == file && place["line_start"] == line && rendered.contains(words), "{rendered}");
     }
 }

@@ -23,6 +23,7 @@ use shadebake_types::Stage;
 use self::extension::{ExtensionSet, Extensions};
 use self::gate::Context;
 pub use self::language::Language;
+pub use self::preprocess::Outline;
 use self::preprocess::Preprocessed;
 #[cfg(fuzzing)]
 use crate::base::diagnostic::Diagnostics;
@@ -83,6 +84,12 @@ pub fn read(
     blame_extensions(&text, findings, report);
     blame_missing_version(&text, findings, report);
     None
+}
+
+/// The sections of a GLSL file that the options leave. A file whose name or options state its stage is just that stage.
+pub fn outline(source: &Source, options: &Options, includer: &mut Includer<'_>) -> Outline {
+    let is_one_stage = options.stage.is_some() || Stage::from_file_name(source.name()).is_some();
+    if is_one_stage { Outline::default() } else { preprocess::outline(source, &options.into(), includer) }
 }
 
 /// Runs only the preprocessor, for its target in `fuzz/`.

@@ -13,15 +13,17 @@ use crate::options::Dialect;
 #[derive(Default)]
 pub struct Macros {
     /// By name, for the names met so far.
-    meanings: Table<Meaning>,
+    pub meanings: Meanings,
     /// Macro number `n` is at `n - 1`. None is ever removed.
     pub definitions: Table<Macro>,
     /// The parameters and the body of each macro.
     pub pieces: Table<Piece>,
 }
 
+pub type Meanings = Table<Meaning>;
+
 #[derive(Clone, Copy)]
-struct Meaning {
+pub struct Meaning {
     /// The number of the macro with this name, or 0.
     definition: u32,
     /// As in [`Piece`], while a `#define` is being read.

@@ -4,6 +4,7 @@ use shadebake_types::Stage;
 
 use super::Preprocessor;
 use super::conditional::Branch;
+use super::include::Presence;
 use super::lexer::{self, Lexeme, Lexer};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
@@ -24,7 +25,8 @@ impl Preprocessor<'_, '_> {
         match name.as_bytes() {
             b"define" => self.define(span, lexer),
             b"undef" => self.undefine(span, lexer),
-            b"include" => self.include(span, lexer),
+            b"include" => self.include(Presence::Required, span, lexer),
+            b"extension" | b"line" | b"error" | b"version" if self.sections.is_muted => {}
             b"extension" => _ = self.extension(span, lexer),
             b"line" => _ = self.line(span, lexer),
             b"pragma" => self.pragma(span, lexer),
@@ -106,11 +108,21 @@ impl Preprocessor<'_, '_> {
     }
 
     fn pragma(&mut self, span: Span, lexer: &mut Lexer<'_>) {
-        let line = self.rest_of_line(lexer);
+        let first = lexer.next_in_line(&mut self.names);
+        if first.is_some_and(|word| self.names.text(word.token.text) == "include_optional") {
+            return self.include(Presence::Optional, span, lexer);
+        }
+        let line = Vec::from_iter(first.into_iter().chain(self.rest_of_line(lexer)));
         let span = line.last().map_or(span, |last| span.to(last.token.span));
         let words: Vec<String> = line.iter().take(6).map(|lexeme| lexeme.spelling(&self.names)).collect();
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["once"] => self.once.extend(self.open_files.last().map(|(source, _)| source.name().to_owned())),
+            ["stage", name] => self.start_section(name, span),
+            ["stage", ..] => {
+                self.stop(Code::UnknownStage, span, "expected the name of a stage after `#pragma stage`")
+                    .help("write `#pragma stage vertex`, for example");
+            }
+            _ if self.sections.is_muted => {}
             ["STDGL", "invariant", "(", "all", ")"] => self.directives.invariant_all = Some(span),
             ["use_vulkan_memory_model"] => self.directives.vulkan_memory_model = true,
             ["shader_stage", "(", name, ")"] => self.shader_stage(name, line[2].token.span),
@@ -138,7 +150,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Takes glslc's names for the stages, as well as ours.
-    fn shader_stage(&mut self, name: &str, span: Span) {
+    pub(super) fn stage_named(&mut self, name: &str, span: Span) -> Option<Stage> {
         let stage = match name {
             "tesscontrol" => Some(Stage::TessControl),
             "tesseval" => Some(Stage::TessEval),
@@ -148,17 +160,22 @@ impl Preprocessor<'_, '_> {
             "closest" | "closesthit" => Some(Stage::ClosestHit),
             _ => Stage::from_name(name).or_else(|| Stage::from_file_name(&format!("a.{name}"))),
         };
-        match (stage, self.directives.stage) {
-            (None, _) => {
-                let names: Vec<&str> = Stage::ALL.iter().map(|stage| stage.name()).collect();
-                self.spoil(Code::UnknownStage, span, format!("`{name}` is not a stage"))
-                    .help(format!("the stages are `{}`", names.join("`, `")));
-            }
-            (Some(stage), Some((earlier, place))) if stage != earlier => {
+        if stage.is_none() {
+            let names: Vec<&str> = Stage::ALL.iter().map(|stage| stage.name()).collect();
+            self.stop(Code::UnknownStage, span, format!("`{name}` is not a stage"))
+                .help(format!("the stages are `{}`", names.join("`, `")));
+        }
+        stage
+    }
+
+    fn shader_stage(&mut self, name: &str, span: Span) {
+        let Some(stage) = self.stage_named(name, span) else { return };
+        match self.directives.stage {
+            Some((earlier, place)) if stage != earlier => {
                 self.spoil(Code::UnknownStage, span, format!("the shader cannot be both `{earlier}` and `{stage}`"))
                     .label(place, "the first stage");
             }
-            (Some(stage), _) => self.directives.stage = Some((stage, span)),
+            _ => self.directives.stage = Some((stage, span)),
         }
     }
 

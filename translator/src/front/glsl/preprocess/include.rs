@@ -32,16 +32,23 @@ pub fn add_file(source: &Source, included_at: Option<Span>, files: &mut Files, r
     Some(start)
 }
 
+/// Whether an included file must exist. libretro's `#pragma include_optional` names one that need not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    Optional,
+}
+
 impl Preprocessor<'_, '_> {
-    pub(super) fn include(&mut self, directive: Span, lexer: &mut Lexer<'_>) {
-        if self.find_and_read(directive, lexer).is_none() {
+    pub(super) fn include(&mut self, presence: Presence, directive: Span, lexer: &mut Lexer<'_>) {
+        if self.find_and_read(presence, directive, lexer).is_none() {
             self.unfit = true;
             self.stopped = true;
         }
     }
 
-    fn find_and_read(&mut self, directive: Span, lexer: &mut Lexer<'_>) -> Option<()> {
-        if !self.require(Extension::IncludeDirective, "`#include`", directive) {
+    fn find_and_read(&mut self, presence: Presence, directive: Span, lexer: &mut Lexer<'_>) -> Option<()> {
+        if !self.sections.is_muted && !self.require(Extension::IncludeDirective, "`#include`", directive) {
             return None;
         }
         if self.stacks.in_call() {
@@ -56,13 +63,25 @@ impl Preprocessor<'_, '_> {
         self.spend(INCLUDE_COST, span);
         let path = header[1..header.len() - 1].replace('\\', "/");
         let from = self.open_files.last()?.0.name();
-        let source = match (self.includer)(Include { path: &path, from, angled: header.starts_with('<') }) {
-            Ok(source) => source,
+        let line = Include { path: &path, from, angled: header.starts_with('<') };
+        match (self.includer)(line) {
+            Ok(source) => self.read_included(&source, span, directive.to(span)),
+            Err(_) if presence == Presence::Optional => Some(()),
             Err(why) => {
-                self.error(Code::Include, span, format!("cannot include `{path}`: {why}"));
-                return None;
+                let beside = line.angled.then(|| (self.includer)(Include { angled: false, ..line }).ok()).flatten();
+                self.error(Code::Include, span, format!("cannot include `{path}`: {why}")).help = beside.map(|found| {
+                    format!(
+                        "`{}` lies beside this file, where only quotes look: write `#include \"{path}\"`",
+                        found.name()
+                    )
+                });
+                None
             }
-        };
+        }
+    }
+
+    /// `span` is the path in the `line` that names the file.
+    fn read_included(&mut self, source: &Source, span: Span, line: Span) -> Option<()> {
         if self.once.contains(source.name()) {
             return Some(());
         }
@@ -71,7 +90,7 @@ impl Preprocessor<'_, '_> {
             self.refuse_depth(span);
             return None;
         }
-        let start = add_file(&source, Some(directive.to(span)), self.files, self.report)?;
+        let start = add_file(source, Some(line), self.files, self.report)?;
         let (text, splices) = lexer::join_lines(source.text());
         let lines = mem::replace(&mut self.lines, Lines::new(source.clone(), start));
         let conditionals = mem::take(&mut self.conditionals);

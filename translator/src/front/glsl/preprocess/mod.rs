@@ -12,6 +12,7 @@ mod include;
 mod lexer;
 mod line;
 mod predefined;
+mod sections;
 mod version;
 
 use std::collections::BTreeSet;
@@ -23,6 +24,7 @@ use self::define::Macros;
 use self::expand::Stacks;
 use self::lexer::{Lexeme, Lexer};
 use self::line::Lines;
+use self::sections::{Sections, Wanted};
 use super::extension::Extensions;
 use super::token::{Token, TokenKind};
 use crate::base::bounds;
@@ -49,12 +51,34 @@ pub struct Directives {
     pub extensions: Vec<(u32, Extensions)>,
     /// The extensions that the shader enables and we lack, with their names in the `#extension` lines.
     pub unsupported: Vec<(Name, Span)>,
-    /// What `#pragma shader_stage` says, and where.
+    /// What `#pragma shader_stage` or `#pragma stage` says, and where.
     pub stage: Option<(Stage, Span)>,
     /// Where `#pragma STDGL invariant(all)` stands.
     pub invariant_all: Option<Span>,
     /// Whether `#pragma use_vulkan_memory_model` stands anywhere.
     pub vulkan_memory_model: bool,
+}
+
+/// The stages that a file holds in sections.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Outline {
+    /// Each stage, after the name that picks it as a source's entry.
+    pub sections: Vec<(String, Stage)>,
+    /// Whether it has a `#version` line and sections, or a mistake that may hide them.
+    pub is_program: bool,
+}
+
+/// Lists the sections of a file. Reading a stage reports what is wrong with it.
+pub fn outline(source: &Source, settings: &Settings<'_>, includer: &mut Includer<'_>) -> Outline {
+    let mut files = Files::default();
+    let mut report = Report::default();
+    let Some((read, _)) = run(source, Wanted::Nothing, settings, includer, &mut files, &mut report) else {
+        return Outline::default();
+    };
+    let mut sections = Vec::from_iter(read.sections.met.iter().map(|&(stage, _)| (stage.name().to_owned(), stage)));
+    sections.sort_by_key(|(_, stage)| *stage);
+    Outline { is_program: read.version.is_some() && (read.stopped || !sections.is_empty()), sections }
 }
 
 /// Gives `None` after an error that leaves the tokens unfit to parse, such as a missing include.
@@ -65,6 +89,28 @@ pub fn preprocess(
     files: &mut Files,
     report: &mut Report,
 ) -> Option<Preprocessed> {
+    let stated = source.entry().and_then(Stage::from_name).or(settings.stage);
+    let wanted = stated.or_else(|| Stage::from_file_name(source.name())).map_or(Wanted::Only, Wanted::Stage);
+    let start = files.end();
+    let (read, end) = run(source, wanted, settings, includer, files, report)?;
+    let Preprocessor { mut tokens, names, language, directives, version, unfit, .. } = read;
+    if unfit {
+        return None;
+    }
+    tokens.push(Token { kind: TokenKind::End, text: Name::NONE, span: end });
+    let span = version.unwrap_or(Span { start, end: start });
+    Some(Preprocessed { tokens: tokens.into_boxed_slice(), names, language, directives, span })
+}
+
+/// Reads the whole file, and gives the span of its last token too.
+fn run<'a, 'i>(
+    source: &Source,
+    wanted: Wanted,
+    settings: &'a Settings<'a>,
+    includer: &'a mut Includer<'i>,
+    files: &'a mut Files,
+    report: &'a mut Report,
+) -> Option<(Preprocessor<'a, 'i>, Span)> {
     let start = include::add_file(source, None, files, report)?;
     let (text, splices) = lexer::join_lines(source.text());
     let mut lexer = Lexer::new(&text, &splices, start);
@@ -89,6 +135,7 @@ pub fn preprocess(
         lines: Lines::new(source.clone(), start),
         open_files: vec![(source.clone(), Span::NONE)],
         once: BTreeSet::new(),
+        sections: Sections::new(wanted),
         directives: Directives::default(),
         braces: (0, 0),
         spent: 0,
@@ -97,13 +144,8 @@ pub fn preprocess(
     };
     preprocessor.define_options();
     let end = preprocessor.read_file(&mut lexer);
-    let Preprocessor { mut tokens, names, directives, unfit, .. } = preprocessor;
-    if unfit {
-        return None;
-    }
-    tokens.push(Token { kind: TokenKind::End, text: Name::NONE, span: end });
-    let span = version.unwrap_or(Span { start, end: start });
-    Some(Preprocessed { tokens: tokens.into_boxed_slice(), names, language, directives, span })
+    preprocessor.end_sections();
+    Some((preprocessor, end))
 }
 
 struct Preprocessor<'a, 'i> {
@@ -125,6 +167,7 @@ struct Preprocessor<'a, 'i> {
     open_files: Vec<(Source, Span)>,
     /// The files that said `#pragma once`.
     once: BTreeSet<String>,
+    sections: Sections,
     directives: Directives,
     /// A number of output tokens, and how many braces are open after them.
     braces: (u32, i32),
@@ -140,11 +183,15 @@ impl Preprocessor<'_, '_> {
     /// Reads to the end of the file, and gives the span of its last token.
     fn read_file(&mut self, lexer: &mut Lexer<'_>) -> Span {
         let mut last = Span::NONE;
+        self.skip_other_stages(lexer);
         while !self.stopped {
             let lexeme = lexer.next(&mut self.names);
             match lexeme.token.kind {
                 TokenKind::Word if self.definition(lexeme.token.text) != 0 => self.expand_in_text(lexeme, lexer),
-                TokenKind::Hash if lexeme.starts_line => self.directive(lexeme.token.span, lexer),
+                TokenKind::Hash if lexeme.starts_line => {
+                    self.directive(lexeme.token.span, lexer);
+                    self.skip_other_stages(lexer);
+                }
                 TokenKind::Stray => self.stray(lexeme),
                 TokenKind::End => {
                     self.end_file(lexer);

@@ -3,6 +3,7 @@
 use shadebake_types::Stage;
 
 use super::Preprocessor;
+use super::sections::Wanted;
 use crate::base::names::Name;
 use crate::front::glsl::extension::Extension;
 
@@ -38,8 +39,11 @@ impl Preprocessor<'_, '_> {
 
     /// The macro by which glslc tells a desktop shader its stage.
     fn stage_macro(&self) -> Option<&'static str> {
-        let stated = self.settings.stage.or(self.directives.stage.map(|(stage, _)| stage));
-        Some(match stated.or_else(|| Stage::from_file_name(self.open_files[0].0.name()))? {
+        let wanted = match self.sections.wanted {
+            Wanted::Stage(stage) => Some(stage),
+            Wanted::Only | Wanted::Nothing => None,
+        };
+        Some(match self.settings.stage.or(self.directives.stage.map(|(stage, _)| stage)).or(wanted)? {
             Stage::Vertex => "GL_VERTEX_SHADER",
             Stage::TessControl => "GL_TESSELLATION_CONTROL_SHADER",
             Stage::TessEval => "GL_TESSELLATION_EVALUATION_SHADER",

@@ -28,7 +28,8 @@ pub mod reload;
 mod shader;
 
 pub use shadebake_types::{
-    GlslVersion, MetalVersion, ProgramReflection, Reflection, Stage, Target, VulkanVersion, reflection, runtime,
+    GlslVersion, MetalVersion, ProgramReflection, Reflection, ShaderModel, Stage, Target, VulkanVersion, reflection,
+    runtime,
 };
 pub use shader::Shader;
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use shadebake_types::{GlslVersion, Reflection, Stage, Target};
+use shadebake_types::{GlslVersion, Reflection, ShaderModel, Stage, Target};
 
 /// One translated stage: the outputs that were asked for, and the reflection.
 ///
@@ -86,6 +86,17 @@ impl Shader {
         expect(self.try_glsl(version), version.target())
     }
 
+    /// The text in HLSL for one shader model. The entry point is `main`, and the reflection has the profile.
+    ///
+    /// # Panics
+    ///
+    /// Panics if `targets` lacks that model.
+    #[must_use]
+    #[track_caller]
+    pub const fn hlsl(&self, model: ShaderModel) -> &'static str {
+        expect(self.try_hlsl(model), model.target())
+    }
+
     /// [`spirv`](Self::spirv), or `None` if it was not asked for.
     #[must_use]
     pub const fn try_spirv(&self) -> Option<&'static [u32]> {
@@ -116,6 +127,12 @@ impl Shader {
     #[must_use]
     pub const fn try_glsl(&self, version: GlslVersion) -> Option<&'static str> {
         self.text(version.target())
+    }
+
+    /// [`hlsl`](Self::hlsl), or `None` if that model was not asked for.
+    #[must_use]
+    pub const fn try_hlsl(&self, model: ShaderModel) -> Option<&'static str> {
+        self.text(model.target())
     }
 
     const fn text(&self, target: Target) -> Option<&'static str> {

@@ -5,6 +5,7 @@ use std::fmt::{self, Debug};
 use shadebake_translator::__private::{Row, Writer};
 use shadebake_translator::{Diagnostics, Program, Target};
 
+use crate::direct3d::Direct3d;
 use crate::driver::{Driver, Task};
 use crate::job::{Job, Outcome, Plain};
 use crate::metal::StandIn;
@@ -61,6 +62,7 @@ pub fn driver(target: Target) -> Box<dyn Driver> {
         Writer::WgpuSpirv | Writer::Wgsl => Box::new(Wgpu),
         Writer::Msl => Box::new(StandIn),
         Writer::Glsl(version) => Box::new(Opengl(version)),
+        Writer::Hlsl(model) => Box::new(Direct3d(model)),
     }
 }
 

@@ -19,6 +19,7 @@ pub mod tools;
 
 pub mod interface;
 
+mod direct3d;
 mod driver;
 pub mod inputs;
 

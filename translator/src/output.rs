@@ -1,6 +1,6 @@
 //! What a translation gives.
 
-use shadebake_types::{GlslVersion, ProgramReflection, Reflection, Stage, Target};
+use shadebake_types::{GlslVersion, ProgramReflection, Reflection, ShaderModel, Stage, Target};
 
 use crate::base::diagnostic::Diagnostics;
 use crate::reflect::Constant;
@@ -89,6 +89,11 @@ impl Shader {
     /// The GLSL text in `version`.
     pub fn glsl(&self, version: GlslVersion) -> Option<&str> {
         self.output(version.target())?.text()
+    }
+
+    /// The HLSL text for `model`, whose entry point is `main`.
+    pub fn hlsl(&self, model: ShaderModel) -> Option<&str> {
+        self.output(model.target())?.text()
     }
 
     #[doc(hidden)]

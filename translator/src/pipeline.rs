@@ -270,6 +270,7 @@ impl<'o> Run<'o> {
         let (program, stages) = reflect::reflect(Subject {
             modules,
             layout: &linked.layout,
+            rows: self.rows,
             supplied: &linked.supplied,
             instanced_views_in: linked.views.as_ref().map_or(&[], |views| &views.targets),
             view_count: linked.views.as_ref().and_then(|views| views.count),

@@ -68,6 +68,8 @@ pub struct Needs {
     pub metal: Option<MetalVersion>,
     /// Capabilities and extensions, as the target's specification spells them.
     pub capabilities: Vec<Text>,
+    /// What a compiler of HLSL must be given besides the profile.
+    pub arguments: Vec<&'static str>,
     /// Whether the stage reads the buffer of sizes: an array of `uint` that holds, at the index of each buffer slot,
     /// the size in bytes of the buffer bound there.
     pub buffer_sizes: bool,

@@ -13,7 +13,7 @@ mod target;
 
 pub use reflection::{ProgramReflection, Reflection};
 pub use stage::Stage;
-pub use target::{GlslVersion, MetalVersion, Target, VulkanVersion};
+pub use target::{GlslVersion, MetalVersion, ShaderModel, Target, VulkanVersion};
 
 /// This package's folder, by which a build's cache knows the code that wrote it.
 #[doc(hidden)]

@@ -1,7 +1,10 @@
 //! Output languages and their versions.
 
 macro_rules! targets {
-    ($($variant:ident = $name:literal $number:literal,)*) => {
+    (
+        GlslVersion { $($variant:ident = $name:literal $number:literal,)* }
+        ShaderModel { $($model:ident = $model_name:literal $model_number:literal,)* }
+    ) => {
         crate::choice! {
             /// A language that a shader is translated to.
             Target {
@@ -9,6 +12,7 @@ macro_rules! targets {
                 Msl = "msl",
                 $($variant = $name,)*
                 Wgsl = "wgsl",
+                $($model = $model_name,)*
             }
         }
 
@@ -19,12 +23,43 @@ macro_rules! targets {
             }
         }
 
+        crate::choice! {
+            /// A shader model of Direct3D that a shader is translated to HLSL for.
+            ShaderModel {
+                $($model = $model_name,)*
+            }
+        }
+
         impl Target {
             /// The version, if this is a GLSL target.
             pub const fn glsl_version(self) -> Option<GlslVersion> {
                 match self {
-                    Self::Spirv | Self::Msl | Self::Wgsl => None,
                     $(Self::$variant => Some(GlslVersion::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// The shader model, if this is an HLSL target.
+            pub const fn shader_model(self) -> Option<ShaderModel> {
+                match self {
+                    $(Self::$model => Some(ShaderModel::$model),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl ShaderModel {
+            /// The target that writes HLSL for this model.
+            pub const fn target(self) -> Target {
+                match self {
+                    $(Self::$model => Target::$model,)*
+                }
+            }
+
+            /// The two digits of the model, such as 51 for 5.1.
+            pub const fn number(self) -> u16 {
+                match self {
+                    $(Self::$model => $model_number,)*
                 }
             }
         }
@@ -48,28 +83,55 @@ macro_rules! targets {
 }
 
 targets! {
-    Glsl120 = "glsl120" 120,
-    Glsl130 = "glsl130" 130,
-    Glsl140 = "glsl140" 140,
-    Glsl150 = "glsl150" 150,
-    Glsl330 = "glsl330" 330,
-    Glsl400 = "glsl400" 400,
-    Glsl410 = "glsl410" 410,
-    Glsl420 = "glsl420" 420,
-    Glsl430 = "glsl430" 430,
-    Glsl440 = "glsl440" 440,
-    Glsl450 = "glsl450" 450,
-    Glsl460 = "glsl460" 460,
-    Essl100 = "essl100" 100,
-    Essl300 = "essl300" 300,
-    Essl310 = "essl310" 310,
-    Essl320 = "essl320" 320,
+    GlslVersion {
+        Glsl120 = "glsl120" 120,
+        Glsl130 = "glsl130" 130,
+        Glsl140 = "glsl140" 140,
+        Glsl150 = "glsl150" 150,
+        Glsl330 = "glsl330" 330,
+        Glsl400 = "glsl400" 400,
+        Glsl410 = "glsl410" 410,
+        Glsl420 = "glsl420" 420,
+        Glsl430 = "glsl430" 430,
+        Glsl440 = "glsl440" 440,
+        Glsl450 = "glsl450" 450,
+        Glsl460 = "glsl460" 460,
+        Essl100 = "essl100" 100,
+        Essl300 = "essl300" 300,
+        Essl310 = "essl310" 310,
+        Essl320 = "essl320" 320,
+    }
+    ShaderModel {
+        Hlsl50 = "hlsl50" 50,
+        Hlsl51 = "hlsl51" 51,
+        Hlsl60 = "hlsl60" 60,
+        Hlsl61 = "hlsl61" 61,
+        Hlsl62 = "hlsl62" 62,
+        Hlsl63 = "hlsl63" 63,
+        Hlsl64 = "hlsl64" 64,
+        Hlsl65 = "hlsl65" 65,
+        Hlsl66 = "hlsl66" 66,
+        Hlsl67 = "hlsl67" 67,
+        Hlsl68 = "hlsl68" 68,
+    }
 }
 
 impl GlslVersion {
     /// Whether this is a version of GLSL ES.
     pub const fn is_es(self) -> bool {
         matches!(self, Self::Essl100 | Self::Essl300 | Self::Essl310 | Self::Essl320)
+    }
+}
+
+impl ShaderModel {
+    /// Whether registers lie in spaces, which only Direct3D 12 has. That holds for every model but 5.0.
+    pub const fn has_spaces(self) -> bool {
+        !matches!(self, Self::Hlsl50)
+    }
+
+    /// Whether DXC compiles this model, to DXIL. FXC compiles the others, to DXBC.
+    pub const fn is_dxil(self) -> bool {
+        self.number() >= 60
     }
 }
 

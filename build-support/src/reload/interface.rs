@@ -87,6 +87,9 @@ impl Facts {
         number(&mut state, "Metal slot", resource.metal_slot().filter(|_| self.has_metal));
         number(&mut state, "Metal sampler slot", resource.metal_sampler_slot().filter(|_| self.has_metal));
         number(&mut state, "OpenGL slot", resource.gl_slot().filter(|_| !self.versions.is_empty()));
+        for own in resource.hlsl_registers() {
+            _ = write!(state, ", {}{} of space {} in `{}`", own.class(), own.index(), own.space(), own.model());
+        }
         self.renames(&mut state, name, &|version| resource.glsl_name(version));
         self.add(format!("`{name}`"), state);
         if let Some(access) = resource.access() {

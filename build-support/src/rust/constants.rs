@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use shadebake_translator::__private::Numbering;
-use shadebake_translator::{Language, Program, Shader, Stage, Target};
-use shadebake_types::reflection::{Number, Resource, Scalar};
+use shadebake_translator::{Language, Program, Shader, ShaderModel, Stage, Target};
+use shadebake_types::reflection::{Number, Register, Resource, Scalar};
 
 use super::frozen::takers;
 use super::layout::{Shape, tight};
@@ -89,7 +89,30 @@ pub fn of_resources(resources: &[(Stage, &Resource)], options: &Options) -> Vec<
     if options.translator.numbers_by(Numbering::GlUnits) {
         modules.push(numbers("gl_slot", "The OpenGL binding point or unit of each resource.", Resource::gl_slot));
     }
+    if options.translator.numbers_by(Numbering::Direct3d11) {
+        let slot = |resource: &Resource| Some(resource.hlsl_register(ShaderModel::Hlsl50)?.index());
+        let sampler = |resource: &Resource| Some(resource.hlsl_sampler_register(ShaderModel::Hlsl50)?.index());
+        modules.push(numbers("d3d11_slot", "The `b`, `t` or `u` slot of each resource in Direct3D 11.", slot));
+        modules.push(numbers("d3d11_sampler_slot", "The slot of each sampler in Direct3D 11.", sampler));
+    }
+    if options.translator.numbers_by(Numbering::Direct3d12) {
+        let register = |resource: &Resource| Some(resource.hlsl_register(spaced(resource)?.model())?.index());
+        let sampler = |resource: &Resource| Some(resource.hlsl_sampler_register(spaced(resource)?.model())?.index());
+        let space = |resource: &Resource| Some(spaced(resource)?.space());
+        modules.push(numbers(
+            "d3d12_register",
+            "The `b`, `t` or `u` register of each resource in Direct3D 12.",
+            register,
+        ));
+        modules.push(numbers("d3d12_sampler_register", "The register of each sampler in Direct3D 12.", sampler));
+        modules.push(numbers("d3d12_space", "The register space of each resource in Direct3D 12.", space));
+    }
     modules.into_iter().flatten().collect()
+}
+
+/// All the models of Direct3D 12 give a resource the same registers.
+fn spaced(resource: &Resource) -> Option<&Register> {
+    resource.hlsl_registers().iter().find(|register| register.model().has_spaces())
 }
 
 pub fn of_stage(shader: &Shader, language: Language, options: &Options) -> Vec<Module> {

@@ -4,6 +4,8 @@
 //! target cannot express, and its output is then not used.
 
 pub mod glsl;
+#[cfg(feature = "hlsl")]
+mod hlsl;
 mod msl;
 mod spirv;
 mod text;
@@ -44,6 +46,13 @@ pub fn write(
             glsl::Settings { version, minify: options.minify, keep_blocks: options.keep_blocks },
             report,
         )?,
+        #[cfg(feature = "hlsl")]
+        Writer::Hlsl(model) => hlsl::write(modules, model, layout, report)?,
+        #[cfg(not(feature = "hlsl"))]
+        Writer::Hlsl(model) => {
+            report.missing_feature(&format!("the target `{model}`"), "hlsl");
+            return None;
+        }
         Writer::WgpuSpirv => spirv_for_naga(modules, layout, options.clone().debug(false), files, report)?,
         Writer::Wgsl => {
             let spans: Vec<Span> = modules.iter().map(|module| module.span).collect();

@@ -62,6 +62,8 @@ pub fn resource(name: &str, kind: ResourceKind, ty: TypeFields, user: Option<Sta
         metal_slot: None,
         metal_sampler_slot: None,
         gl_slot: None,
+        hlsl_registers: List::EMPTY,
+        root_constants: None,
         input_attachment: None,
         packing: None,
         access: None,
@@ -95,6 +97,7 @@ pub fn varying(name: &str, ty: Type, location: u32, interpolation: Option<Interp
         is_patch: false,
         is_per_primitive: false,
         is_invariant: false,
+        hlsl_semantic: None,
         is_used: true,
         glsl_names: List::EMPTY,
     }
@@ -110,6 +113,7 @@ pub fn constant(name: &str, id: u32, scalar: Scalar, default: Number) -> Special
         is_used: true,
         is_frozen: false,
         msl_macro: None,
+        hlsl_macro: None,
         glsl_macros,
     }
 }
@@ -152,6 +156,7 @@ pub fn stage(stage: Stage, entry: &str, shared: Vec<SharedVariable>) -> Reflecti
         metal_version: None,
         metal_entry: None,
         metal_sizes_slot: None,
+        hlsl_profiles: List::EMPTY,
         supplied: List::EMPTY,
         instanced_views_in: List::EMPTY,
     }

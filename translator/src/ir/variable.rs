@@ -42,7 +42,7 @@ impl Variable {
             value: None,
             referenced: false,
             assigned: false,
-            slots: Slots { metal: None, metal_sampler: None, gl: None },
+            slots: Slots { metal: None, metal_sampler: None, gl: None, registers: None },
             span,
         }
     }
@@ -121,6 +121,8 @@ pub struct Slots {
     pub metal_sampler: Option<u32>,
     /// The binding point, texture unit or image unit.
     pub gl: Option<u32>,
+    /// Where linking's layout has its registers in Direct3D, if a target has any.
+    pub registers: Option<u32>,
 }
 
 /// What the qualifiers of a variable or a block member say.

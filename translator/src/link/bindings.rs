@@ -7,6 +7,7 @@ use shadebake_types::reflection::ResourceKind;
 use super::{Declaration, Origin, Resource, Settings, follows_opengl};
 use crate::base::diagnostic::{Code, Report, Severity};
 use crate::ir::Module;
+use crate::options::target::Numbering;
 
 /// Gives each resource without a binding the lowest free one in its set. Atomic counters keep their number if they can.
 pub fn assign(resources: &mut [Resource]) {
@@ -100,7 +101,7 @@ impl Clash<'_> {
     }
 
     fn between_classes(&self, is_moved: bool, settings: &Settings<'_>, report: &mut Report) {
-        if !settings.has_descriptor_sets {
+        if !settings.numbers_by(Numbering::DescriptorSets) {
             return;
         }
         let help = "in Vulkan, a binding holds one kind of resource";

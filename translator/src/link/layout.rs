@@ -1,6 +1,7 @@
 //! What linking decides about the uniforms and resources of a program.
 
-use shadebake_types::reflection::ResourceKind;
+use shadebake_types::ShaderModel;
+use shadebake_types::reflection::{RegisterClass, ResourceKind};
 
 use crate::base::source::Span;
 use crate::ir::layout::Rules;
@@ -18,6 +19,18 @@ pub struct Layout {
     pub sizes_slot: u32,
     /// Whether each stage has resources of its own, the default block too, as in SDL3.
     pub is_per_stage: bool,
+    /// By resource, its registers without spaces and with them. It is empty if no target has registers.
+    pub registers: Vec<[Registers; 2]>,
+}
+
+/// Where HLSL has a resource. An array takes a register for each element, from these.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Registers {
+    pub class: RegisterClass,
+    pub index: u32,
+    /// The `s` register of a sampler, alone or combined.
+    pub sampler: Option<u32>,
+    pub space: u32,
 }
 
 /// A global of one stage.
@@ -87,6 +100,14 @@ impl Resource {
         self.declarations[0].variable(modules).span
     }
 
+    /// Whether the option `slots` means it by `name`.
+    pub(super) fn is_called(&self, name: &str, modules: &[Module]) -> bool {
+        let declares =
+            |own: &Declaration| own.name(modules) == name || modules[own.stage][own.variable(modules).name] == *name;
+        self.name == name
+            || (matches!(self.origin, Origin::Variable | Origin::Counters(_)) && self.declarations.iter().any(declares))
+    }
+
     /// Gives a variable that stands for this resource its numbers.
     pub fn number(&self, variable: &mut Variable) {
         variable.qualifiers.set = self.binding.map(|_| self.set);
@@ -115,6 +136,11 @@ impl Layout {
             _ => 1,
         };
         each.saturating_mul(module.element_count(ty))
+    }
+
+    /// The registers of the resource that has these slots.
+    pub fn registers(&self, slots: Slots, model: ShaderModel) -> Option<Registers> {
+        Some(self.registers[slots.registers? as usize][usize::from(model.has_spaces())])
     }
 
     /// Writes the numbers into the variables that the source declares.

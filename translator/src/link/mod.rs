@@ -16,6 +16,8 @@ mod opaque;
 mod overlaps;
 mod presets;
 mod program;
+#[cfg(feature = "hlsl")]
+mod registers;
 mod resources;
 mod shader;
 mod slots;
@@ -42,7 +44,7 @@ pub struct Settings<'a> {
     by_location: bool,
     /// Whether the host of an output finds things by name.
     by_name: bool,
-    has_descriptor_sets: bool,
+    rows: &'a [Row],
     preset: Option<Preset>,
     has_default_sdl3_device: bool,
     slots: &'a [(String, u32)],
@@ -52,18 +54,22 @@ pub struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     /// `rows` are those of the targets.
-    pub fn new(options: &'a Options, rows: &[Row]) -> Self {
+    pub fn new(options: &'a Options, rows: &'a [Row]) -> Self {
         let Options { ref targets, preset, ref slots, optional_slots, .. } = *options;
         Self {
             targets,
             by_location: rows.iter().any(|row| !row.has(Feature::NamedInterface)),
             by_name: rows.iter().any(|row| row.has(Feature::NamedInterface)),
-            has_descriptor_sets: rows.iter().any(|row| matches!(row.numbering, Numbering::DescriptorSets)),
+            rows,
             preset,
             has_default_sdl3_device: options.has_default_sdl3_device(),
             slots,
             optional_slots,
         }
+    }
+
+    fn numbers_by(&self, numbering: Numbering) -> bool {
+        self.rows.iter().any(|row| row.numbering == numbering)
     }
 }
 
@@ -106,6 +112,8 @@ pub fn link(
         Some(Preset::Miniquad) => presets::miniquad(modules, &mut layout, settings, report),
         _ => bindings::separate(modules, &mut layout.resources, settings, report),
     }
+    #[cfg(feature = "hlsl")]
+    registers::assign(modules, &mut layout, settings, report);
     layout.apply(modules);
     (report.errors == errors).then_some(layout)
 }

@@ -11,6 +11,7 @@ use super::{Declaration, Layout, Origin, Resource, Settings, follows_opengl};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::{Module, Slots, Type};
+use crate::options::target::Numbering;
 
 /// Slots that an API numbers apart from all others.
 struct Space {
@@ -63,7 +64,8 @@ pub fn assign(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, 
     let mut order: Vec<(u64, usize)> = layout.resources.iter().map(group).zip(0..).collect();
     order.sort_by_key(|&(group, at)| (group, layout.resources[at].automatic, layout.resources[at].binding));
     let resources = &mut layout.resources;
-    let mut allocator = Allocator { modules, resources, chosen, taken: Vec::new(), clashed: Vec::new(), report };
+    let mut allocator =
+        Allocator { modules, resources, settings, chosen, taken: Vec::new(), clashed: Vec::new(), report };
     layout.sizes_slot = allocator.fill(&METAL_BUFFERS, &order);
     for space in &OTHER_SPACES {
         allocator.fill(space, &order);
@@ -79,17 +81,8 @@ fn chosen(
 ) -> Vec<Option<u32>> {
     let mut chosen = vec![None; resources.len()];
     for (name, slot) in settings.slots {
-        let is_called = |resource: &Resource| {
-            let mut declarations = resource.declarations.iter();
-            resource.name == *name
-                || (matches!(resource.origin, Origin::Variable | Origin::Counters(_))
-                    && declarations.any(|declaration| {
-                        declaration.name(modules) == name
-                            || modules[declaration.stage][declaration.variable(modules).name] == *name
-                    }))
-        };
         let mut found = settings.optional_slots;
-        for (chosen, _) in chosen.iter_mut().zip(resources).filter(|(_, resource)| is_called(resource)) {
+        for (chosen, _) in chosen.iter_mut().zip(resources).filter(|(_, resource)| resource.is_called(name, modules)) {
             *chosen = Some(*slot);
             found = true;
         }
@@ -107,6 +100,7 @@ fn chosen(
 struct Allocator<'a> {
     modules: &'a [Module],
     resources: &'a mut [Resource],
+    settings: &'a Settings<'a>,
     chosen: Vec<Option<u32>>,
     /// The slots of the space that is being filled, with their resources, ordered by the first slot.
     taken: Vec<(Range<u32>, usize)>,
@@ -198,6 +192,12 @@ impl Allocator<'_> {
     }
 
     fn check_chosen(&mut self, space: &Space, at: usize, slot: u32) {
+        // Direct3D's registers fall into other classes, so its users may choose what another API could not take.
+        let uses = |numbering| self.settings.numbers_by(numbering);
+        let own = if space.is_opengl { Numbering::GlUnits } else { Numbering::MetalSlots };
+        if !uses(own) && (uses(Numbering::Direct3d11) || uses(Numbering::Direct3d12)) {
+            return;
+        }
         let end = slot.saturating_add(self.resources[at].count);
         let clashes = |(range, other): &&(Range<u32>, usize)| {
             range.start < end && slot < range.end && !self.shares(space, *other, at)

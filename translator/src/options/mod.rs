@@ -69,7 +69,7 @@ choice! {
     Preset {
         /// Makes the SPIR-V one that wgpu reads correctly, with the bindings of the WGSL.
         Wgpu = "wgpu",
-        /// Numbers the resources of each stage as SDL3's GPU API does, in SPIR-V and MSL.
+        /// Numbers the resources of each stage as SDL3's GPU API does, in SPIR-V, MSL and HLSL.
         Sdl3 = "sdl3",
         /// Gives the MSL miniquad's slots and entry names, and refuses what miniquad cannot bind.
         Miniquad = "miniquad",
@@ -107,7 +107,7 @@ options! {
     metal(One MetalVersion): Option<MetalVersion> = None;
     /// The coordinate conventions that the source is written for. Each target then draws the same picture.
     clip_space(One ClipSpace): Option<ClipSpace> = None;
-    /// Gives resources, by name, their Metal slots and OpenGL units.
+    /// Gives resources, by name, their Metal slots, OpenGL units and Direct3D registers.
     /// A later slot for a name replaces an earlier one.
     slots(Slots): Vec<(String, u32)> = Vec::new()
         => |options| slots.into_iter().for_each(|(name, slot)| put(&mut options.slots, name, slot));

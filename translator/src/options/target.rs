@@ -1,6 +1,6 @@
 //! The table of targets. A row says what its target has, and all else is emulated or refused.
 
-use shadebake_types::{GlslVersion, Stage, Target};
+use shadebake_types::{GlslVersion, ShaderModel, Stage, Target};
 
 use self::Feature::*;
 use super::{Options, Preset};
@@ -50,6 +50,9 @@ features! {
         InstanceIndex,
         /// Hosts draw from instance 0 where a shader counts instances.
         ZeroFirstInstance,
+        /// Vertices are counted from 0, and not from the draw's base.
+        VerticesFromZero,
+        NumWorkGroups,
         /// The host draws each view of a multiview program as an instance.
         ViewsAsInstances,
     }
@@ -117,6 +120,7 @@ pub enum Writer {
     Wgsl,
     Msl,
     Glsl(GlslVersion),
+    Hlsl(ShaderModel),
 }
 
 /// The numbers by which the host binds resources.
@@ -126,6 +130,9 @@ pub enum Numbering {
     DescriptorSets,
     MetalSlots,
     GlUnits,
+    /// Dense registers, without spaces.
+    Direct3d11,
+    Direct3d12,
 }
 
 /// What an output is made of.
@@ -186,6 +193,7 @@ const SPIRV: Row = Row {
     coordinates: Coordinates::VULKAN,
     stages: Stage::ALL,
     features: REFUSABLE.with(&[CombinedSamplers, CullDistances, EndlessLoops, SettableConstants]).with(&[
+        NumWorkGroups,
         DrawId,
         DrawBase,
         InstanceId,
@@ -204,7 +212,7 @@ const MSL: Row = Row {
     coordinates: Coordinates::METAL,
     stages: BASIC_STAGES,
     features: Features::of(&[Library, CombinedSamplers, SettableConstants])
-        .with(&[DrawBase, InstanceId, InstanceIndex, ViewsAsInstances])
+        .with(&[NumWorkGroups, DrawBase, InstanceId, InstanceIndex, ViewsAsInstances])
         .with(&[SharedBlocks, NullInitializers, NonUniformIndices, MemoryScopes]),
 };
 
@@ -218,7 +226,7 @@ const WGSL: Row = Row {
     numbering: Numbering::DescriptorSets,
     coordinates: Coordinates::METAL,
     stages: BASIC_STAGES,
-    features: Features::of(&[EndlessLoops, InstanceIndex]),
+    features: Features::of(&[EndlessLoops, NumWorkGroups, InstanceIndex]),
 };
 
 /// The writer refuses what a version lacks of these, and names the first version that has it.
@@ -233,7 +241,27 @@ const GLSL: Row = Row {
     coordinates: Coordinates::OPENGL,
     stages: &[Stage::Vertex, Stage::TessControl, Stage::TessEval, Stage::Geometry, Stage::Fragment, Stage::Compute],
     features: Features::of(&[NamedInterface, LooseUniforms, CombinedSamplers, ColorBroadcast, ReadableOutputs])
-        .with(&[CullDistances, EndlessLoops, SettableConstants, InstanceId, Clocks, SparseTextures]),
+        .with(&[CullDistances, EndlessLoops, SettableConstants, NumWorkGroups, InstanceId, Clocks, SparseTextures]),
+};
+
+/// The writer refuses what a shader model lacks of these, and names the first model that has it.
+const HLSL: Row = Row {
+    target: Target::Hlsl60,
+    preset: None,
+    writer: Writer::Hlsl(ShaderModel::Hlsl60),
+    language: "HLSL",
+    form: Form::Text,
+    extension: Extension::Shared("hlsl"),
+    numbering: Numbering::Direct3d12,
+    coordinates: Coordinates::METAL,
+    stages: {
+        use Stage::*;
+        &[Vertex, TessControl, TessEval, Geometry, Task, Mesh, Fragment, Compute]
+    },
+    features: Features::of(&[CombinedSamplers, CullDistances, SettableConstants, InstanceId])
+        .with(&[DerivativeGroups, ShadingRates, Barycentrics, PerPrimitiveVaryings, NullInitializers])
+        .with(&[RuntimeDescriptorArrays, NonUniformIndices, MemoryScopes, RayQueries, SizedImages])
+        .with(&[SparseTextures, OtherFunctions]),
 };
 
 /// A row with a preset stands before its target's own.
@@ -242,7 +270,7 @@ const TABLE: &[Row] = &[
         preset: Some(Preset::Wgpu),
         writer: Writer::WgpuSpirv,
         coordinates: Coordinates::METAL,
-        features: REFUSABLE.with(&[EndlessLoops, InstanceIndex]),
+        features: REFUSABLE.with(&[EndlessLoops, NumWorkGroups, InstanceIndex]),
         ..SPIRV
     },
     Row {
@@ -271,9 +299,23 @@ fn glsl(version: GlslVersion) -> Row {
     Row { target: version.target(), writer: Writer::Glsl(version), features: GLSL.features.with(added), ..GLSL }
 }
 
+fn hlsl(model: ShaderModel, preset: Option<Preset>) -> Row {
+    let added: &[Feature] = match (preset, model.number()) {
+        // SDL_gpu.h has the host draw from vertex 0 and instance 0 where a shader counts either.
+        (Some(Preset::Sdl3), _) => &[ZeroFirstInstance],
+        (_, ..68) => &[VerticesFromZero],
+        _ => &[VerticesFromZero, DrawBase],
+    };
+    let numbering = if model.has_spaces() { Numbering::Direct3d12 } else { Numbering::Direct3d11 };
+    Row { target: model.target(), writer: Writer::Hlsl(model), numbering, features: HLSL.features.with(added), ..HLSL }
+}
+
 #[doc(hidden)]
 impl Row {
     pub fn of(target: Target, preset: Option<Preset>) -> Self {
+        if let Some(model) = target.shader_model() {
+            return hlsl(model, preset);
+        }
         let applies = |row: &&Row| row.target == target && (row.preset.is_none() || row.preset == preset);
         target.glsl_version().map_or_else(|| *TABLE.iter().find(applies).expect("each target has a row"), glsl)
     }

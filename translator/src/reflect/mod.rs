@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod constants;
+mod hlsl;
 mod names;
 mod resources;
 mod stage;
@@ -27,6 +28,7 @@ use crate::written::{Written, WrittenProgram};
 pub struct Subject<'a> {
     pub modules: &'a [Module],
     pub layout: &'a Layout,
+    pub rows: &'a [Row],
     pub supplied: &'a [Supplied],
     /// The targets that draw views as instances.
     pub instanced_views_in: &'a [Target],
@@ -82,6 +84,9 @@ pub fn add_written(reflection: &mut Reflection, row: &Row, Written { names, need
         needs.capabilities.iter().map(|name| CapabilityFields { target: row.target, name: name.clone() }.finish());
     fields.capabilities.to_mut().extend(needed);
     fields.vulkan_version = fields.vulkan_version.or(needs.vulkan);
+    if let Some(model) = row.target.shader_model() {
+        hlsl::add_written(fields, model, names, needs);
+    }
     if needs.metal.is_none() {
         return;
     }

@@ -4,8 +4,8 @@ use shadebake_types::reflection::raw::{
     self as public, BufferReferenceFields, List, ResourceFields, ResourceKind, TypeFields,
 };
 
-use super::Reflector;
 use super::types::{self, Describer, generated_block};
+use super::{Reflector, hlsl};
 use crate::base::names::Name;
 use crate::ir::layout::Rules;
 use crate::ir::{Memory, Packing, Storage, Type, VarId};
@@ -70,6 +70,8 @@ impl Reflector<'_> {
             metal_slot: resource.slots.metal,
             metal_sampler_slot: resource.slots.metal_sampler,
             gl_slot: resource.slots.gl,
+            hlsl_registers: hlsl::registers(self.subject.layout, resource, self.subject.rows),
+            root_constants: hlsl::root_constants(&self.subject, resource),
             input_attachment: None,
             packing: None,
             access: None,

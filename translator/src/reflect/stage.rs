@@ -86,6 +86,7 @@ impl Reflector<'_> {
             metal_version: None,
             metal_entry: None,
             metal_sizes_slot: None,
+            hlsl_profiles: List::EMPTY,
             supplied: self.supplied(Some(stage)),
             instanced_views_in: List::Owned(self.subject.instanced_views_in.to_vec()),
         };
@@ -125,6 +126,7 @@ impl Reflector<'_> {
             is_per_primitive: qualifiers.per_primitive,
             is_invariant: qualifiers.invariant,
             is_used: self.usage[stage].uses(var),
+            hlsl_semantic: None,
             glsl_names: describer.names.global(var, name),
         };
         fields.finish()
@@ -155,6 +157,7 @@ impl Reflector<'_> {
                 is_used: used[var.0 as usize] || Some(var) == view_count,
                 is_frozen: frozen.as_ref().is_some_and(|frozen| frozen[var.0 as usize]),
                 msl_macro: None,
+                hlsl_macro: None,
                 glsl_macros: self.names[stage].global(var, ""),
             };
             Some(fields.finish())

@@ -34,6 +34,9 @@ record! {
         pub is_invariant: Plain<bool>,
         /// Whether `main`, or a function that it reaches, names it.
         pub is_used: Plain<bool> = true,
+        /// The semantic's name in HLSL, if that was asked for: `TEXCOORD` for an attribute, and `SV_Target` for a
+        /// fragment output. What passes between stages has none here.
+        pub hlsl_semantic: OptionalText,
         glsl_names: List<GlslName>,
     }
 }
@@ -43,6 +46,12 @@ impl Varying {
     #[must_use]
     pub const fn glsl_name(&self, version: GlslVersion) -> &str {
         GlslName::choose(self.glsl_names(), version, self.name())
+    }
+
+    /// The index of [`hlsl_semantic`](Self::hlsl_semantic). Each further column or element has the next.
+    #[must_use]
+    pub const fn hlsl_semantic_index(&self) -> u32 {
+        self.location() + self.index()
     }
 
     /// The name and the location of each attribute that this vertex input is in the GLSL output for `version`. An array
@@ -96,6 +105,8 @@ record! {
         pub is_frozen: Plain<bool>,
         /// The macro that sets it in the MSL output, where it cannot be a function constant.
         pub msl_macro: OptionalText,
+        /// The macro that sets it in the HLSL outputs, if they have the constant.
+        pub hlsl_macro: OptionalText,
         glsl_macros: List<GlslName>,
     }
 }

@@ -7,6 +7,7 @@
 mod record;
 mod common;
 mod data;
+mod hlsl;
 mod interface;
 mod resource;
 mod shader;
@@ -14,6 +15,7 @@ mod shader;
 mod tree;
 
 pub use data::{Access, ArrayLevel, Image, ImageDimension, ImageFormat, Member, Number, Precision, Scalar, Type};
+pub use hlsl::{Register, RegisterClass};
 pub use interface::{Interpolation, SharedVariable, SpecializationConstant, Varying};
 pub use resource::{BufferReference, CombinedSampler, Packing, Resource, ResourceKind, Uniform};
 pub use shader::{Capability, Primitive, ProgramReflection, Reflection, Spacing, Winding};
@@ -23,11 +25,12 @@ pub use shader::{Capability, Primitive, ProgramReflection, Reflection, Spacing, 
 pub mod raw {
     pub use super::common::*;
     pub use super::data::*;
+    pub use super::hlsl::*;
     pub use super::interface::*;
     pub use super::record::{List, Text};
     pub use super::resource::*;
     pub use super::shader::*;
     #[cfg(feature = "alloc")]
     pub use super::tree::{RecordTree, ToTree, Tree, Wanted};
-    pub use crate::{GlslVersion, MetalVersion, Stage, Target, VulkanVersion};
+    pub use crate::{GlslVersion, MetalVersion, ShaderModel, Stage, Target, VulkanVersion};
 }

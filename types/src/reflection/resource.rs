@@ -1,12 +1,13 @@
 //! What the host binds or sets: buffers, images, samplers and loose uniforms.
 
 use super::data::{Access, GlslName, Number, Type, TypeFields};
+use super::hlsl::Register;
 use crate::{GlslVersion, Stage, choice};
 
 record! {
     /// A block, image or sampler, or an array of them.
     ///
-    /// An array has one binding in Vulkan. In Metal and OpenGL it takes one slot for each element, from the one given.
+    /// An array has one binding in Vulkan. Elsewhere it takes one slot or register for each element, from the one given.
     Resource(ResourceFields) {
         /// The name in the source. A block has its block name, and a sampler inside a struct a path such as `light.map`.
         pub name: Text,
@@ -29,6 +30,11 @@ record! {
         pub metal_sampler_slot: Plain<Option<u32>>,
         /// The OpenGL binding point, texture unit or image unit.
         pub gl_slot: Plain<Option<u32>>,
+        /// The registers in each HLSL output that was asked for.
+        pub hlsl_registers: List<Register>,
+        /// The number of 32-bit root constants that push constants are, in HLSL for Direct3D 12. Those of more than
+        /// 256 bytes fit no root signature, and are bound as a constant buffer.
+        pub root_constants: Plain<Option<u32>>,
         /// The `input_attachment_index` of a subpass input.
         pub input_attachment: Plain<Option<u32>>,
         /// The rules that a block is laid out by.

@@ -1,5 +1,6 @@
 //! A whole stage, and a whole program.
 
+use super::hlsl::HlslProfile;
 use super::interface::{SharedVariable, SpecializationConstant, Varying};
 use super::record::{Text, same_text};
 use super::resource::{BufferReference, CombinedSampler, Resource, Uniform};
@@ -82,6 +83,7 @@ record! {
         ///
         /// It is an array of `u32` that holds, at the index of each buffer slot, the bytes bound to that slot.
         pub metal_sizes_slot: Plain<Option<u32>>,
+        pub(super) hlsl_profiles: List<HlslProfile>,
         supplied: List<SuppliedUniform>,
         instanced_views_in: List<Target>,
     }
@@ -142,8 +144,8 @@ macro_rules! lookups {
                 self.supplied_uniform(DRAW_ID, target)
             }
 
-            /// The `int` uniform that the host sets to the draw's base vertex, if the output for `target`
-            /// reads it in place of `gl_BaseVertex`.
+            /// The `int` uniform that the host sets to the draw's base vertex, or to its first vertex if it has no
+            /// indices, if the output for `target` reads it for `gl_BaseVertex` or, in HLSL, `gl_VertexIndex`.
             #[must_use]
             pub const fn base_vertex(&self, target: Target) -> Option<&Uniform> {
                 self.supplied_uniform(BASE_VERTEX, target)
@@ -154,6 +156,13 @@ macro_rules! lookups {
             #[must_use]
             pub const fn base_instance(&self, target: Target) -> Option<&Uniform> {
                 self.supplied_uniform(BASE_INSTANCE, target)
+            }
+
+            /// The `uvec3` uniform that the host sets to the numbers of work groups that it dispatches, if the output
+            /// for `target` reads it in place of `gl_NumWorkGroups`.
+            #[must_use]
+            pub const fn num_work_groups(&self, target: Target) -> Option<&Uniform> {
+                self.supplied_uniform(NUM_WORK_GROUPS, target)
             }
 
             /// Whether the output for `target` draws the views of multiview as instances. The host then multiplies
@@ -184,6 +193,8 @@ pub const DRAW_ID: &str = "shadebake_draw_id";
 pub const BASE_VERTEX: &str = "shadebake_base_vertex";
 /// The name of the uniform that stands for `gl_BaseInstance`.
 pub const BASE_INSTANCE: &str = "shadebake_base_instance";
+/// The name of the uniform that stands for `gl_NumWorkGroups`.
+pub const NUM_WORK_GROUPS: &str = "shadebake_num_work_groups";
 
 record! {
     /// A uniform that the translator added, and one output that reads it.

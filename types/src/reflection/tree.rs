@@ -78,6 +78,6 @@ macro_rules! choices {
 }
 
 choices! {
-    Access GlslVersion ImageDimension ImageFormat Interpolation MetalVersion Packing Precision Primitive ResourceKind
-    Scalar Spacing Stage Target VulkanVersion Winding
+    Access GlslVersion ImageDimension ImageFormat Interpolation MetalVersion Packing Precision Primitive RegisterClass
+    ResourceKind Scalar ShaderModel Spacing Stage Target VulkanVersion Winding
 }

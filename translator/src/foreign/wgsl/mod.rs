@@ -99,6 +99,7 @@ fn write(
     match target.glsl_version() {
         Some(version) => glsl::write(&job, version, shader),
         None if target == Target::Msl => msl::write(&job, numbers.sizes_slot, shader),
+        None if target.shader_model().is_some() => Err("only GLSL is translated to HLSL".into()),
         None => spirv::write(&job, file, shader),
     }
 }

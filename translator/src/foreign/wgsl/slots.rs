@@ -48,8 +48,7 @@ impl Numbers {
             }
             modules.push(module);
         }
-        let mut layout =
-            Layout { resources, loose: Vec::new(), default_block_size: 0, sizes_slot: 0, is_per_stage: false };
+        let mut layout = Layout { resources, ..Layout::default() };
         link::assign_slots(
             &modules,
             &mut layout,

@@ -1,44 +1,50 @@
-//! Gives every target both ways to count instances, and the parameters of a draw that it lacks as uniforms.
+//! Gives every target both ways to count instances, and the parameters of a draw or dispatch that it lacks as uniforms.
 //!
 //! ```text
-//! gl_InstanceIndex      gl_InstanceID + gl_BaseInstance       in GLSL
+//! gl_InstanceIndex      gl_InstanceID + gl_BaseInstance       in GLSL and HLSL
+//! gl_VertexIndex        gl_VertexIndex + gl_BaseVertex        in HLSL
 //! gl_InstanceID         gl_InstanceIndex - gl_BaseInstance    in wgpu
 //! gl_InstanceID         gl_InstanceIndex                      in SDL3's SPIR-V
 //! gl_BaseInstance       uniform int shadebake_base_instance
 //! ```
 
 use shadebake_types::Stage;
-use shadebake_types::reflection::raw::{BASE_INSTANCE, BASE_VERTEX, DRAW_ID};
+use shadebake_types::reflection::raw::{BASE_INSTANCE, BASE_VERTEX, DRAW_ID, NUM_WORK_GROUPS};
 
-use crate::ir::BuiltinVar::{BaseInstance, BaseVertex, DrawId, InstanceId, InstanceIndex};
+use crate::ir::BuiltinVar::{BaseInstance, BaseVertex, DrawId, InstanceId, InstanceIndex, NumWorkGroups, VertexIndex};
 use crate::ir::*;
 use crate::link::{Declaration, Supplied};
 use crate::options::target::{Feature, Row};
 
-const UNIFORMS: [(BuiltinVar, &str, Feature); 3] = [
+const UNIFORMS: [(BuiltinVar, &str, Feature); 4] = [
     (DrawId, DRAW_ID, Feature::DrawId),
     (BaseVertex, BASE_VERTEX, Feature::DrawBase),
     (BaseInstance, BASE_INSTANCE, Feature::DrawBase),
+    (NumWorkGroups, NUM_WORK_GROUPS, Feature::NumWorkGroups),
 ];
 
 /// Adds the uniforms that any target reads to the first stage of a program, which is yet to be linked.
 pub fn declare_parameters(module: &mut Module, rows: &[Row]) -> Vec<Supplied> {
     let mut supplied = Vec::new();
-    if module.stage != Stage::Vertex {
+    if !starts_work(module) {
         return supplied;
     }
     for (parameter, name, feature) in UNIFORMS {
         let mut readers = Vec::new();
-        let mut span = module.span;
+        let mut read = None;
         for row in rows.iter().filter(|row| !row.has(feature)) {
-            let derived = derived(row).filter(|_| parameter == BaseInstance);
+            let derived = match parameter {
+                BaseInstance if !row.has(Feature::ZeroFirstInstance) => derived(row),
+                BaseVertex => row.has(Feature::VerticesFromZero).then_some(VertexIndex),
+                _ => None,
+            };
             if let Some(var) = used(module, parameter).or_else(|| used(module, derived?)) {
                 readers.push(*row);
-                span = module[var].span;
+                read = Some(module[var]);
             }
         }
-        if !readers.is_empty() {
-            let uniform = Variable::new(module.names.intern(name), Type::INT, Precision::High, Storage::Uniform, span);
+        if let Some(Variable { ty, span, .. }) = read {
+            let uniform = Variable::new(module.names.intern(name), ty, Precision::High, Storage::Uniform, span);
             let var = module.add_global(Variable { referenced: true, ..uniform });
             supplied.push(Supplied { name, declaration: Declaration { stage: 0, var }, readers });
         }
@@ -48,23 +54,20 @@ pub fn declare_parameters(module: &mut Module, rows: &[Row]) -> Vec<Supplied> {
 
 /// Rewrites the first stage for a target. `supplied` has what [`declare_parameters`] gave.
 pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], row: &Row) {
-    if module.stage != Stage::Vertex {
+    if !starts_work(module) {
         return;
     }
-    if row.has(Feature::ZeroFirstInstance)
-        && let Some(var) = used(module, InstanceId)
-    {
-        let index = build::builtin_input(module, InstanceIndex, "gl_InstanceIndex", Type::INT, module[var].span);
-        build::replace_uses(module, var, module[index].kind);
-    }
     if let Some(var) = derived(row).and_then(|builtin| used(module, builtin)) {
-        let (op, own, name) = match module[var].qualifiers.builtin {
-            Some(InstanceIndex) => (BinaryOp::Add, InstanceId, "gl_InstanceID"),
-            _ => (BinaryOp::Subtract, InstanceIndex, "gl_InstanceIndex"),
-        };
-        let own = build::builtin_input(module, own, name, Type::INT, module[var].span);
-        let base = build::builtin_input(module, BaseInstance, "gl_BaseInstance", Type::INT, module[var].span);
-        build::replace_uses(module, var, ExprKind::Binary(op, own, base));
+        derive_instance(module, var, row);
+    }
+    if row.has(Feature::VerticesFromZero)
+        && let Some(var) = used(module, VertexIndex)
+    {
+        let copy = build::private_copy(module, var, "vertex_index");
+        let prologue = build::block(module, module[var].span, |b| {
+            b.var(copy).store(b.var(var) + b.input(BaseVertex, "gl_BaseVertex", Type::INT));
+        });
+        build::run_first(module, prologue);
     }
     for (parameter, name, feature) in UNIFORMS {
         let Some(uniform) = supplied.iter().find(|uniform| uniform.name == name) else { continue };
@@ -75,10 +78,32 @@ pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], row: &Row) {
     }
 }
 
+/// Whether the host's own call runs this stage, if it is the first of its program.
+fn starts_work(module: &Module) -> bool {
+    matches!(module.stage, Stage::Vertex | Stage::Compute | Stage::Task | Stage::Mesh)
+}
+
 /// The count of instances that is worked out here from the other.
 fn derived(row: &Row) -> Option<BuiltinVar> {
-    let counts = [(InstanceId, Feature::InstanceId), (InstanceIndex, Feature::InstanceIndex)];
-    counts.into_iter().find_map(|(count, feature)| (!row.has(feature)).then_some(count))
+    if !row.has(Feature::InstanceIndex) {
+        return Some(InstanceIndex);
+    }
+    (!row.has(Feature::InstanceId) || row.has(Feature::ZeroFirstInstance)).then_some(InstanceId)
+}
+
+fn derive_instance(module: &mut Module, var: VarId, row: &Row) {
+    let span = module[var].span;
+    let (op, own, name) = match module[var].qualifiers.builtin {
+        Some(InstanceIndex) => (BinaryOp::Add, InstanceId, "gl_InstanceID"),
+        _ => (BinaryOp::Subtract, InstanceIndex, "gl_InstanceIndex"),
+    };
+    let own = build::builtin_input(module, own, name, Type::INT, span);
+    let count = if row.has(Feature::ZeroFirstInstance) {
+        module[own].kind
+    } else {
+        ExprKind::Binary(op, own, build::builtin_input(module, BaseInstance, "gl_BaseInstance", Type::INT, span))
+    };
+    build::replace_uses(module, var, count);
 }
 
 fn used(module: &Module, builtin: BuiltinVar) -> Option<VarId> {

@@ -15,7 +15,8 @@ impl Name {
 struct Entry {
     start: u32,
     end: u32,
-    hash: u32,
+    key: u64,
+    initial: u8,
 }
 
 #[derive(Clone)]
@@ -29,24 +30,32 @@ pub struct Names {
 impl Default for Names {
     fn default() -> Self {
         let mut entries = Table::default();
-        entries.push(Entry { start: 0, end: 0, hash: 0 });
+        entries.push(Entry { start: 0, end: 0, key: 0, initial: 0 });
         Self { text: String::with_capacity(1024), entries, buckets: vec![0; 256].into_boxed_slice() }
     }
 }
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
-        if text.is_empty() {
-            return Name::NONE;
-        }
-        let hash = hash(text.as_bytes());
-        let bucket = self.bucket(text.as_bytes(), hash);
+        if text.is_empty() { Name::NONE } else { self.intern_part(text, 0, text.len(), key(text.as_bytes())) }
+    }
+
+    /// Interns `text[start..end]`, which is not empty. Its [`key`] is `key`.
+    ///
+    /// At opt-level 0, to slice a `str` costs more than to find a short name.
+    pub fn intern_part(&mut self, text: &str, start: usize, end: usize, key: u64) -> Name {
+        let bucket = self.bucket(text.as_bytes(), start, end, key);
         if self.buckets[bucket] != 0 {
             return Name(self.buckets[bucket]);
         }
-        let start = self.text.len() as u32;
-        self.text.push_str(text);
-        let index = self.entries.push(Entry { start, end: start + text.len() as u32, hash });
+        let first = self.entries[self.entries.len() - 1].end;
+        self.text.push_str(&text[start..end]);
+        let index = self.entries.push(Entry {
+            start: first,
+            end: first + (end - start) as u32,
+            key,
+            initial: text.as_bytes()[start],
+        });
         self.buckets[bucket] = index;
         if index as usize * 2 > self.buckets.len() {
             self.grow();
@@ -56,10 +65,17 @@ impl Names {
 
     /// The name for `text`, if it was ever interned.
     pub fn find(&self, text: &str) -> Option<Name> {
-        match self.buckets[self.bucket(text.as_bytes(), hash(text.as_bytes()))] {
+        let bytes = text.as_bytes();
+        match self.buckets[self.bucket(bytes, 0, bytes.len(), key(bytes))] {
             0 => None,
             index => Some(Name(index)),
         }
+    }
+
+    /// The first byte of a name, or 0.
+    #[inline(always)]
+    pub fn initial(&self, name: Name) -> u8 {
+        self.entries[name.0].initial
     }
 
     pub fn text(&self, name: Name) -> &str {
@@ -70,7 +86,7 @@ impl Names {
     /// The name's [`hash`], for a look-up in a [`WordIndex`].
     #[inline(always)]
     pub fn hash(&self, name: Name) -> u32 {
-        self.entries[name.0].hash
+        mix(self.entries[name.0].key)
     }
 
     #[inline(always)]
@@ -78,20 +94,18 @@ impl Names {
         self.entries.len()
     }
 
-    fn bucket(&self, text: &[u8], hash: u32) -> usize {
+    #[inline(always)]
+    fn bucket(&self, bytes: &[u8], start: usize, end: usize, key: u64) -> usize {
         let mask = self.buckets.len() - 1;
-        let known = self.text.as_bytes();
-        let mut bucket = hash as usize & mask;
+        let mut bucket = mix(key) as usize & mask;
         while self.buckets[bucket] != 0 {
-            let entry = self.entries[self.buckets[bucket]];
-            if entry.hash == hash && (entry.end - entry.start) as usize == text.len() {
-                let mut at = 0;
-                while at < text.len() && text[at] == known[entry.start as usize + at] {
-                    at += 1;
-                }
-                if at == text.len() {
-                    break;
-                }
+            let entry = &self.entries[self.buckets[bucket]];
+            if entry.key == key
+                && (entry.end - entry.start) as usize == end - start
+                && (end - start <= 8
+                    || self.text.as_bytes()[entry.start as usize..entry.end as usize] == bytes[start..end])
+            {
+                break;
             }
             bucket = (bucket + 1) & mask;
         }
@@ -102,7 +116,7 @@ impl Names {
         self.buckets = vec![0; self.buckets.len() * 4].into_boxed_slice();
         let mask = self.buckets.len() - 1;
         for index in 1..self.entries.len() {
-            let mut bucket = self.entries[index].hash as usize & mask;
+            let mut bucket = mix(self.entries[index].key) as usize & mask;
             while self.buckets[bucket] != 0 {
                 bucket = (bucket + 1) & mask;
             }
@@ -111,15 +125,33 @@ impl Names {
     }
 }
 
-/// FNV-1a.
-pub const fn hash(bytes: &[u8]) -> u32 {
-    let mut hash: u64 = 0x811c_9dc5;
-    let mut at = 0;
-    while at < bytes.len() {
-        hash = ((hash ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
-        at += 1;
+/// The last eight bytes, so all of a short name. Those before them are hashed into it.
+const fn key(mut bytes: &[u8]) -> u64 {
+    let mut key = 0;
+    while let [byte, rest @ ..] = bytes {
+        key = extend_key!(key, *byte);
+        bytes = rest;
     }
-    hash as u32
+    key
+}
+
+/// Adds a byte to a [`key`]. It is a macro so that the lexer can make the key while it scans, without a call.
+macro_rules! extend_key {
+    ($key:expr, $byte:expr) => {
+        ($key << 8 | $byte as u64) ^ (($key >> 56) * 0x009e_3779_b97f_4a7d)
+    };
+}
+pub(crate) use extend_key;
+
+#[inline(always)]
+const fn mix(key: u64) -> u32 {
+    let folded = (((key >> 32) * 0x85eb_ca6b) ^ key) & 0xffff_ffff;
+    let spread = folded * 0x9e37_79b1;
+    (spread >> 32 ^ spread >> 13) as u32
+}
+
+pub const fn hash(bytes: &[u8]) -> u32 {
+    mix(key(bytes))
 }
 
 /// Finds a word's row in a static table. `BUCKETS` is a power of two, at least twice the number of words.

@@ -17,6 +17,12 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Copy> Table<T> {
+    /// An empty table that takes `count` items before it grows. `filler` is any item.
+    pub fn with_room(filler: T, count: usize) -> Self {
+        // `repeat` doubles with `memcpy`, where `vec![filler; n]` would run an unoptimised loop.
+        Self { items: [filler].repeat(count).into_boxed_slice(), len: 0 }
+    }
+
     /// Appends `item` and returns its index.
     #[inline(always)]
     pub fn push(&mut self, item: T) -> u32 {
@@ -41,9 +47,8 @@ impl<T: Copy> Table<T> {
 
     #[cold]
     fn grow(&mut self, filler: T) {
-        // `repeat` doubles with `memcpy`, where `vec![filler; n]` would run an unoptimised loop.
         if self.len == 0 {
-            self.items = [filler].repeat(32).into_boxed_slice();
+            self.items = Box::new([filler; 32]);
             return;
         }
         // The allocator can often grow a block where it lies. A copy of the items fills the new half.

@@ -36,6 +36,10 @@ pub struct Expr {
 }
 
 impl Expr {
+    /// For the unused end of an arena.
+    pub const FILLER: Self =
+        Self { kind: ExprKind::Var(VarId(0)), ty: Type::Void, precision: Precision::None, span: Span::NONE };
+
     /// Whether this is an index that may differ between invocations.
     pub fn is_nonuniform(&self) -> bool {
         matches!(self.kind, ExprKind::Builtin(Builtin::Optional(Optional::NonUniform), _))

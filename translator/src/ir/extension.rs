@@ -1,6 +1,7 @@
 //! The extensions of GLSL that a source may enable, and that GLSL output may then count on.
 
 use super::SourceVersion;
+use crate::base::names::{WordIndex, hash};
 
 /// Marks a family of versions, ES or desktop, that lacks something.
 pub const NEVER: u16 = u16::MAX;
@@ -213,9 +214,23 @@ extensions! {
     Storage16 310 140 "GL_EXT_shader_16bit_storage";
 }
 
+static INDEX: WordIndex<512> = {
+    let mut index = WordIndex::EMPTY;
+    let mut row = 0;
+    while row < ROWS.len() {
+        let mut names = ROWS[row].names;
+        while let [name, rest @ ..] = names {
+            index.insert(name, row);
+            names = rest;
+        }
+        row += 1;
+    }
+    index
+};
+
 impl Extension {
     pub fn named(name: &str) -> Option<Extension> {
-        ROWS.iter().find(|row| row.names.contains(&name)).map(|row| row.extension)
+        INDEX.find(name, hash(name.as_bytes())).map(|row| ROWS[row].extension)
     }
 
     pub fn is_available(self, version: SourceVersion) -> bool {

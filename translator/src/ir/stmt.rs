@@ -130,7 +130,10 @@ impl Stmt {
             }
             StmtKind::Switch(_, cases) => cases.iter().for_each(|case| visit(&case.body)),
             StmtKind::Loop(repeat) => {
-                [&repeat.start, &repeat.test, &repeat.body, &repeat.step].into_iter().for_each(visit);
+                visit(&repeat.start);
+                visit(&repeat.test);
+                visit(&repeat.body);
+                visit(&repeat.step);
             }
             _ => {}
         }

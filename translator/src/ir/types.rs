@@ -211,6 +211,15 @@ impl Dim {
 }
 
 impl ImageType {
+    pub const SAMPLER_2D: Self = Self {
+        kind: ImageKind::Combined,
+        dim: Dim::D2,
+        scalar: Scalar::F32,
+        arrayed: false,
+        multisampled: false,
+        shadow: false,
+    };
+
     /// The type's name in GLSL.
     pub fn spelling(self) -> String {
         let kind = match self.kind {

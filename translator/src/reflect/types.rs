@@ -70,6 +70,7 @@ impl Describer<'_> {
             Type::Scalar(scalar) => Text::Static(scalar.spelling().0),
             Type::Vector(Scalar::F32, size) => Text::Static(["vec2", "vec3", "vec4"][size as usize - 2]),
             Type::Matrix(Scalar::F32, 4, 4) => Text::Static("mat4"),
+            Type::Image(ImageType::SAMPLER_2D) => Text::Static("sampler2D"),
             _ => Text::Owned(self.module.type_name(ty)),
         }
     }

@@ -6,8 +6,14 @@ use crate::ir::*;
 
 /// The built-in variable `builtin`, if the module has it with this storage.
 pub fn find_builtin(module: &Module, builtin: BuiltinVar, storage: Storage) -> Option<VarId> {
-    let is_it = |variable: &Variable| variable.qualifiers.builtin == Some(builtin) && variable.storage == storage;
-    module.globals.iter().copied().find(|&var| is_it(&module[var]))
+    let mut globals = &*module.globals;
+    while let [var, rest @ ..] = globals {
+        if matches!(module[*var].qualifiers.builtin, Some(own) if own == builtin && module[*var].storage == storage) {
+            return Some(*var);
+        }
+        globals = rest;
+    }
+    None
 }
 
 /// The built-in input `builtin`, which is added if the module lacks it.

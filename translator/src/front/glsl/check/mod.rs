@@ -147,6 +147,7 @@ pub fn check(
         flow: Flow::default(),
         chain: Table::default(),
     };
+    checker.module.exprs = Table::with_room(crate::ir::Expr::FILLER, ast.exprs.len() as usize + 16);
     if checker.require_stage(text) {
         checker.statements(&ast.items);
         checker.finish(text, purpose);

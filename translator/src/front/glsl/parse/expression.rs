@@ -156,11 +156,20 @@ impl Parser<'_> {
         if matches!(self.word(), Some(Word::Type(Type::Void))) && self.peek(1).kind == TokenKind::RightParen {
             self.advance();
         }
-        let arguments = if self.is(TokenKind::RightParen) { Vec::new() } else { self.separated(Self::assignment)? };
+        let first = self.arguments.len();
+        let mut has_more = !self.is(TokenKind::RightParen);
+        while has_more {
+            let argument = self.assignment()?;
+            self.arguments.push(argument);
+            has_more = self.eat(TokenKind::Comma);
+        }
         if !self.eat(TokenKind::RightParen) {
             return self.unexpected("`,` or `)`");
         }
-        Some(self.list(&arguments))
+        let len = self.arguments.len() - first;
+        let start = self.ast.lists.extend(self.arguments.slice(first, len));
+        self.arguments.truncate(first);
+        Some(List { start, len })
     }
 
     /// A type's keyword, and its parameters in `<...>`.

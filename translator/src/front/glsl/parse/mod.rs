@@ -7,7 +7,7 @@ mod expression;
 mod recover;
 mod statement;
 
-use super::ast::{Ast, Ident, Stmt, StmtKind};
+use super::ast::{Ast, Expr, ExprKind, Ident, Node, Stmt, StmtKind};
 use super::extension::Extensions;
 use super::gate::Context;
 use super::keyword::{self, Word};
@@ -17,6 +17,7 @@ use crate::base::bounds;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::{Name, Names};
 use crate::base::source::Span;
+use crate::base::table::Table;
 
 /// `None` means that an error was reported.
 type Parsed<T> = Option<T>;
@@ -37,11 +38,14 @@ struct Parser<'a> {
     depth: u32,
     /// Whether parsing ended where a `}` seems to be missing.
     lacks_brace: bool,
+    /// Those of the calls that are open.
+    arguments: Table<Node>,
     ast: Ast,
     report: &'a mut Report,
 }
 
 pub fn parse(text: &Preprocessed, context: Context, report: &mut Report) -> Ast {
+    let unused = Expr { kind: ExprKind::Bool(false), span: Span::NONE };
     let mut parser = Parser {
         tokens: &text.tokens,
         names: &text.names,
@@ -53,7 +57,8 @@ pub fn parse(text: &Preprocessed, context: Context, report: &mut Report) -> Ast 
         statement_start: 0,
         depth: 0,
         lacks_brace: false,
-        ast: Ast::default(),
+        arguments: Table::default(),
+        ast: Ast { exprs: Table::with_room(unused, text.tokens.len() / 2), ..Ast::default() },
         report,
     };
     let mut items = Vec::new();
@@ -106,7 +111,7 @@ impl Parser<'_> {
         self.token.kind as u8 == kind as u8
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.is(kind);
         if found {
@@ -143,7 +148,7 @@ impl Parser<'_> {
         if self.is(TokenKind::Word) { Some(self.meaning(self.token.text)) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn meaning(&mut self, name: Name) -> Word {
         if let Some(word) = self.words[name.0 as usize] {
             return word;
@@ -168,7 +173,7 @@ impl Parser<'_> {
     }
 
     /// Counts one more level of nesting. The caller restores `depth`; after an error, `recovering` does.
-    #[inline]
+    #[inline(always)]
     fn descend(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth > bounds::NESTING {

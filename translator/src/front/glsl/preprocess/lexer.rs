@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::names::{Name, Names};
+use crate::base::names::{Name, Names, extend_key};
 use crate::base::source::{SUBSTITUTE, Span};
 use crate::front::glsl::token::{Token, TokenKind};
 
@@ -134,10 +134,15 @@ impl<'t> Lexer<'t> {
         } else {
             match bytes[start] {
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                    while end < len && IN_WORD[bytes[end] as usize] {
+                    let mut key = bytes[start] as u64;
+                    while end < len
+                        && let byte = bytes[end]
+                        && IN_WORD[byte as usize]
+                    {
+                        key = extend_key!(key, byte);
                         end += 1;
                     }
-                    text = names.intern(&self.text[start..end]);
+                    text = names.intern_part(self.text, start, end, key);
                     TokenKind::Word
                 }
                 b'(' => TokenKind::LeftParen,

@@ -128,7 +128,11 @@ fn run<'a, 'i>(
         names,
         language,
         version,
-        tokens: Table::default(),
+        // Real shaders have a token for every four or five bytes.
+        tokens: Table::with_room(
+            Token { kind: TokenKind::End, text: Name::NONE, span: Span::NONE },
+            text.len().min(1 << 18) / 4,
+        ),
         macros: Macros::default(),
         stacks: Stacks::default(),
         conditionals: Vec::new(),

@@ -17,11 +17,9 @@ pub enum Predefined {
 
 impl Preprocessor<'_, '_> {
     pub(super) fn predefined(&self, name: Name) -> Option<Predefined> {
+        let (b'G' | b'_' | b'V') = self.names.initial(name) else { return None };
         let text = self.names.text(name);
         let language = self.language;
-        if !matches!(text.as_bytes(), [b'G', b'L', b'_', ..] | [b'_', b'_', ..] | [b'V', b'U', ..]) {
-            return None;
-        }
         let defined = match text {
             "__LINE__" => return Some(Predefined::Line),
             "__FILE__" => return Some(Predefined::File),

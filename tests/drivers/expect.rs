@@ -5,6 +5,7 @@ use std::fmt::{self, Debug};
 use shadebake_translator::__private::{Row, Writer};
 use shadebake_translator::{Diagnostics, Program, Target};
 
+use crate::browser::Browser;
 use crate::direct3d::Direct3d;
 use crate::driver::{Driver, Task};
 use crate::job::{Job, Outcome, Plain};
@@ -25,6 +26,8 @@ pub const ALL_BUT_WGSL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Ms
 pub enum Runner {
     /// The translation to this target, on its driver.
     Translated(Target),
+    /// The translation to this target, in Chromium.
+    Browser(Target),
     /// The shaders as they are written, on OpenGL or OpenGL ES.
     Source,
     /// glslang's SPIR-V for the shaders, on Vulkan. They must state their locations and bindings.
@@ -72,8 +75,9 @@ pub fn run_all(runner: impl Into<Runner>, jobs: &[Job]) -> Vec<Result<Outcome, F
         let program = &job.translate(Target::Spirv).map_err(Failure::Translator)?;
         run_glslang(&Task { job, program }).map_err(Failure::Driver)
     };
-    let target = match runner.into() {
-        Runner::Translated(target) => target,
+    let (target, driver) = match runner.into() {
+        Runner::Translated(target) => (target, driver(target)),
+        Runner::Browser(target) => (target, Box::new(Browser(target)) as _),
         Runner::Source => return jobs.iter().map(|job| run_source(job).map_err(Failure::Driver)).collect(),
         Runner::Glslang => return jobs.iter().map(with_glslang).collect(),
     };
@@ -83,7 +87,7 @@ pub fn run_all(runner: impl Into<Runner>, jobs: &[Job]) -> Vec<Result<Outcome, F
         .zip(&programs)
         .filter_map(|(job, program)| Some(Task { job, program: program.as_ref().ok()? }))
         .collect();
-    let mut outcomes = driver(target).run_all(&tasks).into_iter();
+    let mut outcomes = driver.run_all(&tasks).into_iter();
     let result = |program: &Result<Program, Diagnostics>| match program {
         Ok(_) => outcomes.next().expect("a result for each task").map_err(Failure::Driver),
         Err(diagnostics) => Err(Failure::Translator(diagnostics.clone())),
@@ -117,7 +121,9 @@ impl Job {
     /// The text that the runner is given, for a failing test to show.
     pub fn listing(&self, runner: impl Into<Runner>) -> String {
         let translated = match runner.into() {
-            Runner::Translated(target) => self.translate(target).ok().map(|program| listing(&program, target)),
+            Runner::Translated(target) | Runner::Browser(target) => {
+                self.translate(target).ok().map(|program| listing(&program, target))
+            }
             Runner::Source | Runner::Glslang => None,
         };
         translated.unwrap_or_else(|| self.sources.iter().map(|source| source.text()).collect::<Vec<_>>().join("\n"))

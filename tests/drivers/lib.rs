@@ -28,6 +28,8 @@ mod opengl;
 mod vulkan;
 mod wgpu;
 
+pub mod browser;
+
 mod expect;
 
 pub mod conformance;

@@ -10,6 +10,7 @@ use shadebake_translator::{
 use super::case::{Case, Expect};
 use super::guard::guarded;
 use super::settings::{Aim, Depth};
+use crate::browser::Browser;
 use crate::driver::Task;
 use crate::expect::{Runner, driver, run_all};
 use crate::interface;
@@ -26,6 +27,8 @@ pub enum Verdict {
     WrongLine(String),
     /// The target cannot express the shader. This is the message.
     Refused(String),
+    /// The browser lacks this, which the reflection declares.
+    Lacking(String),
     /// It is not as the lists say.
     Unlisted(String),
     Failed(String),
@@ -55,7 +58,7 @@ pub fn include(include: Include<'_>) -> Result<Source, String> {
 
 pub fn target(case: &Case, aim: Aim) -> Target {
     match aim {
-        Aim::Target(target) => target,
+        Aim::Target(target) | Aim::Browser(target) => target,
         Aim::OwnVersion | Aim::Source => version_of(&case.sources).target(),
     }
 }
@@ -151,6 +154,12 @@ fn translated(case: &Case, target: Target, depth: Depth) -> Next {
     }
 }
 
+/// Ends a case whose program needs what the browser lacks.
+fn offered(next: Next) -> Result<Next, String> {
+    let (Next::Validate(target, program) | Next::Draw(target, program)) = &next else { return Ok(next) };
+    Ok(Browser(*target).lacks(program)?.map_or(next, |lacking| Next::Done(Verdict::Lacking(lacking))))
+}
+
 fn compared(case: &Case, program: &Program) -> Result<Verdict, String> {
     let mut sizes = [0; 2];
     for (shader, source) in program.shaders().iter().zip(&case.sources) {
@@ -186,9 +195,11 @@ pub fn judge(cases: &[Case], aim: Aim, depth: Depth) -> Vec<Verdict> {
         let owned = case.clone();
         let target = target(case, aim);
         let next = guarded(&case.name, move || translated(&owned, target, depth));
+        let next = next.and_then(|next| if let Aim::Browser(_) = aim { offered(next) } else { Ok(next) });
         next.unwrap_or_else(|message| Next::Done(Verdict::Failed(message)))
     };
     let next: Vec<Next> = cases.iter().map(start).collect();
+    let driver = |target| if let Aim::Browser(_) = aim { Box::new(Browser(target)) } else { driver(target) };
     let mut verdicts = vec![None; cases.len()];
     for &wanted in Target::ALL {
         let mut validated = Vec::new();

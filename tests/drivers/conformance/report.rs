@@ -9,7 +9,7 @@ use super::excuses::{Excuses, limit};
 use super::judge::{Verdict, target};
 use super::lists::{self, List, Remarked};
 use super::say;
-use super::settings::{Depth, Lists, Settings};
+use super::settings::{Aim, Depth, Lists, Settings};
 
 #[derive(Clone, Copy, Default)]
 struct Counts {
@@ -17,6 +17,7 @@ struct Counts {
     failed: usize,
     refused: usize,
     excused: usize,
+    lacking: usize,
     lines: usize,
     right_lines: usize,
     /// Of our SPIR-V and of glslang's.
@@ -53,11 +54,12 @@ impl<'a> Report<'a> {
     }
 
     fn excuse(&self, case: &Case) -> Option<&str> {
-        let topic = match self.settings.depth {
-            Depth::Peer => "peer",
-            _ => target(case, self.settings.aim).name(),
+        let topic = match (self.settings.depth, self.settings.aim) {
+            (Depth::Peer, _) => "peer".to_owned(),
+            (_, Aim::Browser(target)) => format!("browser:{target}"),
+            (_, aim) => target(case, aim).to_string(),
         };
-        self.excuses.reason(&case.name, topic)
+        self.excuses.reason(&case.name, &topic)
     }
 
     /// Records a verdict, or makes it a failure if the lists say something else.
@@ -121,7 +123,14 @@ impl<'a> Report<'a> {
                 if settings.show_skipped || settings.dump {
                     show("REFUSED", &message);
                 }
-                *self.refusals.entry(message).or_default() += 1;
+                *self.refusals.entry(format!("refused: {message}")).or_default() += 1;
+            }
+            Verdict::Lacking(name) => {
+                counts.lacking += 1;
+                if settings.show_skipped || settings.dump {
+                    show("LACKING", &name);
+                }
+                *self.refusals.entry(format!("need what the browser lacks: {name}")).or_default() += 1;
             }
             _ if let Some(reason) = excuse => {
                 counts.excused += 1;
@@ -145,13 +154,16 @@ impl<'a> Report<'a> {
         }
         let mut refusals: Vec<(&String, &usize)> = self.refusals.iter().collect();
         refusals.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-        refusals.iter().for_each(|(message, count)| say(&format!("{count:6} refused: {message}")));
+        refusals.iter().for_each(|(message, count)| say(&format!("{count:6} {message}")));
         let mut succeeded = self.failed.is_empty();
         for (suite, counts) in self.suites.iter().zip(&self.counts).filter(|(suite, _)| !suite.cases.is_empty()) {
-            let Counts { passed, failed, refused, excused, lines, right_lines, words: [ours, theirs] } = *counts;
+            let Counts { passed, failed, refused, excused, lacking, lines, right_lines, words: [ours, theirs] } =
+                *counts;
             let name = &suite.name;
             let lines = if lines > 0 { format!("; error lines {right_lines}/{lines}") } else { String::new() };
-            say(&format!("{name}: {passed} passed, {failed} failed, {refused} refused, {excused} excused{lines}"));
+            let lacking = if lacking > 0 { format!(", {lacking} beyond the browser") } else { String::new() };
+            let skipped = format!("{refused} refused, {excused} excused{lacking}");
+            say(&format!("{name}: {passed} passed, {failed} failed, {skipped}{lines}"));
             if theirs > 0 {
                 say(&format!("{name}: {ours} words, {:.1}% of glslang's {theirs}", percent(ours, theirs)));
                 succeeded &= ours <= theirs;
@@ -168,7 +180,7 @@ impl<'a> Report<'a> {
             let right = sum(|counts| counts.right_lines);
             say(&format!("first error on the expected line: {right} of {lines} ({:.1}%)", percent(right, lines)));
         }
-        let skipped = sum(|counts| counts.refused + counts.excused);
+        let skipped = sum(|counts| counts.refused + counts.excused + counts.lacking);
         say(&format!("{} passed, {} failed, {skipped} skipped", sum(|counts| counts.passed), self.failed.len()));
         Ok(succeeded)
     }

@@ -7,6 +7,8 @@ use std::str::FromStr;
 
 use shadebake_translator::Target;
 
+use crate::browser::Browser;
+
 /// The text of `--help`.
 pub const USAGE: &str = "\
 usage: scripts/conformance [OPTION]... PATH...
@@ -16,6 +18,7 @@ A PATH is a .jsonl file of cases, a folder of them, or a folder of plain shader 
 What to do:
   --target T        spirv (the default), msl, wgsl, glsl330, essl100 and so on; `own` for each case's own GLSL
                     version; `source` to draw the untranslated text on OpenGL
+  --browser         compile and draw in Chromium, with WebGPU, WebGL 1 (essl100) or WebGL 2 (essl300)
   --verdicts        only check what is accepted and refused, and the lines of errors
   --no-run          only translate
   --no-draw         give the output of draw cases to the target's validator, and do not draw
@@ -48,6 +51,8 @@ The exit status is 0 if no case failed, 1 if one did, and 2 for wrong usage.";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
     Target(Target),
+    /// The target, under `--browser`.
+    Browser(Target),
     OwnVersion,
     Source,
 }
@@ -123,6 +128,7 @@ impl Settings {
             show_skipped: false,
             failed: None,
         };
+        let mut in_browser = false;
         let mut arguments = arguments.into_iter();
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or_else(|| format!("`{argument}` needs a value"));
@@ -134,6 +140,7 @@ impl Settings {
                         name => Aim::Target(Target::from_name(name).ok_or(format!("there is no target `{name}`"))?),
                     }
                 }
+                "--browser" => in_browser = true,
                 "--verdicts" => settings.depth = Depth::Verdict,
                 "--no-run" => settings.depth = Depth::Translate,
                 "--no-draw" => settings.depth = Depth::Validate,
@@ -176,6 +183,12 @@ impl Settings {
                 path => settings.paths.push(path.into()),
             }
         }
+        if in_browser {
+            settings.aim = match settings.aim {
+                Aim::Target(target) if Browser::takes(target) => Aim::Browser(target),
+                _ => return Err("`--browser` needs a `--target` that browsers take".to_owned()),
+            };
+        }
         if matches!(settings.lists, Lists::Recorded(_)) && !settings.selects_all() {
             return Err("`--record` needs all the cases of each file".to_owned());
         }
@@ -187,7 +200,7 @@ impl Settings {
         match (self.depth, self.aim) {
             (Depth::Verdict, _) => "verdicts",
             (Depth::Peer, _) => "peer",
-            (_, Aim::Target(target)) => target.name(),
+            (_, Aim::Target(target) | Aim::Browser(target)) => target.name(),
             (_, Aim::OwnVersion) => "own",
             (_, Aim::Source) => "source",
         }

@@ -86,7 +86,7 @@ impl Opengl {
     }
 
     /// A plan that only links the program.
-    fn link(&self, program: &Program) -> Plan {
+    pub fn link(&self, program: &Program) -> Plan {
         let locate = |varying: &Varying| Location {
             name: varying.glsl_name(self.0).to_owned(),
             location: varying.location(),
@@ -111,7 +111,8 @@ impl Opengl {
         Plan::new(api(self.0, &linked), linked)
     }
 
-    fn run(&self, task: &Task<'_>) -> Result<Outcome, String> {
+    /// A task's plan, and the job's names for those in it.
+    pub fn plan(&self, task: &Task<'_>) -> Result<(Plan, bind::Names), String> {
         let mut plan = with_work(self.link(task.program), task.job);
         for (shader, (_, text)) in task.program.shaders().iter().zip(&mut plan.program.stages) {
             for (constant, value) in task.constants(shader.reflection()) {
@@ -121,6 +122,11 @@ impl Opengl {
             }
         }
         let names = bind::bind(task, self.0, &mut plan)?;
+        Ok((plan, names))
+    }
+
+    fn run(&self, task: &Task<'_>) -> Result<Outcome, String> {
+        let (plan, names) = self.plan(task)?;
         run_opengl(plan).map(|readback| Outcome::new(names.restore(readback), Origin::Bottom))
     }
 }

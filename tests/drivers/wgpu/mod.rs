@@ -7,7 +7,9 @@ mod run;
 use crate::{Driver, Outcome, Task};
 use shadebake_translator::Program;
 
+pub use self::gpu::texture_format;
 use self::gpu::with_gpu;
+pub use self::run::vertices;
 
 /// wgpu. It is given a shader's WGSL, or else its SPIR-V.
 pub struct Wgpu;

@@ -89,7 +89,7 @@ fn render_pipeline(gpu: &Gpu, task: &Task<'_>, draw: &Draw, layout: &wgpu::Pipel
 }
 
 /// The buffer that `vertex_attributes` describes. An attribute that the job does not give holds zeros.
-fn vertices(task: &Task<'_>, draw: &Draw) -> Result<Vec<u8>, String> {
+pub fn vertices(task: &Task<'_>, draw: &Draw) -> Result<Vec<u8>, String> {
     let given = task.attributes()?;
     let mut bytes = Vec::new();
     for vertex in 0..(draw.first_vertex + draw.vertices) as usize {

@@ -137,3 +137,17 @@ fn in_a_folder_of_shaders_a_refusal_is_no_pass() {
     assert!(printed.ends_with("\n1 passed, 0 failed, 1 skipped\n") && status == 0, "{printed}");
     assert_eq!(run(&files, &["--target", "essl300", "--deny-refusals"]).0, 1);
 }
+
+#[test]
+fn the_browser_judges_draws_and_counts_apart_what_it_lacks() {
+    let cases = [doubling("first", [2.0, 4.0]), doubling("wrong", [2.0, 5.0]), doubling("last", [2.0, 4.0])];
+    let (status, printed) = run_cases(&cases, &["--browser", "--target", "essl100"]);
+    assert!(printed.starts_with("FAIL wrong: draw 1 gives [0.0, 0.0, 0.0, 0.0], not white"), "{printed}");
+    assert!(printed.ends_with("\n2 passed, 1 failed, 0 skipped\n") && status == 1, "{printed}");
+
+    let volume = "#version 330\nuniform sampler3D map; out vec4 color; void main() { color = texture(map, vec3(0)); }";
+    let (status, printed) = run(&[("volume.frag", volume.to_owned())], &["--browser", "--target", "essl100"]);
+    assert!(printed.starts_with("     1 need what the browser lacks: OES_texture_3D\n"), "{printed}");
+    assert!(printed.ends_with("\n0 passed, 0 failed, 1 skipped\n") && status == 0, "{printed}");
+    assert_eq!(run_cases(&cases, &["--browser", "--target", "msl"]).0, 2);
+}

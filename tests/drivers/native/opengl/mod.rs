@@ -9,3 +9,4 @@ mod types;
 
 pub use plan::{Api, Block, Image, Location, Plan, Program, Unit};
 pub(crate) use run::Runner;
+pub(crate) use textures::format;

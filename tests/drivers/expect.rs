@@ -65,7 +65,7 @@ pub fn driver(target: Target) -> Box<dyn Driver> {
         Writer::WgpuSpirv | Writer::Wgsl => Box::new(Wgpu),
         Writer::Msl => Box::new(StandIn),
         Writer::Glsl(version) => Box::new(Opengl(version)),
-        Writer::Hlsl(model) => Box::new(Direct3d(model)),
+        Writer::Hlsl(model) => Box::new(Direct3d::new(model)),
     }
 }
 

@@ -129,9 +129,14 @@ impl<'a> Task<'a> {
 
     /// The components that the job or the host's duties give a loose uniform, on top of its initializer.
     pub(crate) fn uniform(&self, uniform: &Uniform, target: Target) -> Option<Vec<f64>> {
+        let program = self.program.reflection();
+        let is = |supplied: Option<&Uniform>| supplied.is_some_and(|supplied| supplied.name() == uniform.name());
+        if let Work::Dispatch(groups) = self.job.work
+            && is(program.num_work_groups(target))
+        {
+            return Some(groups.map(f64::from).to_vec());
+        }
         if let Work::Draw(draw) = &self.job.work {
-            let program = self.program.reflection();
-            let is = |supplied: Option<&Uniform>| supplied.is_some_and(|supplied| supplied.name() == uniform.name());
             match uniform.name() {
                 name if self.job.uniforms.contains_key(name) => {}
                 "gl_DepthRange.far" | "gl_DepthRange.diff" => return Some(vec![1.0]),

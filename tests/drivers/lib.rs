@@ -19,10 +19,10 @@ pub mod tools;
 
 pub mod interface;
 
-mod direct3d;
 mod driver;
 pub mod inputs;
 
+pub mod direct3d;
 pub mod metal;
 mod opengl;
 mod vulkan;
@@ -40,4 +40,4 @@ pub use expect::{ALL, ALL_BUT_WGSL, Failure, Runner, driver, run_all};
 pub use job::{Job, Origin, Outcome, Plain, bytes, values};
 pub use native::{Address, Blend, Compare, Draw, Filter, Format, Sampler, Shape, Texture, Topology, Work};
 pub use random::Random;
-pub use shadebake_translator::{ClipSpace, Dialect, GlslVersion, Options, Preset, Stage, Target};
+pub use shadebake_translator::{ClipSpace, Dialect, GlslVersion, Options, Preset, ShaderModel, Stage, Target};

@@ -75,12 +75,10 @@ fn add_resource(plan: &mut Plan, elements: &[Binding<'_>]) -> Result<(), String>
                     let samples = if texture.is_multisampled() { Texture::SAMPLES } else { 1 };
                     plan.pipeline.input_attachments.push((texture.format, samples, index + element.element));
                 }
-                if texture.is_multisampled() && plan.sample_writer.is_empty() {
-                    plan.sample_writer = glslang_spirv(Stage::Compute, Plan::SAMPLE_WRITER, VulkanVersion::V1_0)?;
-                }
                 vulkan::Content::Texture(texture.clone())
             }
         };
+        prepare_samples(plan, &element.content)?;
         contents.push((element.name.clone(), content));
     }
     let kind = descriptor_kind(resource.kind())?;
@@ -90,8 +88,20 @@ fn add_resource(plan: &mut Plan, elements: &[Binding<'_>]) -> Result<(), String>
     Ok(())
 }
 
-/// Adds a vertex buffer for each location.
-fn add_attributes(plan: &mut Plan, attributes: &[Attribute<'_>]) {
+/// Gives the plan what it needs to fill `content`, if that is a multisample texture.
+pub fn prepare_samples(plan: &mut Plan, content: &Content<'_>) -> Result<(), String> {
+    if matches!(content, Content::Texture(texture) if texture.is_multisampled()) && plan.sample_writer.is_empty() {
+        plan.sample_writer = glslang_spirv(Stage::Compute, Plan::SAMPLE_WRITER, VulkanVersion::V1_0)?;
+    }
+    Ok(())
+}
+
+pub fn add_attributes(plan: &mut Plan, attributes: &[Attribute<'_>]) {
+    (plan.pipeline.inputs, plan.vertices) = vertex_buffers(attributes).into_iter().unzip();
+}
+
+/// A vertex buffer for each location.
+pub fn vertex_buffers(attributes: &[Attribute<'_>]) -> Vec<(Input, Vec<u8>)> {
     let mut locations = Locations::default();
     for Attribute { input, vertices } in attributes {
         let ty = input.ty();
@@ -104,6 +114,7 @@ fn add_attributes(plan: &mut Plan, attributes: &[Attribute<'_>]) {
             locations.add(input.location() + column * step, first, scalar, vectors);
         }
     }
+    let mut buffers = Vec::new();
     for (location, scalar, width, values) in locations.finish() {
         let (scalar, stored) = match scalar {
             Scalar::F64 => (InputScalar::Double, Scalar::F64),
@@ -113,9 +124,9 @@ fn add_attributes(plan: &mut Plan, attributes: &[Attribute<'_>]) {
         };
         let mut bytes = Vec::new();
         values.iter().for_each(|&value| encode(stored, value, &mut bytes));
-        plan.pipeline.inputs.push(Input { location, scalar, components: width as u32 });
-        plan.vertices.push(bytes);
+        buffers.push((Input { location, scalar, components: width as u32 }, bytes));
     }
+    buffers
 }
 
 /// Runs glslang's SPIR-V for the job's shaders, bound through our reflection of them.

@@ -3,7 +3,7 @@
 
 mod facts;
 pub mod matching;
-mod module;
+pub(crate) mod module;
 
 use shadebake_translator::{Source, Stage};
 

@@ -28,8 +28,8 @@ fn an_error_fails_and_the_worker_goes_on() {
 fn fxc_is_microsofts_own() {
     // Only FXC's analysis of flow finds this, and it names its own code.
     let text = "RWByteAddressBuffer o : register(u0);
-        [numthreads(4, 1, 1)] void main(uint id : SV_GroupIndex) { if (id > 1) GroupMemoryBarrierWithGroupSync(); o.Store(4 * id, id); }";
-    assert_fails(Compilation::new(text, "cs_5_0").compile(), "X3663");
+        [numthreads(4, 1, 1)] void main(uint id : SV_GroupIndex) { o.Store(0, id); }";
+    assert_fails(Compilation::new(text, "cs_5_0").compile(), "X3694: race condition");
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub fn identity(diagnostic: &Diagnostic) -> String {
     let is_cause = |label: &&Label| {
         diagnostic.code() == Code::Syntax.name()
             && label.source().name() != place.source().name()
-            && label.text() != "included here"
+            && !label.text().starts_with("included here")
     };
     let cause = diagnostic.labels().iter().find(is_cause).unwrap_or(place);
     format!("{severity} {} {} {:?}", diagnostic.code(), cause.source().name(), cause.range())

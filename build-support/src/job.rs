@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use shadebake_translator::__private::{Outline, outline};
+use shadebake_translator::__private::{Outline, outline, stage_in_name};
 use shadebake_translator::{
     self as translator, Code, Diagnostic, Diagnostics, Include, Language, Program, Source, Stage,
 };
@@ -80,8 +80,10 @@ impl Job {
 
     /// The stage that the options or the file's name state.
     pub(crate) fn stated_stage(&self, input: &Input) -> Option<Stage> {
-        let chosen = input.own.as_ref().unwrap_or(&self.options).translator.chosen_stage();
-        chosen.or(paths::named_stage(&input.name)).or_else(|| Stage::from_name(input.entry.as_deref()?))
+        let options = &input.own.as_ref().unwrap_or(&self.options).translator;
+        let in_name = stage_in_name(&input.name).filter(|_| options.has_stage_in_name()).map(|(stage, _)| stage);
+        let section = input.entry.as_deref().and_then(Stage::from_name);
+        options.chosen_stage().or(paths::named_stage(&input.name)).or(in_name).or(section)
     }
 
     /// The entry points that the options leave in a WGSL or SPIR-V file. Translating it reports what is wrong with it.

@@ -1,7 +1,7 @@
 //! A job with the names of what it gives: its module and its files.
 
-use shadebake_translator::__private::{Feature, Output, Row};
-use shadebake_translator::{Code, Diagnostic, Program, Target};
+use shadebake_translator::__private::{Feature, Outlined, Output, Row, stage_in_name};
+use shadebake_translator::{Code, Diagnostic, Language, Program, Stage, Target};
 
 use crate::job::{Input, Job, Outcome};
 use crate::paths;
@@ -15,19 +15,35 @@ pub struct Unit {
     pub variant: Option<String>,
     /// The program's name, with `/` between modules. It is empty for the module of a `shader!`.
     pub(crate) name: String,
+    /// The name after `@program`, which is a submodule of that.
+    pub(crate) program: Option<String>,
     /// For each input, how the names of its output files start.
     pub(crate) outputs: Vec<String>,
     /// Whether the module stands for this program, and so holds its library and its reflection.
     pub(crate) owns_module: bool,
-    /// Whether only their stem made the inputs a program.
-    pub(crate) by_stem: bool,
+    pub(crate) origin: Origin,
+}
+
+/// What made the inputs a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// A macro call or the command line names them.
+    Named,
+    /// A folder holds the one file, or names the several as a program.
+    Folder,
+    /// They share a stem in a folder.
+    Stem,
 }
 
 impl Unit {
     /// The units of a job that stands alone: one for each variant.
     pub fn all_of(job: Job) -> Vec<Self> {
         let outputs = job.inputs.iter().map(|input| paths::file_name(&input.name).to_owned()).collect();
-        Self { job, variant: None, name: String::new(), outputs, owns_module: true, by_stem: false }.variants()
+        Self::new(job, String::new(), outputs, Origin::Named).variants()
+    }
+
+    pub(crate) fn new(job: Job, name: String, outputs: Vec<String>, origin: Origin) -> Self {
+        Self { job, variant: None, name, program: None, outputs, owns_module: true, origin }
     }
 
     pub(crate) fn variants(self) -> Vec<Self> {
@@ -45,15 +61,25 @@ impl Unit {
         self.job.options.variants.iter().map(variant).collect()
     }
 
-    /// Makes each file that has several entry points or sections an input for each of them.
-    pub fn by_entry(self) -> Self {
+    /// Makes each file that has several entry points or sections an input for each of them. A file with sokol's tags
+    /// gives a unit for each of its programs.
+    pub fn by_entry(self) -> Vec<Self> {
         let mut inputs = Vec::new();
         let mut outputs = Vec::new();
         for (input, output) in self.job.inputs.iter().zip(&self.outputs) {
             let mut entries = self.job.entry_points(input);
-            entries.extend(self.job.outline(input).sections.into_iter().map(|(name, _)| name));
+            match &self.job.outline(input).programs[..] {
+                [Outlined { name: None, stages }] => entries.extend(stages.iter().map(|(_, entry)| entry.clone())),
+                programs @ [_, ..] if self.job.inputs.len() == 1 => {
+                    return programs.iter().map(|program| self.of_program(program)).collect();
+                }
+                _ => {}
+            }
             if entries.len() < 2 {
-                inputs.push(input.clone());
+                inputs.push(Input {
+                    entry: entries.pop().filter(|_| Language::of(&input.name) == Language::Glsl),
+                    ..input.clone()
+                });
                 outputs.push(output.clone());
                 continue;
             }
@@ -63,12 +89,22 @@ impl Unit {
                 inputs.push(Input { entry: Some(entry), ..input.clone() });
             }
         }
-        Self { job: Job { inputs, ..self.job }, outputs, ..self }
+        vec![Self { job: Job { inputs, ..self.job }, outputs, ..self }]
+    }
+
+    /// One program of this unit's only file.
+    fn of_program(&self, Outlined { name, stages }: &Outlined) -> Self {
+        let start = format!("{}.{}", self.outputs[0], name.as_deref().unwrap_or_default());
+        let mut unit = Self { program: name.clone(), owns_module: true, ..self.clone() }.among_others();
+        unit.outputs = stages.iter().map(|(stage, _)| format!("{start}.{stage}")).collect();
+        let input = |(_, entry): &(Stage, String)| Input { entry: Some(entry.clone()), ..self.job.inputs[0].clone() };
+        unit.job.inputs = stages.iter().map(input).collect();
+        unit
     }
 
     /// Whether it comes from a folder, and not from files that were named one by one.
     pub fn is_in_folder(&self) -> bool {
-        !self.name.is_empty()
+        self.origin != Origin::Named
     }
 
     /// The subfolders of the output folder that its files go to.
@@ -104,7 +140,7 @@ impl Unit {
     /// Adds the help that the translator cannot know.
     fn explained<T>(&self, outcome: Outcome<T>) -> Outcome<T> {
         let explain = |diagnostic: Diagnostic| {
-            let stem = (self.by_stem && self.is_about_linking(&diagnostic)).then(|| {
+            let stem = (self.origin == Origin::Stem && self.is_about_linking(&diagnostic)).then(|| {
                 let files = self.job.listed();
                 format!(
                     "{files} are linked because they share a stem\n\
@@ -112,9 +148,19 @@ impl Unit {
                 )
             });
             let variant = self.variant.as_ref().map(|name| format!("this is in the variant `{name}`"));
-            diagnostic.with_help(stem).with_help(variant)
+            let is_unlinked =
+                [Code::UnlinkedVarying, Code::UnlinkedBinding].map(Code::name).contains(&diagnostic.code());
+            let in_name = (is_unlinked && self.may_link_by_name())
+                .then_some("with the option `stage_in_name`, files whose names differ only in the stage are linked");
+            diagnostic.with_help(stem).with_help(in_name).with_help(variant)
         };
         Outcome { diagnostics: outcome.diagnostics.into_iter().map(explain).collect(), ..outcome }
+    }
+
+    fn may_link_by_name(&self) -> bool {
+        let name = &self.job.inputs[0].name;
+        let is_off = self.is_in_folder() && !self.job.options.translator.has_stage_in_name();
+        is_off && paths::named_stage(name).is_none() && stage_in_name(name).is_some()
     }
 
     fn is_about_linking(&self, diagnostic: &Diagnostic) -> bool {
@@ -146,8 +192,9 @@ impl Unit {
             [_, _, ..] => Some(self.name.as_str()),
             _ => None,
         };
+        let name = name.map(|name| self.program.as_ref().map_or(name.into(), |program| format!("{name}.{program}")));
         let rows = self.job.options.translator.rows().filter(|row| row.has(Feature::Library));
-        rows.filter_map(move |row| Some((row.target, self.file(name?, &row))))
+        rows.filter_map(move |row| Some((row.target, self.file(name.as_ref()?, &row))))
     }
 
     pub(crate) fn file(&self, start: &str, row: &Row) -> String {

@@ -38,7 +38,9 @@ pub fn plan(subcommand: &str, arguments: &ArgMatches) -> Result<Plan, clap::Erro
     let units = |files: &[PathBuf]| {
         let inputs = files.iter().map(|file| Input::file(name_of(root, file))).collect();
         Vec::from_iter(
-            Unit::all_of(Job { root: root.into(), inputs, options: options.clone() }).into_iter().map(Unit::by_entry),
+            Unit::all_of(Job { root: root.into(), inputs, options: options.clone() })
+                .into_iter()
+                .flat_map(Unit::by_entry),
         )
     };
     if is_given(&"link") {

@@ -27,8 +27,8 @@ pub fn expand(mut arguments: Arguments) -> TokenStream {
     let root = locate::package_root();
     let (job, missing) = job(&arguments, &root);
     // A value is one stage.
-    let by_entry = |unit: Unit| if arguments.module.is_some() { unit.by_entry() } else { unit };
-    let units: Vec<Unit> = Unit::all_of(job).into_iter().map(by_entry).collect();
+    let by_entry = |unit: Unit| if arguments.module.is_some() { unit.by_entry() } else { vec![unit] };
+    let units: Vec<Unit> = Unit::all_of(job).into_iter().flat_map(by_entry).collect();
     let can_translate = missing.is_empty() && arguments.errors.is_empty();
     let outcomes: Vec<Outcome<Program>> = units.iter().filter(|_| can_translate).map(Unit::translate).collect();
     let programs = || outcomes.iter().map(|outcome| outcome.value.as_ref()).chain(std::iter::repeat(None));

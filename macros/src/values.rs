@@ -122,10 +122,11 @@ fn number(input: ParseStream<'_>, expected: &str) -> Result<u32> {
     number.map_err(|_| Error::new(span, format!("expected {expected}")))
 }
 
-/// A name, with or without quotes.
+/// A name or a version, with or without quotes.
 pub fn word(input: ParseStream<'_>) -> Result<String> {
     match input.parse::<Option<LitStr>>()? {
         Some(word) => Ok(word.value()),
+        None if input.peek(LitInt) => Ok(until_comma(input)?.to_string()),
         None => Ok(Ident::parse_any(input)?.to_string()),
     }
 }

@@ -50,7 +50,7 @@ pub use shadebake_types::*;
 /// What the other shadebake crates need, and users do not.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::front::glsl::{Outline, outline};
+    pub use crate::front::glsl::{Outline, Outlined, closest, outline, stage_in_name};
     pub use crate::options::target::{Feature, Form, Numbering, Row, Writer};
     pub use crate::written::Output;
 }

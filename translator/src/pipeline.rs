@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Code, Diagnostics, Report, Severity};
 use crate::base::source::{Files, Include, Includer, Language, Source, Span};
 use crate::check::lint::lint;
 use crate::check::{features, limits, webgl};
-use crate::front::glsl::{self, Purpose};
+use crate::front::glsl::{self, Family, Purpose};
 use crate::ir::Module;
 use crate::link::{self, Declaration, Layout, Supplied};
 use crate::options::target::{Feature, Row};
@@ -84,6 +84,8 @@ struct Run<'o> {
     options: &'o Options,
     rows: &'o [Row],
     linking: link::Settings<'o>,
+    /// The targets that the sources are being read for.
+    family: Family,
     files: Files,
     report: Report,
 }
@@ -100,7 +102,10 @@ impl<'o> Run<'o> {
     fn new(options: &'o Options, rows: &'o [Row]) -> Self {
         let warnings = if options.deny_warnings { Severity::Error } else { Severity::Warning };
         let report = Report::new(&options.allowed, warnings);
-        Self { options, rows, linking: link::Settings::new(options, rows), files: Files::default(), report }
+        // The reflection has names from the targets that have any, so it describes the sources as they read for those.
+        let described = rows.iter().min_by_key(|row| !row.has(Feature::NamedInterface));
+        let family = described.map_or(Family::default(), |row| Family::of(row.target));
+        Self { options, rows, linking: link::Settings::new(options, rows), family, files: Files::default(), report }
     }
 
     /// Gives the modules in the order of their stages, and the position of each among the sources.
@@ -113,15 +118,11 @@ impl<'o> Run<'o> {
         if sources.is_empty() {
             self.report.error(Code::InvalidProgram, Span::NONE, "a program needs at least one shader");
         }
-        if let Some(entry) = self.options.entry.as_deref().filter(|&entry| entry != "main") {
-            let message = format!("`entry` is `{entry}`, but the entry point of GLSL is `main`");
-            self.report.error(Code::InvalidOption, Span::NONE, message);
-        }
         let mut modules = Vec::new();
         for (position, source) in sources.iter().enumerate() {
             let options = self.options.of(source);
-            let read =
-                glsl::read(source, &options.as_ref().into(), purpose, include, &mut self.files, &mut self.report);
+            let settings = glsl::Settings::new(&options, self.family);
+            let read = glsl::read(source, &settings, purpose, include, &mut self.files, &mut self.report);
             let mut runner = Runner::new(Vec::from_iter(read), &mut self.report);
             runner.validate("the front end");
             runner.stages.iter().for_each(|module| lint(module, runner.report));
@@ -223,10 +224,29 @@ impl<'o> Run<'o> {
         back::write(runner.finish()?, row, layout, self.options, &self.files, &mut self.report)
     }
 
-    fn translate(&mut self, sources: &[Source], include: &mut Includer<'_>) -> Option<Program> {
+    /// Does all that comes before the targets.
+    fn prepare(&mut self, sources: &[Source], include: &mut Includer<'_>) -> Option<(Vec<Module>, Linked, Vec<usize>)> {
         let (modules, positions) = self.read(sources, Purpose::Translate, include)?;
         let (modules, linked) = self.link(modules)?;
-        let mut modules = self.apply_options(modules, &linked)?;
+        Some((self.apply_options(modules, &linked)?, linked, positions))
+    }
+
+    /// One reflection serves all targets, so the host must find the same in the sources as they read for `row`.
+    fn expect_one_interface(&mut self, readings: [(&[Module], &Linked); 2], row: &Row) -> Option<()> {
+        let [first, second] = readings.map(|(modules, linked)| self.describe(modules, linked, &[]));
+        let differs = |(ours, theirs): (&Shader, &Shader)| !reflect::look_alike(&ours.reflection, &theirs.reflection);
+        let Some(stage) = first.1.iter().zip(&second.1).position(differs) else { return Some(()) };
+        let message = format!("for `{}`, this shader has another interface than for the other targets", row.target);
+        self.report.error(Code::Unsupported, readings[1].0[stage].span, message).help(
+            "declare and use the same resources, inputs and outputs whatever the `SOKOL_` macros say,              or translate for each language apart",
+        );
+        None
+    }
+
+    fn translate(&mut self, sources: &[Source], include: &mut Includer<'_>) -> Option<Program> {
+        let (mut modules, linked, positions) = self.prepare(sources, include)?;
+        let family = self.family;
+        let is_per_family = modules.iter().any(|module| module.facts.is_per_family);
 
         // The description needs the modules, and the names in the targets that have any. With those first, the last
         // of the others can take the modules themselves, so that one target alone copies nothing.
@@ -235,6 +255,13 @@ impl<'o> Run<'o> {
         let mut written = Vec::new();
         let mut described = None;
         for row in &rows {
+            if is_per_family && Family::of(row.target) != family {
+                self.family = Family::of(row.target);
+                let (own, own_linked, _) = self.prepare(sources, include)?;
+                self.expect_one_interface([(&modules, &linked), (&own, &own_linked)], row)?;
+                written.push((*row, self.write(own, &own_linked, row)?));
+                continue;
+            }
             let own = if written.len() + 1 == rows.len() && !row.has(Feature::NamedInterface) {
                 described = Some(self.describe(&modules, &linked, &written));
                 mem::take(&mut modules)

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use shadebake_translator::__private::{Outline, stage_in_name};
 use shadebake_translator::{Code, Diagnostic, Language, Stage};
 
 use super::outputs::Outputs;
 use super::{Folder, pattern};
 use crate::job::{Input, Job};
 use crate::options::Options;
-use crate::unit::Unit;
+use crate::unit::{Origin, Unit};
 use crate::{disk, paths, reader};
 
 /// What there is to translate in a folder.
@@ -31,7 +32,7 @@ impl Plan {
             Err(error) => planner.error(Code::File, reader::unreadable(&planner.name(""), &error), None),
         }
         Self {
-            units: planner.plan.units.into_iter().map(Unit::by_entry).map(Unit::among_others).collect(),
+            units: planner.plan.units.into_iter().flat_map(Unit::by_entry).map(Unit::among_others).collect(),
             ..planner.plan
         }
     }
@@ -53,11 +54,14 @@ impl Planner<'_> {
             named.extend(self.program(name, files));
         }
         let mut stems: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        let shaders: Vec<&str> = files.iter().map(String::as_str).filter(|file| self.is_shader(file)).collect();
+        let mut parts = Vec::new();
+        let mut shaders =
+            Vec::from_iter(files.iter().map(String::as_str).filter(|file| self.is_shader(file, &mut parts)));
+        shaders.retain(|file| paths::named_stage(file).is_some() || !parts.contains(&self.name(file)));
         let of_programs = self.plan.units.iter().flat_map(|unit| &unit.outputs).map(String::as_str);
         let outputs = Outputs::new(self.root.join(&folder.path), self.out_dir, of_programs.chain(shaders.clone()));
         for file in shaders.into_iter().filter(|file| !outputs.contains(file)) {
-            stems.entry(paths::stem(file)).or_default().push(file);
+            stems.entry(self.stem_in_name(file).unwrap_or(paths::stem(file))).or_default().push(file);
         }
         // WGSL or SPIR-V beside a source of its stem is taken to be that source's output.
         for files in stems.values_mut() {
@@ -97,37 +101,49 @@ impl Planner<'_> {
         let name = parts.join("/");
         let outputs = files.iter().map(|file| format!("{name}.{}", paths::file_name(file))).collect();
         let job = self.job(&files.iter().map(String::as_str).collect::<Vec<_>>());
-        self.plan
-            .units
-            .extend(Unit { job, variant: None, name, outputs, owns_module: true, by_stem: false }.variants());
+        self.plan.units.extend(Unit::new(job, name, outputs, Origin::Folder).variants());
         files
     }
 
+    /// `stem` ends in `/` where the files' names are only their stages, and then names the folder that they lie in.
     fn stem(&mut self, stem: &str, files: &[&str], named: &[String]) {
-        let mut linked: Vec<(Stage, &str)> = Vec::new();
-        let mut groups: Vec<Vec<&str>> = Vec::new();
+        let mut rasterising: Vec<(Stage, &str)> = Vec::new();
+        let mut rays: Vec<(Stage, &str)> = Vec::new();
+        let mut lone = Vec::new();
         for &file in files {
             let may_link = self.folder.link_by_stem && files.len() > 1;
-            match may_link.then(|| self.stage(file)).flatten() {
-                Some(stage) if stage.is_graphics() && linked.iter().all(|(known, _)| *known != stage) => {
-                    linked.push((stage, file));
-                }
-                _ => groups.push(vec![file]),
+            let stage = may_link.then(|| self.stage(file)).flatten();
+            let linked = match stage {
+                Some(stage) if stage.is_graphics() => Some(&mut rasterising),
+                Some(stage) if stage.is_ray_tracing() && self.stem_in_name(file).is_some() => Some(&mut rays),
+                _ => None,
+            };
+            match stage.zip(linked).filter(|(stage, linked)| linked.iter().all(|(known, _)| known != stage)) {
+                Some((stage, linked)) => linked.push((stage, file)),
+                None => lone.push(vec![file]),
             }
         }
-        linked.sort();
-        if !linked.is_empty() {
-            groups.insert(0, linked.into_iter().map(|(_, file)| file).collect());
-        }
+        let in_order = |mut linked: Vec<(Stage, _)>| {
+            linked.sort();
+            Vec::from_iter(linked.into_iter().map(|(_, file)| file))
+        };
+        let mut groups = Vec::from_iter([rasterising, rays].map(in_order).into_iter().chain(lone));
         groups.retain(|group| !group.iter().all(|file| named.iter().any(|name| name == file)));
-        let is_free = !self.plan.units.iter().any(|unit| unit.name == stem);
+        let name = stem.trim_end_matches('/');
         for group in &groups {
-            let by_stem = group.len() > 1;
-            let owns_module = is_free && (by_stem || groups.len() == 1);
+            let is_free = !self.plan.units.iter().any(|unit| unit.name == name && unit.owns_module);
+            let owns_module = is_free && (group.len() > 1 || groups.len() == 1);
+            let origin = if group.len() > 1 { Origin::Stem } else { Origin::Folder };
             let outputs = group.iter().map(|file| (*file).to_owned()).collect();
-            let unit = Unit { job: self.job(group), variant: None, name: stem.into(), outputs, owns_module, by_stem };
+            let unit = Unit { owns_module, ..Unit::new(self.job(group), name.into(), outputs, origin) };
             self.plan.units.extend(unit.variants());
         }
+    }
+
+    /// What stands before the stage in a name that only `stage_in_name` gives one.
+    fn stem_in_name<'f>(&self, file: &'f str) -> Option<&'f str> {
+        let (_, stem) = stage_in_name(file).filter(|_| paths::named_stage(file).is_none())?;
+        self.options(&[file]).translator.has_stage_in_name().then_some(stem)
     }
 
     fn job(&self, files: &[&str]) -> Job {
@@ -154,28 +170,32 @@ impl Planner<'_> {
         })
     }
 
-    fn is_shader(&self, file: &str) -> bool {
+    /// It adds to `parts` the files that are parts of this one.
+    fn is_shader(&self, file: &str, parts: &mut Vec<String>) -> bool {
         let stage = |options: &Options| options.translator.chosen_stage();
-        let has_entry = |bytes: Vec<u8>| has_entry(&String::from_utf8_lossy(&bytes));
+        let text =
+            || disk::read(&self.root.join(self.name(file))).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         if paths::named_stage(file).is_some() {
             true
         } else if Language::of(file) == Language::Spirv {
             // Many folders hold old outputs of another compiler.
             cfg!(feature = "spirv-in")
         } else if paths::is_glsl(file) || Language::of(file) == Language::Wgsl {
+            let outline = self.outline(file);
+            parts.extend(outline.parts);
             // A file that cannot be read is reported when it is translated.
-            disk::read(&self.root.join(self.name(file))).map_or(true, has_entry) || self.has_sections(file)
-        } else if paths::has_ending(file, "slang") && self.has_sections(file) {
-            // The Slang language has this ending too, and so have some of libretro's includes.
-            true
+            outline.is_shader || text().map_or(true, |text| has_entry(&text))
         } else {
-            stage(&self.options(&[file])) != stage(&self.folder.options)
+            // The Slang language has that ending too, and so have some of libretro's includes.
+            (paths::has_ending(file, "slang") && self.outline(file).is_shader)
+                || (self.stem_in_name(file).is_some() && text().is_ok_and(|text| has_entry(&text)))
+                || stage(&self.options(&[file])) != stage(&self.folder.options)
         }
     }
 
-    fn has_sections(&self, file: &str) -> bool {
+    fn outline(&self, file: &str) -> Outline {
         let job = self.job(&[file]);
-        job.outline(&job.inputs[0]).is_program
+        job.outline(&job.inputs[0])
     }
 
     fn name(&self, file: &str) -> String {

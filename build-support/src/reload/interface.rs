@@ -92,6 +92,9 @@ impl Facts {
         }
         self.renames(&mut state, name, &|version| resource.glsl_name(version));
         self.add(format!("`{name}`"), state);
+        if let Some(sampling) = resource.sampling() {
+            self.add(format!("the sampling of `{name}`"), format!("`{sampling}`"));
+        }
         if let Some(access) = resource.access() {
             self.add(format!("the access to `{name}`"), format!("`{access}`"));
         }

@@ -39,7 +39,13 @@ impl<'a> Modules<'a> {
         let origin = inputs.first().map_or("", |input| &input.name);
         let mut module = self;
         let mut path = Vec::new();
-        for part in unit.name.split('/').filter(|part| !part.is_empty()).chain(unit.variant.as_deref()) {
+        for part in unit
+            .name
+            .split('/')
+            .filter(|part| !part.is_empty())
+            .chain(unit.program.as_deref())
+            .chain(unit.variant.as_deref())
+        {
             module = module.child(part, origin, Kind::Group, &mut path)?;
         }
         if unit.owns_module {
@@ -88,12 +94,16 @@ impl<'a> Modules<'a> {
 
     /// This module's doc comment.
     pub fn doc(&self) -> &str {
-        if self.doc.is_empty() { "A submodule for each variant." } else { &self.doc }
+        if self.doc.is_empty() { "A submodule for each program or variant." } else { &self.doc }
     }
 
     /// The code inside this module, where the `shadebake` crate is bound to the name `shadebake`.
     pub fn code(&self, shadebake: &str) -> String {
         let mut code = String::new();
+        // Files such as `vert.glsl` make a folder's own module a program.
+        if shadebake != "__shadebake" && !self.items.is_empty() {
+            _ = writeln!(code, "use {shadebake} as __shadebake;");
+        }
         self.write(shadebake, "", &mut HashMap::new(), &mut code);
         code
     }

@@ -7,6 +7,7 @@ mod languages;
 mod odd_folders;
 mod saved_files;
 mod sections;
+mod sokol;
 
 use std::fs;
 use std::process::Command;

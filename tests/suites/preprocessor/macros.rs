@@ -94,8 +94,17 @@ fn wrong_definitions_and_calls_are_named() {
 }
 
 #[test]
-fn a_mistake_in_a_body_is_shown_at_the_use_with_the_definition() {
-    let errors = desktop("#define BAD missing + 1\n\nint x = «BAD»;").fails("undeclared", "`missing`");
+fn an_undeclared_name_in_a_body_is_shown_there_with_the_use() {
+    let nested = "#define BAD(x) x + «missing»\n#define OTHER missing\n#define OUTER BAD(1)\nint x = OUTER;";
+    let errors = desktop(nested).fails("undeclared", "`missing`");
+    assert_eq!(Vec::from_iter(errors[0].labels().iter().map(|label| label.line())), [5]);
+    desktop("#define JOIN(a, b) a ## b\nint x = «JOIN(mis, sing)»;").fails("undeclared", "`missing`");
+    desktop("int x = «BAD»;").define("BAD", "missing").fails("undeclared", "`missing`");
+}
+
+#[test]
+fn another_mistake_in_a_body_is_shown_at_the_use_with_the_definition() {
+    let errors = desktop("#define BAD true + 1\n\nint x = «BAD»;").fails("invalid_operand", "`bool`");
     assert!(errors[0].labels().iter().any(|label| label.line() == 2), "{errors:?}");
     desktop("#define ID(x) x\nint x = ID(1 + «missing»);").fails("undeclared", "`missing`");
 }

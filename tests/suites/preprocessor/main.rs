@@ -8,3 +8,4 @@ mod includes;
 mod limits;
 mod macros;
 mod saved_files;
+mod sokol;

@@ -91,7 +91,7 @@ impl Source {
 pub struct Include<'a> {
     /// The path between the quotes or angle brackets, with `/` for every `\`.
     pub path: &'a str,
-    /// The name of the source that holds the line.
+    /// The name of the source that holds the line. It is empty for a file of the prelude.
     pub from: &'a str,
     /// Whether the path stands in angle brackets, so that it is not looked for beside `from`.
     pub angled: bool,

@@ -67,6 +67,7 @@ pub fn resource(name: &str, kind: ResourceKind, ty: TypeFields, user: Option<Sta
         input_attachment: None,
         packing: None,
         access: None,
+        sampling: None,
         is_default_block: false,
         stages: List::Owned(Vec::from_iter(user)),
         glsl_names: List::EMPTY,

@@ -41,6 +41,12 @@ pub struct Facts {
     pub packs_varyings: bool,
     /// The GLSL targets whose drivers compile the source too, and so may have its extensions.
     pub compiles_as: &'static [GlslVersion],
+    /// It may read otherwise for targets of another language.
+    pub is_per_family: bool,
+    /// It asks that clip y be turned over for the target that it was read for.
+    pub flips_y: bool,
+    /// It asks that clip depth be converted from the range that this target does not have.
+    pub converts_depth: bool,
     pub linking: Linking,
 }
 

@@ -1,5 +1,7 @@
 //! Variables of every kind, and their qualifiers.
 
+use shadebake_types::reflection::Sampling;
+
 use super::{BuiltinVar, ExprId, Precision, Scalar, Scalars, Type};
 use crate::base::names::Name;
 use crate::base::source::Span;
@@ -153,6 +155,7 @@ pub struct Qualifiers {
     /// Holds for every matrix inside the member.
     pub row_major: bool,
     pub format: Option<Format>,
+    pub sampling: Option<Sampling>,
     /// Whether a fragment output is `inout`, and so starts with the value in its attachment.
     pub fetched: bool,
     /// The format of the plane of pixel local storage that a fragment output stands for.
@@ -190,6 +193,7 @@ impl Qualifiers {
         packing: None,
         row_major: false,
         format: None,
+        sampling: None,
         fetched: false,
         plane: None,
         interpolation: None,

@@ -12,7 +12,7 @@ use shadebake_types::{MetalVersion, Stage, Target, VulkanVersion, choice};
 
 #[doc(hidden)]
 pub use crate::base::bounds::SOURCE_BYTES;
-use crate::base::diagnostic::Warning;
+use crate::base::diagnostic::{Diagnostic, Warning};
 use crate::base::source::Source;
 use crate::options::device::Device;
 
@@ -84,6 +84,7 @@ options! {
         /// Whether `slots` serves other programs too, so that a name that this one lacks is no error.
         optional_slots: bool = false,
         overrides: Vec<Override> = Vec::new(),
+        prelude: Vec<String> = Vec::new(),
     }
 
     /// The languages to write. The default is SPIR-V alone.
@@ -91,7 +92,12 @@ options! {
         => |options| options.targets = Vec::from_iter(BTreeSet::from_iter(targets));
     /// The stage, whatever the shader's name and text say.
     stage(One Stage): Option<Stage> = None;
-    /// Picks one of the entry points of a WGSL or SPIR-V file.
+    /// Takes the last word of a file's name as its stage, as in `sky_vs.glsl` or `vert.glsl`.
+    /// In a folder, the files that differ only in that word are one program.
+    stage_in_name(Switch): bool = false;
+    /// The `#version` of a source that has none, such as `330 core`.
+    default_version(Word): Option<String> = None;
+    /// Picks one of the entry points of a WGSL or SPIR-V file, or one shader of a file with sokol's tags.
     /// That of GLSL is always `main`.
     entry(Word): Option<String> = None;
     /// Holds the shader strictly to one API's rules.
@@ -174,6 +180,13 @@ impl Options {
         self
     }
 
+    /// Adds files that every GLSL shader reads after its `#version`. They are asked for as includes are.
+    #[must_use]
+    pub fn prelude(mut self, prelude: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.prelude.extend(prelude.into_iter().map(Into::into));
+        self
+    }
+
     /// Reads the source named `source` with the stage and the macros of `own`.
     #[doc(hidden)]
     #[must_use]
@@ -186,6 +199,23 @@ impl Options {
     #[must_use]
     pub fn with_optional_slots(self) -> Self {
         Self { optional_slots: true, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn has_stage_in_name(&self) -> bool {
+        self.stage_in_name
+    }
+
+    #[doc(hidden)]
+    pub fn chosen_defines(&self) -> &[(String, String)] {
+        &self.defines
+    }
+
+    /// What `allow` and `deny_warnings` leave of a warning that the translator did not give.
+    #[doc(hidden)]
+    pub fn judge(&self, warning: Diagnostic) -> Option<Diagnostic> {
+        let is_allowed = self.allowed.iter().any(|allowed| allowed.name() == warning.code());
+        (!is_allowed).then(|| if self.deny_warnings { warning.denied("`deny_warnings`") } else { warning })
     }
 
     #[doc(hidden)]

@@ -77,6 +77,16 @@ pub fn describe_alone(module: &Module, ty: crate::ir::Type) -> shadebake_types::
     types::Describer { module, names: &names::Renames(Vec::new()) }.ty(ty, crate::ir::Precision::None, None)
 }
 
+/// Whether the host binds, feeds and dispatches the two stages alike.
+pub fn look_alike(first: &Reflection, second: &Reflection) -> bool {
+    first.resources() == second.resources()
+        && first.uniforms() == second.uniforms()
+        && first.inputs() == second.inputs()
+        && first.outputs() == second.outputs()
+        && first.specialization_constants() == second.specialization_constants()
+        && first.workgroup_size() == second.workgroup_size()
+}
+
 /// Adds what only the writer of a target knows.
 pub fn add_written(reflection: &mut Reflection, row: &Row, Written { names, needs, .. }: &Written, layout: &Layout) {
     let fields = reflection.__fields();

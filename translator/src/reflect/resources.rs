@@ -75,6 +75,7 @@ impl Reflector<'_> {
             input_attachment: None,
             packing: None,
             access: None,
+            sampling: None,
             is_default_block: false,
             stages: self.users(&resource.declarations, only),
             glsl_names: List::EMPTY,
@@ -117,6 +118,7 @@ impl Reflector<'_> {
         ResourceFields {
             instance_name: (block.is_some() && variable.name != Name::NONE).then(|| module[variable.name].into()),
             input_attachment: qualifiers.input_attachment,
+            sampling: qualifiers.sampling,
             packing: block.and(qualifiers.packing).map(types::packing),
             access: is_writable.then(|| types::access(self.memory(resource, only))),
             glsl_names: describer.names.global(shown.var, name),

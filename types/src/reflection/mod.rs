@@ -17,7 +17,7 @@ mod tree;
 pub use data::{Access, ArrayLevel, Image, ImageDimension, ImageFormat, Member, Number, Precision, Scalar, Type};
 pub use hlsl::{Register, RegisterClass};
 pub use interface::{Interpolation, SharedVariable, SpecializationConstant, Varying};
-pub use resource::{BufferReference, CombinedSampler, Packing, Resource, ResourceKind, Uniform};
+pub use resource::{BufferReference, CombinedSampler, Packing, Resource, ResourceKind, Sampling, Uniform};
 pub use shader::{Capability, Primitive, ProgramReflection, Reflection, Spacing, Winding};
 
 /// For the shadebake crates and the code that they generate. It may change in any release.

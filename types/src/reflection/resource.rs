@@ -41,6 +41,8 @@ record! {
         pub packing: Plain<Option<Packing>>,
         /// What the qualifiers of a storage block or image let the shader do.
         pub access: Plain<Option<Access>>,
+        /// How a texture or sampler is sampled, where the source says more than its type does.
+        pub sampling: Plain<Option<Sampling>>,
         /// Whether this is the uniform block that holds the loose uniforms in SPIR-V and MSL. GLSL has no such block.
         pub is_default_block: Plain<bool>,
         /// The stages that use it. A stage's own reflection lists at most that stage.
@@ -96,6 +98,18 @@ choice! {
         AccelerationStructure = "acceleration_structure",
         /// A `shaderRecordEXT` block, which lies in the shader binding table.
         ShaderRecord = "shader_record",
+    }
+}
+
+choice! {
+    /// What sokol's `@image_sample_type` and `@sampler_type` say of a texture or a sampler.
+    Sampling {
+        /// A float texture that cannot be filtered, or a sampler that does not filter.
+        Unfiltered = "unfiltered",
+        /// A texture that holds depths.
+        Depth = "depth",
+        /// A sampler that compares.
+        Comparison = "comparison",
     }
 }
 

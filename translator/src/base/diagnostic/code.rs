@@ -96,6 +96,8 @@ codes! {
         MissingReturn = "missing_return",
         /// A statement can never run.
         UnreachableCode = "unreachable_code",
+        /// One of sokol's tags asks for something that the generated Rust does not do.
+        IgnoredTag = "ignored_tag",
         /// The next stage never reads an output. Off by default.
         UnreadOutput = "unread_output",
         /// The target has only something close to what the shader asks for.

@@ -44,7 +44,8 @@ impl Resolver<'_> {
         {
             related.push((expansion.defined_at, "the macro is defined here".into()));
         }
-        related.extend(includes(self.files, span).map(|line| (line, "included here".into())));
+        let how = |line: Span| if line.start == line.end { "included here, by `prelude`" } else { "included here" };
+        related.extend(includes(self.files, span).map(|line| (line, how(line).into())));
         let place = self.label(span, String::new());
         let mut labels: Vec<Label> = Vec::new();
         for label in related.into_iter().filter_map(|(span, text)| self.label(span, text)) {

@@ -74,6 +74,7 @@ impl Language {
             packs_varyings: es && version < 310,
             compiles_as: &family[family.partition_point(|target| target.number() < version)..],
             linking,
+            ..Facts::default()
         }
     }
 }

@@ -52,6 +52,9 @@ impl Conversion {
         if self.from != self.to {
             self.geometry(modules, report);
         }
+        if modules[0].facts.flips_y || modules[0].facts.converts_depth {
+            self.asked_by(modules[0].facts).geometry(modules, report);
+        }
         if let Some(fragment) = modules.last_mut().filter(|last| last.stage == Stage::Fragment) {
             let read = height.filter(|_| self.reads_height(fragment));
             if read != height {
@@ -61,6 +64,16 @@ impl Conversion {
             if self.from.origin_is_top != self.to.origin_is_top {
                 flip_window(fragment);
             }
+        }
+    }
+
+    /// What the source itself asks for. Depth that the option has converted is not converted again.
+    fn asked_by(self, facts: Facts) -> Self {
+        let converts_depth = facts.converts_depth && self.from.depth_from_zero == self.to.depth_from_zero;
+        let y_is_down = self.to.y_is_down != facts.flips_y;
+        Self {
+            from: Coordinates { y_is_down, depth_from_zero: self.to.depth_from_zero != converts_depth, ..self.to },
+            ..self
         }
     }
 

@@ -29,12 +29,13 @@ use self::overloads::Overloads;
 use self::scope::{Scopes, Symbol};
 use self::statement::Flow;
 use self::suggest::Wanted;
+pub use self::suggest::closest;
 use self::traits::*;
 use super::ast::{Ast, Ident, List, Node};
 use super::extension::{Extension as X, NEVER};
 use super::feature::*;
 use super::gate::{Context, Gate, since, with};
-use super::preprocess::Preprocessed;
+use super::preprocess::{MacroWord, Preprocessed};
 use super::qualifier::Qualifier;
 use super::{Purpose, Settings};
 use crate::base::bounds;
@@ -48,6 +49,7 @@ use crate::options::device::Device;
 
 struct Checker<'a> {
     ast: &'a Ast,
+    macro_words: &'a [MacroWord],
     report: &'a mut Report,
     context: Context,
     module: Module,
@@ -121,6 +123,7 @@ pub fn check(
     let names = text.names.len() as usize;
     let mut checker = Checker {
         ast,
+        macro_words: text.macro_words.as_slice(),
         report,
         context,
         module: Module::new(context.stage, context.language.source(), text.names.clone(), text.span),
@@ -128,7 +131,7 @@ pub fn check(
         is_webgl: settings.dialect == Some(Dialect::Webgl),
         is_lenient: settings.dialect.is_none(),
         // Without a version, the shader may as well be GLSL 1.10.
-        demands_precision: settings.dialect.is_some() || text.span.start != text.span.end,
+        demands_precision: settings.dialect.is_some() || text.has_version,
         scopes: Scopes::new(names),
         notes: Table::default(),
         struct_traits: Table::default(),

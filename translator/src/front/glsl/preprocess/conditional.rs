@@ -50,8 +50,13 @@ pub struct Conditional {
 impl Preprocessor<'_, '_> {
     /// Follows a conditional directive, and passes over the text that it leaves out.
     pub(super) fn branch(&mut self, branch: Branch, span: Span, lexer: &mut Lexer<'_>) {
-        let mut is_live = self.follow(branch, span, Text::Live, lexer);
-        while !is_live && !self.stopped {
+        self.is_live = self.follow(branch, span, Text::Live, lexer);
+        self.skip_dead_text(lexer);
+    }
+
+    /// The text may end first, since a conditional can span the pieces that sokol's tags put together.
+    pub(super) fn skip_dead_text(&mut self, lexer: &mut Lexer<'_>) {
+        while !self.is_live && !self.stopped {
             lexer.skip_to_directive();
             if lexer.peek() == 0 {
                 return;
@@ -61,7 +66,7 @@ impl Preprocessor<'_, '_> {
             if let Some(word) = lexer.next_in_line(&mut self.names)
                 && let Some(branch) = Branch::from_name(self.names.text(word.token.text))
             {
-                is_live = self.follow(branch, hash.to(word.token.span), Text::Skipped, lexer);
+                self.is_live = self.follow(branch, hash.to(word.token.span), Text::Skipped, lexer);
             }
         }
     }

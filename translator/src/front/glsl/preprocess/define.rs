@@ -208,6 +208,7 @@ impl Preprocessor<'_, '_> {
             is_plain &= parameter == 0 && !has_operators;
             lexeme.spaced &= self.macros.pieces.len() > body;
             lexeme.from_macro = true;
+            lexeme.written_at = if directive.start == 0 { 0 } else { lexeme.token.span.start };
             self.macros.pieces.push(Piece { lexeme, parameter });
             self.spend(1, name.span);
             next = lexer.next_in_line(&mut self.names);

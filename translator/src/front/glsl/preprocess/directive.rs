@@ -9,6 +9,7 @@ use super::lexer::{self, Lexeme, Lexer};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::glsl::extension::{Extension, ExtensionSet, Extensions};
+use crate::front::glsl::stage_name;
 use crate::front::glsl::token::{Token, TokenKind};
 use crate::options::Dialect;
 
@@ -94,6 +95,12 @@ impl Preprocessor<'_, '_> {
             Some(first) => {
                 self.spoil(Code::Version, span, "a shader has only one `#version` line").label(first, "the first one")
             }
+            None if self.is_tagged => self
+                .stop(Code::Version, span, "a section under a tag cannot have a `#version` line")
+                .help("sokol's files are `#version 450`"),
+            None if self.open_files.len() > 1 => self
+                .stop(Code::Version, span, "`#version` must come first in the shader")
+                .help("an included file cannot hold it; the option `default_version` serves shaders that have none"),
             None => self
                 .stop(Code::Version, span, "`#version` must come first in the shader")
                 .help("only comments and blank lines may stand before it"),
@@ -149,17 +156,8 @@ impl Preprocessor<'_, '_> {
         open > 0
     }
 
-    /// Takes glslc's names for the stages, as well as ours.
     pub(super) fn stage_named(&mut self, name: &str, span: Span) -> Option<Stage> {
-        let stage = match name {
-            "tesscontrol" => Some(Stage::TessControl),
-            "tesseval" => Some(Stage::TessEval),
-            "raygen" => Some(Stage::RayGeneration),
-            "intersect" => Some(Stage::Intersection),
-            "anyhit" => Some(Stage::AnyHit),
-            "closest" | "closesthit" => Some(Stage::ClosestHit),
-            _ => Stage::from_name(name).or_else(|| Stage::from_file_name(&format!("a.{name}"))),
-        };
+        let stage = stage_name::from_pragma(name);
         if stage.is_none() {
             let names: Vec<&str> = Stage::ALL.iter().map(|stage| stage.name()).collect();
             self.stop(Code::UnknownStage, span, format!("`{name}` is not a stage"))

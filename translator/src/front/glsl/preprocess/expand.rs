@@ -3,10 +3,10 @@
 //! A replacement goes on a stack of pending tokens, above a mark that ends the macro's activity, and is scanned from
 //! there. Only the expansion of an argument recurses.
 
-use super::Preprocessor;
 use super::define::Macro;
 use super::lexer::{self, Lexeme, Lexer};
 use super::predefined::Predefined;
+use super::{MacroWord, Preprocessor};
 use crate::base::bounds;
 use crate::base::diagnostic::Code;
 use crate::base::names::Name;
@@ -64,6 +64,10 @@ impl Preprocessor<'_, '_> {
             let lexeme = self.stacks.done[at];
             match lexeme.token.kind {
                 TokenKind::Stray => self.stray(lexeme),
+                TokenKind::Word if lexeme.written_at != 0 => {
+                    self.macro_words.push(MacroWord { token: lexeme.token, written_at: lexeme.written_at });
+                    self.tokens.push(lexeme.token);
+                }
                 _ => _ = self.tokens.push(lexeme.token),
             }
             at += 1;
@@ -379,7 +383,8 @@ impl Preprocessor<'_, '_> {
             self.spoil(Code::InvalidMacro, span, message).label(definition, "in this macro");
             return;
         }
-        self.stacks.done[left] = Lexeme { token: Token { span, ..token }, from_macro: true, painted: false, ..first };
+        self.stacks.done[left] =
+            Lexeme { token: Token { span, ..token }, from_macro: true, painted: false, written_at: 0, ..first };
         let last = self.stacks.done.len() - 1;
         for at in left + 1..last {
             self.stacks.done[at] = self.stacks.done[at + 1];

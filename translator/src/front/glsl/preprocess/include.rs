@@ -60,41 +60,64 @@ impl Preprocessor<'_, '_> {
             return self.expected("a path in quotes or angle brackets", found, directive);
         };
         self.end_directive("include", lexer);
-        self.spend(INCLUDE_COST, span);
         let path = header[1..header.len() - 1].replace('\\', "/");
-        let from = self.open_files.last()?.0.name();
-        let line = Include { path: &path, from, angled: header.starts_with('<') };
-        match (self.includer)(line) {
-            Ok(source) => self.read_included(&source, span, directive.to(span)),
-            Err(_) if presence == Presence::Optional => Some(()),
-            Err(why) => {
-                let beside = line.angled.then(|| (self.includer)(Include { angled: false, ..line }).ok()).flatten();
-                self.error(Code::Include, span, format!("cannot include `{path}`: {why}")).help = beside.map(|found| {
-                    format!(
-                        "`{}` lies beside this file, where only quotes look: write `#include \"{path}\"`",
-                        found.name()
-                    )
-                });
-                None
+        let from = self.open_files.last()?.0.clone();
+        let line = Include { path: &path, from: from.name(), angled: header.starts_with('<') };
+        match self.find_file(line, presence, span) {
+            Some(source) => self.read_included(&source, span, directive.to(span)),
+            None => (presence == Presence::Optional).then_some(()),
+        }
+    }
+
+    /// Reads the files of the option `prelude`, as if they were included at `top`.
+    pub(super) fn read_prelude(&mut self, top: Span) {
+        for path in self.settings.prelude {
+            let source = self.find_file(Include { path, from: "", angled: false }, Presence::Required, Span::NONE);
+            // A label tells the prelude from an `#include` line by its empty span.
+            let place = Span { start: top.start, end: top.start };
+            if source.and_then(|source| self.read_included(&source, place, place)).is_none() {
+                self.unfit = true;
+                self.stopped = true;
             }
         }
     }
 
-    /// `span` is the path in the `line` that names the file.
-    fn read_included(&mut self, source: &Source, span: Span, line: Span) -> Option<()> {
-        if self.once.contains(source.name()) {
-            return Some(());
-        }
+    /// `span` is the path in the line.
+    pub(super) fn find_file(&mut self, line: Include<'_>, presence: Presence, span: Span) -> Option<Source> {
+        self.spend(INCLUDE_COST, span);
+        let why = match (self.includer)(line) {
+            Ok(source) => return Some(source),
+            Err(_) if presence == Presence::Optional => return None,
+            Err(why) => why,
+        };
+        let path = line.path;
+        let is_beside = line.angled && (self.includer)(Include { angled: false, ..line }).is_ok();
+        self.stop(Code::Include, span, format!("cannot include `{path}`: {why}")).help =
+            is_beside.then(|| format!("it lies beside this file, where only quotes look: write `#include \"{path}\"`"));
+        None
+    }
+
+    /// Adds to the open files one that `line` names at `span`, and gives its first position.
+    pub(super) fn open_file(&mut self, source: &Source, span: Span, line: Span) -> Option<u32> {
         self.open_files.push((source.clone(), span));
         if self.open_files.len() > bounds::INCLUDE_DEPTH + 1 {
             self.refuse_depth(span);
             return None;
         }
-        let start = add_file(source, Some(line), self.files, self.report)?;
+        add_file(source, Some(line), self.files, self.report)
+    }
+
+    fn read_included(&mut self, source: &Source, span: Span, line: Span) -> Option<()> {
+        if self.once.contains(source.name()) {
+            return Some(());
+        }
+        let start = self.open_file(source, span, line)?;
         let (text, splices) = lexer::join_lines(source.text());
         let lines = mem::replace(&mut self.lines, Lines::new(source.clone(), start));
         let conditionals = mem::take(&mut self.conditionals);
-        self.read_file(&mut Lexer::new(&text, &splices, start));
+        let mut lexer = Lexer::new(&text, &splices, start);
+        self.read_text(&mut lexer);
+        self.end_file(&lexer);
         self.lines = lines;
         self.conditionals = conditionals;
         self.open_files.pop();

@@ -17,12 +17,21 @@ pub struct Lexeme {
     pub from_macro: bool,
     /// Whether it was met inside the macro that it names, after which it is never replaced.
     pub painted: bool,
+    /// Its position in a `#define` line, or 0 if it stands in none.
+    pub written_at: u32,
 }
 
 impl Lexeme {
     #[inline(always)]
     pub const fn new(kind: TokenKind, text: Name, span: Span) -> Self {
-        Self { token: Token { kind, text, span }, spaced: false, starts_line: false, from_macro: false, painted: false }
+        Self {
+            token: Token { kind, text, span },
+            spaced: false,
+            starts_line: false,
+            from_macro: false,
+            painted: false,
+            written_at: 0,
+        }
     }
 
     /// Appends the token as it is written.
@@ -183,7 +192,14 @@ impl<'t> Lexer<'t> {
         self.at = end;
         self.spaced = false;
         self.starts_line = false;
-        Lexeme { token: Token { kind, text, span }, spaced, starts_line, from_macro: false, painted: false }
+        Lexeme {
+            token: Token { kind, text, span },
+            spaced,
+            starts_line,
+            from_macro: false,
+            painted: false,
+            written_at: 0,
+        }
     }
 
     /// The next token, if it is on the line of the last one.
@@ -193,6 +209,10 @@ impl<'t> Lexer<'t> {
 
     pub fn at_line_end(&mut self) -> bool {
         self.peek() == 0 && self.at == self.len || self.starts_line
+    }
+
+    pub fn is_at_end(&mut self) -> bool {
+        self.peek() == 0 && self.at == self.len
     }
 
     /// The first byte of the next token, or 0 at the end.

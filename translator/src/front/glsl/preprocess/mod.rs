@@ -11,8 +11,11 @@ mod expression;
 mod include;
 mod lexer;
 mod line;
+mod outline;
 mod predefined;
 mod sections;
+mod snippet;
+mod tags;
 mod version;
 
 use std::collections::BTreeSet;
@@ -24,7 +27,12 @@ use self::define::Macros;
 use self::expand::Stacks;
 use self::lexer::{Lexeme, Lexer};
 use self::line::Lines;
+pub use self::outline::{Outline, Outlined, outline};
 use self::sections::{Sections, Wanted};
+pub use self::snippet::{Family, Tagged};
+pub use self::tags::Hint;
+use self::tags::Tags;
+pub use self::version::is_stated as states_version;
 use super::extension::Extensions;
 use super::token::{Token, TokenKind};
 use crate::base::bounds;
@@ -40,8 +48,20 @@ pub struct Preprocessed {
     pub names: Names,
     pub language: Language,
     pub directives: Directives,
-    /// The `#version` line, or else the start of the file.
+    pub macro_words: Table<MacroWord>,
+    /// The `#version` line, or else the start of the shader.
     pub span: Span,
+    /// Whether the version was stated, in the text or otherwise, and not guessed.
+    pub has_version: bool,
+}
+
+/// A word among the tokens that comes from a macro's body.
+#[derive(Clone, Copy)]
+pub struct MacroWord {
+    /// It has the span of the macro's use.
+    pub token: Token,
+    /// Its position in the `#define` line.
+    pub written_at: u32,
 }
 
 /// What the `#extension` and `#pragma` lines say.
@@ -57,28 +77,8 @@ pub struct Directives {
     pub invariant_all: Option<Span>,
     /// Whether `#pragma use_vulkan_memory_model` stands anywhere.
     pub vulkan_memory_model: bool,
-}
-
-/// The stages that a file holds in sections.
-#[doc(hidden)]
-#[derive(Default)]
-pub struct Outline {
-    /// Each stage, after the name that picks it as a source's entry.
-    pub sections: Vec<(String, Stage)>,
-    /// Whether it has a `#version` line and sections, or a mistake that may hide them.
-    pub is_program: bool,
-}
-
-/// Lists the sections of a file. Reading a stage reports what is wrong with it.
-pub fn outline(source: &Source, settings: &Settings<'_>, includer: &mut Includer<'_>) -> Outline {
-    let mut files = Files::default();
-    let mut report = Report::default();
-    let Some((read, _)) = run(source, Wanted::Nothing, settings, includer, &mut files, &mut report) else {
-        return Outline::default();
-    };
-    let mut sections = Vec::from_iter(read.sections.met.iter().map(|&(stage, _)| (stage.name().to_owned(), stage)));
-    sections.sort_by_key(|(_, stage)| *stage);
-    Outline { is_program: read.version.is_some() && (read.stopped || !sections.is_empty()), sections }
+    /// What sokol's tags say, in a file that has them.
+    pub tagged: Option<Tagged>,
 }
 
 /// Gives `None` after an error that leaves the tokens unfit to parse, such as a missing include.
@@ -90,16 +90,26 @@ pub fn preprocess(
     report: &mut Report,
 ) -> Option<Preprocessed> {
     let stated = source.entry().and_then(Stage::from_name).or(settings.stage);
-    let wanted = stated.or_else(|| Stage::from_file_name(source.name())).map_or(Wanted::Only, Wanted::Stage);
+    let wanted = stated.or_else(|| settings.named_stage(source)).map_or(Wanted::Only, Wanted::Stage);
     let start = files.end();
     let (read, end) = run(source, wanted, settings, includer, files, report)?;
-    let Preprocessor { mut tokens, names, language, directives, version, unfit, .. } = read;
+    let Preprocessor { mut tokens, names, language, directives, version, macro_words, is_tagged, unfit, .. } = read;
     if unfit {
         return None;
     }
     tokens.push(Token { kind: TokenKind::End, text: Name::NONE, span: end });
-    let span = version.unwrap_or(Span { start, end: start });
-    Some(Preprocessed { tokens: tokens.into_boxed_slice(), names, language, directives, span })
+    let section = directives.stage.filter(|_| is_tagged).map(|(_, name)| name);
+    let span = version.or(section).unwrap_or(Span { start, end: start });
+    let has_version = version.is_some() || is_tagged || settings.default_version.is_some();
+    Some(Preprocessed {
+        tokens: tokens.into_boxed_slice(),
+        names,
+        language,
+        directives,
+        macro_words,
+        span,
+        has_version,
+    })
 }
 
 /// Reads the whole file, and gives the span of its last token too.
@@ -119,7 +129,11 @@ fn run<'a, 'i>(
         report.error(Code::Syntax, Span { start, end: start }, "the file is empty");
         return None;
     }
-    let (language, version) = version::read(&mut lexer, &mut names, source, settings.dialect, report)?;
+    let is_tagged = tags::has_tags(&text);
+    let (language, version) = match is_tagged {
+        true => (version::of_option(snippet::VERSION, settings.dialect, report)?, None),
+        false => version::read(&mut lexer, &mut names, source, settings, report)?,
+    };
     let mut preprocessor = Preprocessor {
         settings,
         includer,
@@ -136,10 +150,14 @@ fn run<'a, 'i>(
         macros: Macros::default(),
         stacks: Stacks::default(),
         conditionals: Vec::new(),
+        is_live: true,
         lines: Lines::new(source.clone(), start),
         open_files: vec![(source.clone(), Span::NONE)],
         once: BTreeSet::new(),
         sections: Sections::new(wanted),
+        is_tagged,
+        tags: Tags::default(),
+        macro_words: Table::default(),
         directives: Directives::default(),
         braces: (0, 0),
         spent: 0,
@@ -147,8 +165,8 @@ fn run<'a, 'i>(
         stopped: false,
     };
     preprocessor.define_options();
-    let end = preprocessor.read_file(&mut lexer);
-    preprocessor.end_sections();
+    let top = version.unwrap_or(Span { start, end: start });
+    let end = if is_tagged { preprocessor.read_tagged(source, top) } else { preprocessor.read_plain(&mut lexer, top) };
     Some((preprocessor, end))
 }
 
@@ -166,12 +184,18 @@ struct Preprocessor<'a, 'i> {
     stacks: Stacks,
     /// The open `#if`s of the file that is being read.
     conditionals: Vec<Conditional>,
+    /// Whether they let the text through.
+    is_live: bool,
     lines: Lines,
     /// The shader and the includes that are being read, each with its `#include` line.
     open_files: Vec<(Source, Span)>,
     /// The files that said `#pragma once`.
     once: BTreeSet<String>,
     sections: Sections,
+    /// Whether the file has sokol's tags.
+    is_tagged: bool,
+    tags: Tags,
+    macro_words: Table<MacroWord>,
     directives: Directives,
     /// A number of output tokens, and how many braces are open after them.
     braces: (u32, i32),
@@ -184,8 +208,29 @@ struct Preprocessor<'a, 'i> {
 }
 
 impl Preprocessor<'_, '_> {
-    /// Reads to the end of the file, and gives the span of its last token.
-    fn read_file(&mut self, lexer: &mut Lexer<'_>) -> Span {
+    /// `top` is the `#version` line, or else the start of the file.
+    fn read_plain(&mut self, lexer: &mut Lexer<'_>, top: Span) -> Span {
+        if let Some(entry) = self.settings.entry.filter(|&entry| entry != "main") {
+            let message = format!("`entry` is `{entry}`, but the entry point of GLSL is `main`");
+            self.error(Code::InvalidOption, Span::NONE, message);
+        }
+        self.read_prelude(top);
+        let last = self.read_text(lexer);
+        self.end_file(lexer);
+        self.end_sections();
+        last
+    }
+
+    fn read_tagged(&mut self, source: &Source, top: Span) -> Span {
+        let Some(tags) = self.read_tags(source, top.start) else { return top };
+        let entry = source.entry().or(self.settings.entry);
+        let last = if self.sections.wanted == Wanted::Nothing { None } else { self.read_snippet(&tags, entry, top) };
+        self.tags = tags;
+        last.unwrap_or(top)
+    }
+
+    /// Reads to the end of the text, and gives the span of its last token.
+    fn read_text(&mut self, lexer: &mut Lexer<'_>) -> Span {
         let mut last = Span::NONE;
         self.skip_other_stages(lexer);
         while !self.stopped {
@@ -197,10 +242,7 @@ impl Preprocessor<'_, '_> {
                     self.skip_other_stages(lexer);
                 }
                 TokenKind::Stray => self.stray(lexeme),
-                TokenKind::End => {
-                    self.end_file(lexer);
-                    return if last == Span::NONE { lexeme.token.span } else { last };
-                }
+                TokenKind::End => return if last == Span::NONE { lexeme.token.span } else { last },
                 _ => _ = self.tokens.push(lexeme.token),
             }
             last = lexeme.token.span;
@@ -210,6 +252,9 @@ impl Preprocessor<'_, '_> {
     }
 
     fn end_file(&mut self, lexer: &Lexer<'_>) {
+        if self.stopped {
+            return;
+        }
         if let Some(span) = lexer.open_comment {
             self.stop(Code::InvalidToken, span, "this comment is never closed").help("end it with `*/`");
         } else {

@@ -17,7 +17,7 @@ pub enum Predefined {
 
 impl Preprocessor<'_, '_> {
     pub(super) fn predefined(&self, name: Name) -> Option<Predefined> {
-        let (b'G' | b'_' | b'V') = self.names.initial(name) else { return None };
+        let (b'G' | b'_' | b'V' | b'S') = self.names.initial(name) else { return None };
         let text = self.names.text(name);
         let language = self.language;
         let defined = match text {
@@ -25,6 +25,7 @@ impl Preprocessor<'_, '_> {
             "__FILE__" => return Some(Predefined::File),
             "__VERSION__" => return Some(Predefined::Number(language.version)),
             "VULKAN" => return language.vulkan.then_some(Predefined::Number(100)),
+            _ if text.starts_with("SO") => self.is_tagged && self.settings.family.macro_name() == Some(text),
             "GL_ES" => language.es,
             "GL_FRAGMENT_PRECISION_HIGH" => language.es || language.version >= 130,
             "GL_core_profile" => !language.es && language.version >= 150,

@@ -54,6 +54,10 @@ impl Preprocessor<'_, '_> {
     /// Follows `#pragma stage name`.
     pub(super) fn start_section(&mut self, name: &str, line: Span) {
         let Some(stage) = self.stage_named(name, line) else { return };
+        if self.is_tagged {
+            self.stop(Code::InvalidDirective, line, "a file with `@` tags cannot have `#pragma stage` too");
+            return;
+        }
         if self.stacks.in_call() {
             self.stop(Code::InvalidDirective, line, "`#pragma stage` cannot stand among a macro's arguments");
             return;

@@ -4,8 +4,8 @@ use super::lexer::{Lexeme, Lexer};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::names::Names;
 use crate::base::source::{Source, Span};
-use crate::front::glsl::Language;
 use crate::front::glsl::token::TokenKind;
+use crate::front::glsl::{Language, Settings};
 use crate::options::Dialect;
 
 const ES: [u16; 4] = [100, 300, 310, 320];
@@ -25,28 +25,56 @@ pub fn read(
     lexer: &mut Lexer<'_>,
     names: &mut Names,
     source: &Source,
-    dialect: Option<Dialect>,
+    settings: &Settings<'_>,
     report: &mut Report,
 ) -> Option<(Language, Option<Span>)> {
+    let dialect = settings.dialect;
     let mut ahead = lexer.clone();
-    let first = ahead.next(names).token;
-    let directive = if first.kind == TokenKind::Hash { ahead.next_in_line(names) } else { None };
-    let result = match directive {
-        Some(word) if word.token.kind == TokenKind::Word && names.text(word.token.text) == "version" => {
+    let result = match (directive(&mut ahead, names), settings.default_version) {
+        (Some(directive), _) => {
             *lexer = ahead;
-            let mut line = Vec::new();
-            let mut span = first.span.to(word.token.span);
-            while line.len() < 3
-                && let Some(lexeme) = lexer.next_in_line(names)
-            {
-                span = span.to(lexeme.token.span);
-                line.push(lexeme);
-            }
+            let line = words(lexer, names);
+            let span = line.last().map_or(directive, |last| directive.to(last.token.span));
             stated(&line, span, names, dialect).map(|language| (language, Some(span)))
         }
-        _ => unstated(first.span, source.text(), dialect).map(|language| (language, None)),
+        (None, Some(text)) => return Some((of_option(text, dialect, report)?, None)),
+        (None, None) => {
+            let first = lexer.clone().next(names).token.span;
+            unstated(first, source.text(), dialect).map(|language| (language, None))
+        }
     };
     result.map_err(|(span, message, help)| _ = report.error(Code::Version, span, message).help(help)).ok()
+}
+
+/// The language of `#version text`, where no file holds that line.
+pub fn of_option(text: &str, dialect: Option<Dialect>, report: &mut Report) -> Option<Language> {
+    let mut names = Names::default();
+    let mut lexer = Lexer::new(text, &[], 0);
+    let all = std::iter::from_fn(|| (!lexer.is_at_end()).then(|| lexer.next(&mut names)));
+    let line = Vec::from_iter(all.take(3));
+    let refuse = |(_, why, help): Mistake| {
+        report
+            .error(Code::InvalidOption, Span::NONE, format!("`default_version` cannot be {text:?}: {why}"))
+            .help(help);
+    };
+    stated(&line, Span::NONE, &names, dialect).map_err(refuse).ok()
+}
+
+/// Whether `text` starts with a `#version` line.
+pub fn is_stated(text: &str) -> bool {
+    directive(&mut Lexer::new(text, &[], 0), &mut Names::default()).is_some()
+}
+
+/// The span of `#version`, if that comes next.
+fn directive(lexer: &mut Lexer<'_>, names: &mut Names) -> Option<Span> {
+    let hash = Some(lexer.next(names).token).filter(|first| first.kind == TokenKind::Hash)?;
+    let word = lexer.next_in_line(names)?.token;
+    (word.kind == TokenKind::Word && names.text(word.text) == "version").then(|| hash.span.to(word.span))
+}
+
+/// The number, the profile, and one more if there is one.
+fn words(lexer: &mut Lexer<'_>, names: &mut Names) -> Vec<Lexeme> {
+    std::iter::from_fn(|| lexer.next_in_line(names)).take(3).collect()
 }
 
 fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) -> Result<Language, Mistake> {
@@ -97,9 +125,11 @@ fn stated(line: &[Lexeme], span: Span, names: &Names, dialect: Option<Dialect>) 
 /// A shader without a version is GLSL ES 1.00 to one driver and GLSL 1.10 to another.
 fn unstated(first: Span, text: &str, dialect: Option<Dialect>) -> Result<Language, Mistake> {
     match dialect {
-        Some(Dialect::Vulkan) => {
-            Err((first, "a shader for Vulkan must start with a `#version` line".into(), "add `#version 450`"))
-        }
+        Some(Dialect::Vulkan) => Err((
+            first,
+            "a shader for Vulkan must start with a `#version` line".into(),
+            "add `#version 450`, or set the option `default_version`",
+        )),
         None if uses_fixed_function(text) => Ok(language(110, dialect)),
         _ => Ok(language(100, dialect)),
     }

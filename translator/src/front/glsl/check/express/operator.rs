@@ -155,6 +155,22 @@ impl Checker<'_> {
         Some(self.node(ExprKind::Binary(op, left.id, right.id), ty, &[left, right], span))
     }
 
+    /// Help for a matrix times a vector of another length, as in `mat4 * vec3`.
+    fn product_help(&self, left: Type, right: Type) -> Option<String> {
+        let (scalar, wanted, given) = match (left, right) {
+            (Type::Matrix(_, wanted, _), Type::Vector(scalar, given))
+            | (Type::Vector(scalar, given), Type::Matrix(_, _, wanted)) => (scalar, wanted, given),
+            _ => return None,
+        };
+        let quoted = self.quoted_type(Type::Vector(scalar, wanted));
+        let vector = quoted.trim_matches('`');
+        Some(match wanted.checked_sub(given) {
+            Some(1) => format!("write `{vector}(v, 1.0)` for a point, or `{vector}(v, 0.0)` for a direction"),
+            Some(_) => format!("write `{vector}(v, 0.0, 1.0)` for a point in the plane"),
+            None => format!("the matrix needs a {quoted}, such as `v.{}`", &"xyzw"[..usize::from(wanted)]),
+        })
+    }
+
     fn mismatched(&mut self, op: BinaryOp, left: Value, right: Value, span: Span) {
         use BinaryOp::*;
         let help = match (op, left.ty.scalar(), right.ty.scalar()) {
@@ -168,6 +184,7 @@ impl Checker<'_> {
                 let (value, scalar) = if second.is_float() { (left, second) } else { (right, first) };
                 self.cast_help(value, value.ty.with_scalar(scalar))
             }
+            (Multiply, ..) => self.product_help(left.ty, right.ty),
             _ => None,
         };
         let [first, second] = [left, right].map(|operand| self.quoted_type(operand.ty));

@@ -1,6 +1,6 @@
 //! Checks that span all the units of a folder, a macro or a command.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use shadebake_translator::{Code, Diagnostic, Label};
 
@@ -43,13 +43,4 @@ pub fn identity(diagnostic: &Diagnostic) -> String {
     };
     let cause = diagnostic.labels().iter().find(is_cause).unwrap_or(place);
     format!("{severity} {} {} {:?}", diagnostic.code(), cause.source().name(), cause.range())
-}
-
-/// An error for each name in `slots` that no unit has. `found` gives the names that each has, or `None` if it failed.
-pub fn unknown_slots<'a>(units: &[Unit], found: impl IntoIterator<Item = Option<&'a [String]>>) -> Vec<Diagnostic> {
-    let Some(found) = found.into_iter().collect::<Option<Vec<_>>>() else { return Vec::new() };
-    let names = units.iter().flat_map(|unit| unit.job.options.translator.chosen_slots()).map(|(name, _)| name);
-    let unknown: BTreeSet<&String> = names.filter(|name| !found.iter().any(|found| found.contains(name))).collect();
-    let error = |name| format!("`slots` names `{name}`, but no shader has such a resource");
-    unknown.into_iter().map(|name| Diagnostic::error(Code::InvalidOption, error(name))).collect()
 }

@@ -2,13 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use shadebake_translator::__private::{Outline, outline, stage_in_name};
 use shadebake_translator::{
     self as translator, Code, Diagnostic, Diagnostics, Include, Language, Program, Source, Stage,
 };
 
-use crate::options::Options;
+use crate::config::Config;
+use crate::options::{Defines, Options};
 use crate::reader::{Reader, Reading};
 use crate::rust::is_path;
 use crate::{disk, paths};
@@ -48,8 +50,10 @@ pub struct Job {
     pub root: PathBuf,
     /// The stages.
     pub inputs: Vec<Input>,
-    /// The options. A job ignores `variants`: a `Unit` is made for each.
+    /// The options. A job ignores `variants`: a `Unit` is made for each. Their `calls` are only those from code.
     pub options: Options,
+    /// The `shadebake.toml` that the other options come from.
+    pub(crate) config: Option<Arc<Config>>,
 }
 
 /// What a job gave.
@@ -66,6 +70,60 @@ type Includer<'a> = &'a mut dyn FnMut(Include<'_>) -> Result<Source, String>;
 type Step<T> = fn(&[Source], &translator::Options, Includer<'_>) -> Result<(T, Diagnostics), Diagnostics>;
 
 impl Job {
+    /// The job of `inputs`, whose names start at `root`.
+    pub fn new(root: impl Into<PathBuf>, inputs: Vec<Input>, options: Options) -> Self {
+        Self { root: root.into(), inputs, options, config: None }
+    }
+
+    /// Puts the options of `config` under the job's own, which win.
+    #[must_use]
+    pub fn with_config(mut self, config: Option<Arc<Config>>) -> Self {
+        let Some(config) = config else { return self };
+        let over = |names: &[&str], given: &Options| {
+            let mut below = config.options(names);
+            below.calls.clear();
+            let folders = std::mem::take(&mut below.include_dirs);
+            let mut options = below.then(given);
+            options.include_dirs.extend(folders);
+            options
+        };
+        let is_mixed = self.inputs.len() > 1 && config.has_patterns();
+        for input in self.inputs.iter_mut().filter(|input| is_mixed || input.own.is_some()) {
+            input.own = Some(over(&[&input.name], input.own.as_ref().unwrap_or(&self.options)));
+        }
+        Self { options: over(&self.names(), &self.options), config: Some(config), ..self }
+    }
+
+    /// Whether code or `shadebake.toml` sets the option.
+    pub fn sets(&self, option: &str) -> bool {
+        let has = |options: &Options| options.calls.iter().any(|(name, _)| name == option);
+        has(&self.options) || self.config.as_ref().is_some_and(|config| has(&config.options(&self.names())))
+    }
+
+    pub(crate) fn variant(&self, name: &str) -> Option<&(String, Defines)> {
+        self.options.variants.iter().find(|(known, _)| known == name)
+    }
+
+    /// Adds a variant's defines. That is no call, so hot reload looks the variant up again.
+    pub(crate) fn with_defines(mut self, defines: &Defines) -> Self {
+        for options in self.inputs.iter_mut().filter_map(|input| input.own.as_mut()).chain([&mut self.options]) {
+            options.translator = std::mem::take(&mut options.translator).defines(defines.clone());
+        }
+        self
+    }
+
+    /// Points a message about an option at that option's line in `shadebake.toml`.
+    pub(crate) fn place(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match &self.config {
+            Some(config) => config.place(diagnostic, &self.names(), &self.options),
+            None => diagnostic,
+        }
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.inputs.iter().map(|input| input.name.as_str()).collect()
+    }
+
     pub(crate) fn translate(&self) -> Outcome<Program> {
         self.run(|sources, options, include| {
             let program = translator::translate(sources, options, include)?;
@@ -96,18 +154,26 @@ impl Job {
 
     /// The sections of a GLSL file.
     pub(crate) fn outline(&self, input: &Input) -> Outline {
-        let options = &input.own.as_ref().unwrap_or(&self.options).translator;
         if Language::of(&input.name) != Language::Glsl || paths::named_stage(&input.name).is_some() {
             return Outline::default();
         }
         let mut reader = self.reader();
         let Ok(source) = input.source(&mut reader) else { return Outline::default() };
-        catch_unwind(AssertUnwindSafe(|| outline(&source, options, &mut |line| reader.include(line))))
+        let prelude = self.prelude(&mut reader).into_iter().flatten();
+        let options = input.own.as_ref().unwrap_or(&self.options).translator.clone().prelude(prelude);
+        catch_unwind(AssertUnwindSafe(|| outline(&source, &options, &mut |line| reader.include(line))))
             .unwrap_or_default()
     }
 
     fn reader(&self) -> Reader<'_> {
-        Reader { root: &self.root, include_dirs: &self.options.include_dirs, readings: Vec::new() }
+        let readings = self.config.iter().map(|config| config.reading()).collect();
+        Reader { root: &self.root, include_dirs: &self.options.include_dirs, readings }
+    }
+
+    /// The name of each file of the prelude, or why there is none.
+    fn prelude(&self, reader: &mut Reader<'_>) -> Vec<Result<String, Box<Diagnostic>>> {
+        let shader = self.inputs.first().map_or("", |input| &input.name);
+        self.options.prelude.iter().map(|path| reader.prelude(path, shader)).collect()
     }
 
     fn run<T>(&self, step: Step<T>) -> Outcome<T> {
@@ -118,6 +184,12 @@ impl Job {
         for text in self.options.derives.iter().filter(|text| !is_path(text)) {
             let message = format!("`derives` has {text:?}, which is not the path of a derive macro");
             diagnostics.push(Diagnostic::error(Code::InvalidOption, message));
+        }
+        for file in self.prelude(&mut reader) {
+            match file {
+                Ok(name) => options = options.prelude([name]),
+                Err(error) => diagnostics.push(*error),
+            }
         }
         for input in &self.inputs {
             if let Some(own) = &input.own {
@@ -139,6 +211,7 @@ impl Job {
                 Err(_) => diagnostics.push(self.internal_error()),
             }
         }
+        let diagnostics = diagnostics.into_iter().map(|diagnostic| self.place(diagnostic)).collect();
         Outcome { value, diagnostics, readings: reader.readings }
     }
 
@@ -165,7 +238,7 @@ mod tests {
     #[test]
     fn a_panic_in_the_translator_is_a_diagnostic() {
         let input = Input { text: Some(String::new()), ..Input::file("a.frag".into()) };
-        let job = Job { root: PathBuf::new(), inputs: vec![input], options: Options::default() };
+        let job = Job::new("", vec![input], Options::default());
         let outcome: Outcome<()> = job.run(|_, _, _| panic!("a bug"));
         let [error] = &outcome.diagnostics[..] else { panic!("{:?}", outcome.diagnostics) };
         assert_eq!((error.code(), error.message()), ("internal", "internal error while translating `a.frag`"));

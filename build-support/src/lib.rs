@@ -17,12 +17,17 @@ mod settings;
 
 mod disk;
 mod paths;
+mod pattern;
 mod reader;
+mod words;
+
+mod config;
 
 mod batch;
 mod job;
 mod parallel;
 mod unit;
+mod unmet;
 
 mod json;
 mod record;
@@ -47,7 +52,8 @@ pub mod internal {
     pub use shadebake_translator::disassemble;
     pub use shadebake_translator::{Code, Language, Program, Shader};
 
-    pub use crate::batch::{distinct, identity, output_clashes, unknown_slots};
+    pub use crate::batch::{distinct, identity, output_clashes};
+    pub use crate::config::Config;
     pub use crate::disk::{read, sweep, walk, write};
     pub use crate::folder::{Generated, Plan, is_output_name};
     pub use crate::job::{Input, Job, Outcome};
@@ -59,4 +65,5 @@ pub mod internal {
     pub use crate::rust::{Items, Modules};
     pub use crate::settings::{Kind, SETTINGS, Setting};
     pub use crate::unit::Unit;
+    pub use crate::unmet::{Found, unmet};
 }

@@ -1,6 +1,6 @@
 //! The translator's options, those that only a build has, and the methods that set them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Hands every option to the macro `$then`, with the type that its method takes and its kind of value. The methods of
 /// `Options` and `Folder`, the arguments of `shader!` and the flags of the command line all come from here.
@@ -11,7 +11,13 @@ macro_rules! with_options {
         shadebake_translator::with_options! { $then, {
             /// Adds folders that `#include` looks in.
             include_dirs(impl IntoIterator<Item = impl Into<PathBuf>>): Folders {
-                Vec<PathBuf>, |known| known.extend(include_dirs.into_iter().map(Into::into))
+                Vec<PathBuf>, |known| known.extend(include_dirs)
+            },
+            /// Adds files that every GLSL shader reads after its `#version`, as if it included them.
+            prelude(impl IntoIterator<Item = impl Into<PathBuf>>): Files {
+                Vec<PathBuf>, |known| for file in prelude {
+                    known.extend(Some(file).filter(|file| !known.contains(file)));
+                }
             },
             /// Translates once for each named set of defines.
             /// A name that is given again gets more defines.
@@ -21,12 +27,12 @@ macro_rules! with_options {
                 >
             ): Variants {
                 Vec<(String, Defines)>, |known| for (name, defines) in variants {
-                    add_variant(known, name.into(), owned!(Defines defines));
+                    add_variant(known, name, defines);
                 }
             },
             /// Adds derive macros, such as `Hash` or `serde::Serialize`, to the generated structs.
             derives(impl IntoIterator<Item = impl Into<String>>): Paths {
-                Vec<String>, |known| derives.into_iter().for_each(|path| add_derive(known, path.into()))
+                Vec<String>, |known| derives.into_iter().for_each(|path| add_derive(known, path))
             },
         }}
     };
@@ -50,6 +56,18 @@ macro_rules! owned {
     (Slots $value:ident) => {
         Vec::<(String, u32)>::from_iter($value.into_iter().map(|(name, slot)| (name.into(), slot)))
     };
+    (Paths $value:ident) => {
+        owned!(Words $value)
+    };
+    (Folders $value:ident) => {
+        Vec::<PathBuf>::from_iter($value.into_iter().map(Into::into))
+    };
+    (Files $value:ident) => {
+        owned!(Folders $value)
+    };
+    (Variants $value:ident) => {
+        Vec::<(String, Defines)>::from_iter($value.into_iter().map(|(name, own)| (name.into(), owned!(Defines own))))
+    };
     (Many $value:ident) => {
         Vec::from_iter($value)
     };
@@ -61,13 +79,25 @@ macro_rules! owned {
     };
 }
 
-/// The same as words, which hot reload reads by the option's kind.
+/// The same as words, which [`Options::call`] reads by the option's kind.
 macro_rules! words {
     (Many $value:ident) => {
         $value.iter().map(ToString::to_string).collect()
     };
     (Words $value:ident) => {
         $value.clone()
+    };
+    (Paths $value:ident) => {
+        $value.clone()
+    };
+    (Folders $value:ident) => {
+        $value.iter().map(|path| path.to_string_lossy().into_owned()).collect()
+    };
+    (Files $value:ident) => {
+        words!(Folders $value)
+    };
+    (Variants $value:ident) => {
+        $value.iter().flat_map(|(name, own)| [vec![name.clone(), own.len().to_string()], pairs_as_words(own)].concat()).collect()
     };
     (Defines $value:ident) => {
         pairs_as_words(&$value)
@@ -94,7 +124,7 @@ macro_rules! options {
         #[derive(Clone, Debug, Default)]
         pub struct Options {
             pub(crate) translator: shadebake_translator::Options,
-            /// The name and the value of each call that led to `translator`, which hot reload makes again.
+            /// The name and the value of each call, to be made again over `shadebake.toml` and by hot reload.
             pub(crate) calls: Vec<(String, Vec<String>)>,
             $(pub(crate) $own: $field,)*
         }
@@ -113,6 +143,8 @@ macro_rules! options {
                 $(#[$own_doc])*
                 #[must_use]
                 pub fn $own(mut self, $own: $own_value) -> Self {
+                    let $own = owned!($own_kind $own);
+                    self.calls.push((stringify!($own).into(), words!($own_kind $own)));
                     let $known = &mut self.$own;
                     $add;
                     self
@@ -122,6 +154,17 @@ macro_rules! options {
     };
 }
 with_options!(options);
+
+impl Options {
+    /// Lets a path of the prelude that leads nowhere from `root` start at `folder`.
+    pub(crate) fn with_prelude_in(mut self, root: &Path, folder: &Path) -> Self {
+        let is_inside = |path: &Path| !root.join(path).exists() && root.join(folder).join(path).exists();
+        let moved = |path: &Path| if is_inside(path) { folder.join(path) } else { path.into() };
+        self.calls.retain(|(name, _)| name != "prelude");
+        let paths = Vec::from_iter(std::mem::take(&mut self.prelude).iter().map(|path| moved(path)));
+        if paths.is_empty() { self } else { self.prelude(paths) }
+    }
+}
 
 fn pairs_as_words(pairs: &[(impl ToString, impl ToString)]) -> Vec<String> {
     pairs.iter().flat_map(|(name, value)| [name.to_string(), value.to_string()]).collect()

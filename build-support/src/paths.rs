@@ -17,6 +17,11 @@ pub fn normalize(root: &Path, path: &Path) -> PathBuf {
     normal
 }
 
+/// The same from the top, where an empty root stands for the working folder.
+pub fn absolute(root: &Path, path: &Path) -> PathBuf {
+    normalize(&std::path::absolute(root.join(".")).unwrap_or(root.into()), path)
+}
+
 /// The name of `path`, which is absolute or starts at `root`. With an empty root, a path stays as it was given.
 pub fn name_of(root: &Path, path: &Path) -> String {
     let path = normalize(root, path);

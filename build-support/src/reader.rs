@@ -30,7 +30,8 @@ impl Reader<'_> {
     }
 
     pub fn include(&mut self, include: Include<'_>) -> Result<Source, String> {
-        let beside = Path::new(include.from).parent().filter(|_| !include.angled);
+        // The prelude has its true names already.
+        let beside = Some(Path::new(include.from).parent().unwrap_or(Path::new(""))).filter(|_| !include.angled);
         let mut tried = Vec::new();
         for folder in beside.into_iter().chain(self.include_dirs.iter().map(PathBuf::as_path)) {
             let name = paths::name_of(self.root, &folder.join(include.path));
@@ -46,6 +47,21 @@ impl Reader<'_> {
             (false, true) => format!("there is no file {}, and no `include_dirs` are given", tried[0]),
             (false, false) => format!("there is no file {}", tried.join(" or ")),
         })
+    }
+
+    /// The name of a file of the prelude. Its path starts at the root, or else where an include of `shader` would.
+    pub fn prelude(&mut self, path: &Path, shader: &str) -> Result<String, Box<Diagnostic>> {
+        let beside = Path::new(shader).parent();
+        for folder in [Path::new("")].into_iter().chain(beside).chain(self.include_dirs.iter().map(PathBuf::as_path)) {
+            let name = paths::name_of(self.root, &folder.join(path));
+            match self.read(&name) {
+                Ok(_) => return Ok(name),
+                Err(error) if is_absent(&error) => {}
+                Err(error) => return Err(Box::new(Diagnostic::error(Code::File, unreadable(&name, &error)))),
+            }
+        }
+        let message = format!("`prelude` names `{}`, but there is no such file", path.display());
+        Err(Box::new(Diagnostic::error(Code::File, message)))
     }
 
     /// A file is read once, so that one translation sees one state of it.

@@ -35,10 +35,53 @@ pub enum Kind {
     Words(fn(Options, Vec<String>) -> Options),
     /// Paths of folders.
     Folders(fn(Options, Vec<PathBuf>) -> Options),
+    /// Paths of files.
+    Files(fn(Options, Vec<PathBuf>) -> Options),
     /// Names with defines.
     Variants(fn(Options, Vec<(String, Defines)>) -> Options),
     /// Paths in Rust. The command line writes no Rust, and has no such option.
     Paths(fn(Options, Vec<String>) -> Options),
+}
+
+impl Options {
+    /// These options, with the calls that made `later` after their own.
+    pub(crate) fn then(self, later: &Self) -> Self {
+        later.calls.iter().fold(self, |options, (name, words)| options.call(name, words).expect("it was called before"))
+    }
+
+    /// Whether a call has this option, or this word in its value.
+    pub(crate) fn mentions(&self, word: &str) -> bool {
+        self.calls.iter().any(|(name, words)| name == word || words.iter().any(|own| own == word))
+    }
+
+    /// Makes one of the `calls` again.
+    pub(crate) fn call(self, name: &str, words: &[String]) -> Option<Self> {
+        let index = |names: &[&str], word: &String| names.iter().position(|name| name == word);
+        let pairs = |words: &[String]| Defines::from_iter(words.as_chunks().0.iter().cloned().map(<(_, _)>::from));
+        let numbers = || pairs(words).into_iter().map(|(name, number)| Some((name, number.parse::<u32>().ok()?)));
+        Some(match SETTINGS.iter().find(|setting| setting.name == name)?.kind {
+            Kind::Switch(set) => set(self, words.first()?.parse().ok()?),
+            Kind::One(names, set) => set(self, index(&names(), words.first()?)?),
+            Kind::Many(names, set) => set(self, words.iter().map(|word| index(&names(), word)).collect::<Option<_>>()?),
+            Kind::Defines(set) => set(self, pairs(words)),
+            Kind::Slots(set) => set(self, numbers().collect::<Option<_>>()?),
+            Kind::Numbers(names, set) => {
+                let entry = |(name, number)| Some((index(&names(), &name)?, number));
+                set(self, numbers().map(|pair| entry(pair?)).collect::<Option<_>>()?)
+            }
+            Kind::Word(set) => set(self, words.first()?.clone()),
+            Kind::Words(set) | Kind::Paths(set) => set(self, words.to_vec()),
+            Kind::Folders(set) | Kind::Files(set) => set(self, words.iter().map(PathBuf::from).collect()),
+            Kind::Variants(set) => {
+                let mut variants = Vec::new();
+                let mut rest = words;
+                while let Some([name, count]) = rest.split_off(..2) {
+                    variants.push((name.clone(), pairs(rest.split_off(..2 * count.parse::<usize>().ok()?)?)));
+                }
+                set(self, variants)
+            }
+        })
+    }
 }
 
 macro_rules! kind {

@@ -22,6 +22,8 @@ pub struct Unit {
     /// Whether the module stands for this program, and so holds its library and its reflection.
     pub(crate) owns_module: bool,
     pub(crate) origin: Origin,
+    /// Whether all the shaders that its `shadebake.toml` serves are translated with it.
+    pub(crate) covers_config: bool,
 }
 
 /// What made the inputs a unit.
@@ -39,11 +41,12 @@ impl Unit {
     /// The units of a job that stands alone: one for each variant.
     pub fn all_of(job: Job) -> Vec<Self> {
         let outputs = job.inputs.iter().map(|input| paths::file_name(&input.name).to_owned()).collect();
-        Self::new(job, String::new(), outputs, Origin::Named).variants()
+        let unit = Self::new(job, String::new(), outputs, Origin::Named);
+        if unit.job.config.is_some() { unit.among_others() } else { unit }.variants()
     }
 
     pub(crate) fn new(job: Job, name: String, outputs: Vec<String>, origin: Origin) -> Self {
-        Self { job, variant: None, name, program: None, outputs, owns_module: true, origin }
+        Self { job, variant: None, name, program: None, outputs, owns_module: true, origin, covers_config: false }
     }
 
     pub(crate) fn variants(self) -> Vec<Self> {
@@ -51,12 +54,8 @@ impl Unit {
             return vec![self];
         }
         let variant = |(name, defines): &(String, Vec<(String, String)>)| {
-            let mut unit = Self { variant: Some(name.clone()), ..self.clone() }.among_others();
-            unit.job.options = unit.job.options.defines(defines.clone());
-            for input in &mut unit.job.inputs {
-                input.own = input.own.take().map(|own| own.defines(defines.clone()));
-            }
-            unit
+            Self { variant: Some(name.clone()), job: self.job.clone().with_defines(defines), ..self.clone() }
+                .among_others()
         };
         self.job.options.variants.iter().map(variant).collect()
     }
@@ -112,19 +111,10 @@ impl Unit {
         self.outputs.iter().filter_map(|output| Some(output.rsplit_once('/')?.0))
     }
 
-    /// Lets `slots` name resources that only other units have. `unknown_slots` then finds the typos.
+    /// Lets `slots` name resources that only other units have. `unmet` then finds the typos.
     pub fn among_others(mut self) -> Self {
         self.job.options.translator = self.job.options.translator.with_optional_slots();
         self
-    }
-
-    /// The names in `slots` that `program`, which this unit gave, has.
-    pub fn slots_found(&self, program: &Program) -> Vec<String> {
-        let has = |name: &String| {
-            let mut stages = program.shaders().iter().map(|shader| shader.reflection());
-            stages.any(|stage| stage.resource(name).is_some() || stage.uniform(name).is_some())
-        };
-        self.job.options.translator.chosen_slots().iter().map(|(name, _)| name.clone()).filter(has).collect()
     }
 
     /// Translates to the targets.

@@ -15,7 +15,7 @@ pub fn check(unit: &Unit, arguments: &ArgMatches) -> Outcome<Program> {
     if unit.is_in_folder() || (is_lone && is_given("link")) {
         return unit.translate();
     }
-    if ABOUT_OUTPUT.into_iter().any(is_given) {
+    if ABOUT_OUTPUT.into_iter().any(|option| unit.job.sets(option)) {
         let outcome = unit.translate();
         let is_part = outcome.diagnostics.iter().any(|error| error.code() == Code::MissingDefinition.name());
         if !(is_lone && is_part) {

@@ -63,6 +63,11 @@ fn with_inputs(command: Command) -> Command {
                 .default_value("human"),
         ])
         .next_help_heading("Translation")
+        .arg(
+            long("config", "Takes options from this file, in place of the nearest shadebake.toml")
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf)),
+        )
         .args(flags::arguments())
         .next_help_heading("Folders")
         .args([
@@ -73,10 +78,9 @@ fn with_inputs(command: Command) -> Command {
                 .value_name("NAME=FILE,FILE")
                 .value_parser(program)
                 .action(ArgAction::Append),
-            long("link-by-stem", "Whether a.vert and a.frag are linked")
+            long("link-by-stem", "Whether a.vert and a.frag are linked, as they are by default")
                 .value_name("BOOL")
-                .value_parser(value_parser!(bool))
-                .default_value("true"),
+                .value_parser(value_parser!(bool)),
         ])
 }
 

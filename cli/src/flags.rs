@@ -24,7 +24,11 @@ fn argument(setting: &Setting) -> Option<Arg> {
             .map(move |name| names.iter().position(|known| *known == name).unwrap_or(0))
     };
     Some(match setting.kind {
-        Kind::Switch(_) => flag.action(ArgAction::SetTrue),
+        // `--strip=false` wins over `shadebake.toml`.
+        Kind::Switch(_) => {
+            let flag = flag.num_args(0..=1).require_equals(true).default_missing_value("true");
+            flag.value_name("BOOL").value_parser(value_parser!(bool)).hide_possible_values(true)
+        }
         Kind::One(names, _) => flag.value_name("NAME").value_parser(index(names())),
         Kind::Many(names, _) => repeated(flag).value_name("NAME").value_delimiter(',').value_parser(index(names())),
         Kind::Defines(_) => repeated(flag).short('D').value_name("NAME[=VALUE]").value_parser(define),
@@ -35,6 +39,7 @@ fn argument(setting: &Setting) -> Option<Arg> {
         Kind::Word(_) => flag.value_name("NAME"),
         Kind::Words(_) => repeated(flag).value_name("NAME").value_delimiter(','),
         Kind::Folders(_) => repeated(flag).short('I').value_name("DIR").value_parser(value_parser!(PathBuf)),
+        Kind::Files(_) => repeated(flag).value_name("FILE").value_parser(value_parser!(PathBuf)),
         Kind::Variants(_) => repeated(flag).value_name("VARIANT[:NAME[=VALUE]]").value_parser(variant),
         Kind::Paths(_) => return None,
     })
@@ -43,7 +48,7 @@ fn argument(setting: &Setting) -> Option<Arg> {
 pub fn options(arguments: &ArgMatches) -> Options {
     let given = SETTINGS.iter().filter(|setting| arguments.try_contains_id(setting.name).unwrap_or(false));
     given.fold(Options::default(), |options, Setting { name, kind, .. }| match kind {
-        Kind::Switch(set) => set(options, arguments.get_flag(name)),
+        Kind::Switch(set) => set(options, values(arguments, name)[0]),
         Kind::One(_, set) => set(options, values(arguments, name)[0]),
         Kind::Many(_, set) => set(options, values(arguments, name)),
         Kind::Defines(set) => set(options, values(arguments, name)),
@@ -51,7 +56,7 @@ pub fn options(arguments: &ArgMatches) -> Options {
         Kind::Numbers(_, set) => set(options, values(arguments, name)),
         Kind::Word(set) => set(options, values::<String>(arguments, name).concat()),
         Kind::Words(set) => set(options, values(arguments, name)),
-        Kind::Folders(set) => set(options, values(arguments, name)),
+        Kind::Folders(set) | Kind::Files(set) => set(options, values(arguments, name)),
         Kind::Variants(set) => set(options, values(arguments, name)),
         Kind::Paths(_) => options,
     })

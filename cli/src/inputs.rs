@@ -1,12 +1,13 @@
 //! Turns the files and folders on the command line into units.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ArgMatches;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use shadebake_build::Folder;
-use shadebake_build::internal::{Input, Job, Plan, Unit, name_of, output_clashes};
+use shadebake_build::internal::{Config, Input, Job, Plan, Unit, name_of, output_clashes};
+use shadebake_build::{Folder, Target};
 
 use crate::command::command;
 use crate::flags::{self, values};
@@ -35,16 +36,21 @@ pub fn plan(subcommand: &str, arguments: &ArgMatches) -> Result<Plan, clap::Erro
     // With an empty root, files are named as they were typed.
     let root = Path::new("");
     let options = flags::options(arguments);
-    let units = |files: &[PathBuf]| {
+    let options = if subcommand == "disasm" { options.targets([Target::Spirv]) } else { options };
+    let named = arguments.get_one::<PathBuf>("config");
+    let of_files = |files: &[PathBuf]| {
+        let nearest = || files.iter().rev().find_map(|file| Config::find(root, file.parent()?));
+        let name = named.map(|path| name_of(root, path)).or_else(nearest);
+        let config = match name.map(|name| Config::load(root, &name)).transpose() {
+            Ok(config) => config.map(Arc::new),
+            Err(errors) => return Plan { errors, ..Plan::default() },
+        };
         let inputs = files.iter().map(|file| Input::file(name_of(root, file))).collect();
-        Vec::from_iter(
-            Unit::all_of(Job { root: root.into(), inputs, options: options.clone() })
-                .into_iter()
-                .flat_map(Unit::by_entry),
-        )
+        let units = Unit::all_of(Job::new(root, inputs, options.clone()).with_config(config));
+        Plan { units: units.into_iter().flat_map(Unit::by_entry).collect(), ..Plan::default() }
     };
     if is_given(&"link") {
-        return Ok(Plan { units: units(&paths), errors: Vec::new() });
+        return Ok(of_files(&paths));
     }
     let mut plan = Plan::default();
     for (index, path) in paths.iter().enumerate() {
@@ -54,15 +60,16 @@ pub fn plan(subcommand: &str, arguments: &ArgMatches) -> Result<Plan, clap::Erro
         if path.is_dir() {
             let out_dir = arguments.try_get_one::<PathBuf>("out-dir").ok().flatten().map(PathBuf::as_path);
             let folder = folder(path, arguments).with_options(options.clone());
-            let Plan { units, errors } = Plan::new(&folder, root, out_dir);
+            let Plan { units, errors, .. } = Plan::new(&folder, root, out_dir);
             if subcommand == "check" {
                 plan.errors.extend(output_clashes(&units));
             }
             plan.units.extend(units);
             plan.errors.extend(errors);
         } else {
-            let alone = units(std::slice::from_ref(path)).into_iter();
-            plan.units.extend(alone.map(|unit| if paths.len() > 1 { unit.among_others() } else { unit }));
+            let Plan { units, errors, .. } = of_files(std::slice::from_ref(path));
+            plan.units.extend(units.into_iter().map(|unit| if paths.len() > 1 { unit.among_others() } else { unit }));
+            plan.errors.extend(errors);
         }
     }
     Ok(plan)
@@ -71,7 +78,7 @@ pub fn plan(subcommand: &str, arguments: &ArgMatches) -> Result<Plan, clap::Erro
 fn folder(path: &Path, arguments: &ArgMatches) -> Folder {
     let folder = Folder::new(path).exclude(values::<String>(arguments, "exclude"));
     let programs = values::<(String, Vec<String>)>(arguments, "program").into_iter();
-    programs.fold(folder.link_by_stem(values(arguments, "link-by-stem")[0]), |folder, (name, files)| {
-        folder.program(name, files)
-    })
+    let folder = programs.fold(folder, |folder, (name, files)| folder.program(name, files));
+    let folder = values::<PathBuf>(arguments, "config").into_iter().fold(folder, Folder::config);
+    values(arguments, "link-by-stem").into_iter().fold(folder, Folder::link_by_stem)
 }

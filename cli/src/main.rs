@@ -17,7 +17,7 @@ use std::thread;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
-use shadebake_build::internal::{self, Code, Outcome, Plan, Program, Unit};
+use shadebake_build::internal::{self, Code, Found, Outcome, Plan, Program, Unit};
 use shadebake_build::{Diagnostic, Severity};
 
 fn main() -> ExitCode {
@@ -29,7 +29,8 @@ fn main() -> ExitCode {
         clap_complete::generate(shell, &mut command::command(), "shadebake", &mut script);
         return if print(&script).is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    let Plan { units, errors: mut diagnostics } = inputs::plan(name, arguments).unwrap_or_else(|error| error.exit());
+    let Plan { units, errors: mut diagnostics, .. } =
+        inputs::plan(name, arguments).unwrap_or_else(|error| error.exit());
     match name {
         "build" => build(&units, arguments, &mut diagnostics),
         "disasm" => {
@@ -89,11 +90,9 @@ fn run(
     });
     progress.finish_and_clear();
     diagnostics.extend(outcomes.iter().flat_map(|outcome| outcome.diagnostics.iter().cloned()));
-    let programs: Vec<Option<Program>> = outcomes.into_iter().map(|outcome| outcome.value).collect();
-    let slots: Vec<_> =
-        units.iter().zip(&programs).map(|(unit, program)| Some(unit.slots_found(program.as_ref()?))).collect();
-    diagnostics.extend(internal::unknown_slots(units, slots.iter().map(Option::as_deref)));
-    programs
+    let found = Vec::from_iter(units.iter().zip(&outcomes).map(|(unit, outcome)| Found::new(unit, outcome)));
+    diagnostics.extend(internal::unmet(units, &Vec::from_iter(&found)));
+    outcomes.into_iter().map(|outcome| outcome.value).collect()
 }
 
 /// A reader such as `head` may stop early, which is no error.

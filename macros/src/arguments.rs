@@ -17,9 +17,11 @@ pub struct Arguments {
     /// Paths, or the one inline source. Only a module whose paths are wrong has none.
     pub shaders: Vec<LitStr>,
     pub is_inline: bool,
-    /// All options but `include_dirs`.
+    /// All options but those with paths.
     pub options: Options,
     pub include_dirs: Vec<LitStr>,
+    pub prelude: Vec<LitStr>,
+    pub config: Option<LitStr>,
     /// The names in the tables of defines, slots and variants.
     pub keys: values::Keys,
     /// The wrong options, which are left out. The macro still gives its module, so that no other errors follow.
@@ -49,6 +51,8 @@ impl Parse for Arguments {
             is_inline,
             options: Options::default(),
             include_dirs: Vec::new(),
+            prelude: Vec::new(),
+            config: None,
             keys: Vec::new(),
             errors,
         };
@@ -76,18 +80,23 @@ impl Arguments {
         if name == "source" {
             return self.source(&name, input);
         }
-        let names: Vec<&str> = SETTINGS.iter().map(|setting| setting.name).collect();
-        let setting = &SETTINGS[values::position(&name.to_string(), name.span(), "option", &names)?];
+        let names: Vec<&str> = SETTINGS.iter().map(|setting| setting.name).chain(["config"]).collect();
+        let setting = SETTINGS.get(values::position(&name.to_string(), name.span(), "option", &names)?);
         if given.contains(&name) {
             return Err(Error::new(name.span(), format!("`{name}` is given twice")));
         }
         given.push(name.clone());
+        let Some(setting) = setting else {
+            input.parse::<Token![=]>()?;
+            self.config = Some(values::path(input)?);
+            return end(input);
+        };
 
         let is_bare_switch = matches!(setting.kind, Kind::Switch(_)) && input.is_empty();
         if !is_bare_switch && (input.parse::<Token![=]>().is_err() || input.is_empty()) {
             return Err(Error::new(
                 name.span(),
-                format!("expected `=` and a value, as in `{name} = {}`", values::example(setting.kind)),
+                format!("expected `=` and a value, as in `{name} = {}`", values::example(setting)),
             ));
         }
         let options = self.options.clone();
@@ -111,6 +120,11 @@ impl Arguments {
             }
             Kind::Variants(set) => set(options, values::variants(input, keys)?),
             Kind::Paths(set) => set(options, values::list(input, values::rust_path)?),
+            Kind::Files(_) => {
+                self.prelude = values::list(input, values::path)?;
+                keys.extend(self.prelude.iter().map(|file| (file.value(), file.span())));
+                options
+            }
             Kind::Folders(_) => {
                 self.include_dirs = values::list(input, values::path)?;
                 options

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
-use shadebake_build::internal::{Input, Items, Job, Modules, Outcome, Program, Unit, distinct, name_of, unknown_slots};
+use shadebake_build::internal::{
+    Config, Found, Input, Items, Job, Modules, Outcome, Program, Unit, distinct, name_of, unmet,
+};
 use shadebake_build::{Diagnostic, Label, Source};
 
 use crate::arguments::Arguments;
@@ -25,19 +28,28 @@ pub fn expand(mut arguments: Arguments) -> TokenStream {
         return failed(&arguments, failure);
     }
     let root = locate::package_root();
-    let (job, missing) = job(&arguments, &root);
+    let (job, mut missing) = job(&arguments, &root);
+    let (config, mistakes) = config(&arguments, &root, &mut missing);
+    let job = job.with_config(config);
+    if let Some(config) = arguments.config.as_ref().filter(|_| arguments.module.is_none() && job.sets("variants")) {
+        let message = "this file has `variants`, which are submodules, so the call needs the module form";
+        missing.push(syn::Error::new(config.span(), message));
+    }
     // A value is one stage.
     let by_entry = |unit: Unit| if arguments.module.is_some() { unit.by_entry() } else { vec![unit] };
     let units: Vec<Unit> = Unit::all_of(job).into_iter().flat_map(by_entry).collect();
-    let can_translate = missing.is_empty() && arguments.errors.is_empty();
+    let can_translate = missing.is_empty() && mistakes.is_empty() && arguments.errors.is_empty();
     let outcomes: Vec<Outcome<Program>> = units.iter().filter(|_| can_translate).map(Unit::translate).collect();
     let programs = || outcomes.iter().map(|outcome| outcome.value.as_ref()).chain(std::iter::repeat(None));
     let in_modules = units.iter().zip(programs()).filter(|_| arguments.module.is_some());
     let items: Vec<Items> = in_modules.map(|(unit, program)| Items::new(unit, program)).collect();
 
     let mut diagnostics = distinct(outcomes.iter().flat_map(|outcome| outcome.diagnostics.iter().cloned()));
-    let slots: Vec<_> = units.iter().zip(programs()).map(|(unit, program)| Some(unit.slots_found(program?))).collect();
-    diagnostics.extend(unknown_slots(&units, slots.iter().map(Option::as_deref)));
+    diagnostics.extend(mistakes);
+    if can_translate {
+        let found = Vec::from_iter(units.iter().zip(&outcomes).map(|(unit, outcome)| Found::new(unit, outcome)));
+        diagnostics.extend(unmet(&units, &Vec::from_iter(&found)));
+    }
     let mut modules = Modules::default();
     for (unit, items) in units.iter().zip(&items) {
         diagnostics.extend(modules.add(unit, items).err().map(|error| *error));
@@ -106,7 +118,24 @@ fn job(arguments: &Arguments, root: &Path) -> (Job, Vec<syn::Error>) {
     } else {
         arguments.shaders.iter().map(|path| Input::file(find(path, Path::is_file, "file"))).collect()
     };
-    (Job { root: root.into(), inputs, options: arguments.options.clone().include_dirs(folders) }, missing)
+    let mut prelude = Vec::new();
+    for file in &arguments.prelude {
+        // The job goes on to look where an include would.
+        let found = locate::find(root, file, Path::is_file, "file");
+        missing.extend(found.as_ref().err().filter(|_| root.join(file.value()).exists()).cloned());
+        prelude.push(found.unwrap_or(file.value()));
+    }
+    (Job::new(root, inputs, arguments.options.clone().include_dirs(folders).prelude(prelude)), missing)
+}
+
+/// The file that `config` names, or else the mistakes in it.
+fn config(arguments: &Arguments, root: &Path, missing: &mut Vec<syn::Error>) -> (Option<Arc<Config>>, Vec<Diagnostic>) {
+    let found = arguments.config.as_ref().map(|path| locate::find(root, path, Path::is_file, "file"));
+    let name = found.and_then(|found| found.map_err(|error| missing.push(error)).ok());
+    match name.map(|name| Config::load(root, &name)).transpose() {
+        Ok(config) => (config.map(Arc::new), Vec::new()),
+        Err(mistakes) => (None, mistakes),
+    }
 }
 
 /// The name of an inline source that has no place in a file.
@@ -137,7 +166,9 @@ fn report_on_literals(mut diagnostics: Vec<Diagnostic>, arguments: &Arguments, j
         }
         let mut labels = diagnostic.place().into_iter().chain(diagnostic.labels());
         let stage = labels.find_map(|label| job.inputs.iter().position(|input| input.name == label.source().name()));
-        arguments.shaders[stage.unwrap_or(0)].span()
+        let config = arguments.config.as_ref().filter(|_| stage.is_none() && diagnostic.place().is_some());
+        // The sections of one file are several inputs.
+        config.or(arguments.shaders.get(stage.unwrap_or(0))).unwrap_or(&arguments.shaders[0]).span()
     };
     report(diagnostics, places, span_of)
 }

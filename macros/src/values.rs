@@ -1,7 +1,7 @@
 //! Parses the values of options.
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use shadebake_build::internal::Kind;
+use shadebake_build::internal::{Kind, Setting};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Error, Lit, LitBool, LitInt, LitStr, Result, Token, braced, bracketed, token};
@@ -10,18 +10,20 @@ use syn::{Error, Lit, LitBool, LitInt, LitStr, Result, Token, braced, bracketed,
 pub type Keys = Vec<(String, Span)>;
 type Defines = Vec<(String, String)>;
 
-/// How a value of this kind is written.
-pub fn example(kind: Kind) -> String {
-    match kind {
+/// How a value of this option is written.
+pub fn example(setting: &Setting) -> String {
+    match setting.kind {
         Kind::Switch(_) => "true".into(),
         Kind::One(names, _) => spelled(names()[0]),
         Kind::Many(names, _) => format!("[{}]", names()[..2].join(", ")),
         Kind::Defines(_) => DEFINES.into(),
         Kind::Slots(_) => SLOTS.into(),
         Kind::Numbers(..) => NUMBERS.into(),
+        Kind::Word(_) if setting.name == "default_version" => r#""330 core""#.into(),
         Kind::Word(_) => r#""fs_main""#.into(),
         Kind::Words(_) => r#"["GL_EXT_frag_depth"]"#.into(),
         Kind::Folders(_) => r#"["shaders/include"]"#.into(),
+        Kind::Files(_) => r#"["common.glsl"]"#.into(),
         Kind::Variants(_) => VARIANTS.into(),
         Kind::Paths(_) => "[Hash, serde::Serialize]".into(),
     }

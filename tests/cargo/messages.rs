@@ -17,6 +17,7 @@ fn every_code_is_documented_and_has_a_case() {
     let manual = read("docs/diagnostics.md");
     // These have no place in a shader, so rustc shows no code. The tests of the command, `Job` and reload have them.
     let placeless = ["file", "name_clash", "invalid_option", "interface_changed", "internal"];
+    let placeless = [&placeless[..], &["unused_define", "unused_variant"]].concat();
     // These need Cargo features, which the command has.
     let placeless = [&placeless[..], &["invalid_spirv", "invalid_wgsl"]].concat();
     for code in shadebake_build::internal::Code::ALL.iter().map(|code| code.name()) {

@@ -92,3 +92,27 @@ fn an_option_translates_only_the_files_that_have_it() {
     assert_eq!(script(1).translated(), ["`shaders/a.comp`", "`shaders/b.comp`"]);
     assert_eq!(script(2).translated(), ["`shaders/b.comp`"]);
 }
+
+#[test]
+fn a_folder_and_a_macro_follow_shadebake_toml() {
+    let project = Project::new("config_rebuilds");
+    let main = r#"shadebake::shader! { mod one = "shaders/sum.glsl", config = "shaders/shadebake.toml", defines = { B = 5 } }
+        fn main() { print!("{}{}{}", shaders::sum::add::MSL, one::add::MSL, shaders::fragment::MSL); }"#;
+    project.script("Folder::new(\"shaders\").stage_in_name(true).build();");
+    project.write("src/main.rs", format!("{INCLUDE_SHADERS}{main}"));
+    project.write("shaders/vert.glsl", VERTEX).write("shaders/frag.glsl", FRAGMENT);
+    project.write("shaders/sum.glsl", compute("", "A + B").replace("#version 450", "@cs cs") + "@end\n@program add cs");
+    project.cargo("run").fails();
+
+    let sums = |a: u32| {
+        project.write("shaders/shadebake.toml", format!("targets = ['msl']\ndefines = {{ A = {a}, B = 1 }}"));
+        let printed = project.cargo("run").passes().printed;
+        assert!([a + 1, a + 5].iter().all(|sum| printed.contains(&sum.to_string())), "{printed}");
+    };
+    sums(1000);
+    sums(2000);
+    assert!(project.cargo("run -v").passes().did_nothing());
+    project.write("shaders/shadebake.toml", "targets = ['msl']\nstrip = 1");
+    assert_eq!(project.cargo("run").fails().spans("error")[0], "invalid_option shaders/shadebake.toml:2:9 `1`");
+    sums(3000);
+}

@@ -10,9 +10,10 @@ use shadebake_translator::{Code, Diagnostic, Diagnostics, Severity};
 
 use super::cache::{Baked, Cache};
 use super::{Folder, Generated, Plan};
-use crate::batch::{distinct, output_clashes, unknown_slots};
+use crate::batch::{distinct, output_clashes};
 use crate::rust::Modules;
 use crate::unit::Unit;
+use crate::unmet::unmet;
 use crate::{disk, parallel, paths};
 
 impl Folder {
@@ -47,7 +48,7 @@ impl Folder {
         let root = input::cargo_manifest_dir();
         let out_dir = input::out_dir();
         let generated = Generated::new(&out_dir, &self.name);
-        let Plan { units, errors: mut diagnostics } = Plan::new(&self, &root, Some(&out_dir));
+        let Plan { units, errors: mut diagnostics, configs } = Plan::new(&self, &root, Some(&out_dir));
         diagnostics.extend(self.claim_name(&generated));
 
         let baked = bake(&units, Cache::load(&generated.cache()));
@@ -56,10 +57,10 @@ impl Folder {
         let clashes: Vec<Diagnostic> = clashes.map(|error| *error).collect();
         diagnostics.extend(if clashes.is_empty() { output_clashes(&units) } else { clashes });
         diagnostics.extend(baked.iter().flat_map(|baked| baked.diagnostics.iter().cloned()));
-        diagnostics.extend(unknown_slots(&units, baked.iter().map(|baked| baked.slots_found.as_deref())));
+        diagnostics.extend(unmet(&units, &Vec::from_iter(baked.iter().map(|baked| &baked.found))));
         let mut diagnostics = distinct(diagnostics);
 
-        self.watch(&root, &out_dir, &baked);
+        self.watch(&root, &out_dir, &configs, &baked);
         let code = modules.code(&generated.alias());
         match write(&generated, baked, &code, &diagnostics) {
             Ok(()) => output::rustc_env(&generated.variable(), &one_line(&self.name)),
@@ -87,11 +88,12 @@ impl Folder {
         Some(Diagnostic::error(Code::NameClash, message).with_help(Some(help)))
     }
 
-    fn watch(&self, root: &Path, out_dir: &Path, baked: &[Baked]) {
+    fn watch(&self, root: &Path, out_dir: &Path, configs: &[String], baked: &[Baked]) {
         // Cargo looks at all that is under a folder, so one that holds the build's own output is never fresh.
         let can_watch = |folder: &Path| !out_dir.starts_with(folder);
         let folder = Some(paths::normalize(root, &self.path)).filter(|folder| can_watch(folder));
         let mut watched = BTreeSet::from_iter(folder.clone());
+        watched.extend(configs.iter().map(|name| paths::normalize(root, Path::new(name))));
         for baked in baked {
             let failed = baked.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
             for (name, bytes) in &baked.readings {

@@ -11,6 +11,7 @@ use crate::reader::{Reading, is_current};
 use crate::record::{self, Record, record};
 use crate::rust::{Items, Named};
 use crate::unit::Unit;
+use crate::unmet::Found;
 
 /// All that a unit gives.
 pub struct Baked {
@@ -20,10 +21,10 @@ pub struct Baked {
     pub items: Items,
     pub files: Vec<(String, Vec<u8>)>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Nothing, if the unit failed.
-    pub slots_found: Option<Vec<String>>,
+    pub found: Found,
 }
-record!(Baked { key, readings, items, files, diagnostics, slots_found });
+record!(Baked { key, readings, items, files, diagnostics, found });
+record!(Found { slots, defines });
 record!(Items { stages, program, named });
 record!(Named { stage, name, key, code });
 
@@ -35,7 +36,7 @@ impl Baked {
             key: key(unit),
             items: Items::new(unit, program),
             files: program.map_or(Vec::new(), |program| unit.files(program)),
-            slots_found: program.map(|program| unit.slots_found(program)),
+            found: Found::new(unit, &outcome),
             readings: outcome.readings,
             diagnostics: outcome.diagnostics,
         }

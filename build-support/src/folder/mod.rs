@@ -2,9 +2,9 @@
 
 mod build;
 mod cache;
+mod configs;
 mod generated;
 mod outputs;
-mod pattern;
 mod plan;
 
 use std::fmt;
@@ -28,6 +28,8 @@ use crate::options::{Options, with_options};
 /// The rasterising stages of a stem are linked; compute and ray stages never are. A `.glsl` file with no stage in its
 /// name and no `main` is only an include.
 ///
+/// A shader takes its options from the nearest `shadebake.toml` beside or above it, and those given here win.
+///
 /// ```no_run
 /// use shadebake_build::{Folder, Target};
 ///
@@ -47,7 +49,8 @@ pub struct Folder {
     excluded: Vec<String>,
     programs: Vec<(String, Vec<PathBuf>)>,
     rules: Vec<Rule>,
-    link_by_stem: bool,
+    link_by_stem: Option<bool>,
+    config: Option<PathBuf>,
 }
 
 /// Options for the files that a pattern matches.
@@ -72,7 +75,8 @@ impl Folder {
             excluded: Vec::new(),
             programs: Vec::new(),
             rules: Vec::new(),
-            link_by_stem: true,
+            link_by_stem: None,
+            config: None,
         }
     }
 
@@ -114,7 +118,12 @@ impl Folder {
 
     /// Whether the rasterising stages of a stem are linked, as they are by default.
     pub fn link_by_stem(self, link_by_stem: bool) -> Self {
-        Self { link_by_stem, ..self }
+        Self { link_by_stem: Some(link_by_stem), ..self }
+    }
+
+    /// Takes options from the file at `path`, from the package root, in place of any `shadebake.toml`.
+    pub fn config(self, path: impl Into<PathBuf>) -> Self {
+        Self { config: Some(path.into()), ..self }
     }
 
     #[doc(hidden)]

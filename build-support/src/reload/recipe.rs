@@ -2,32 +2,41 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use shadebake_translator::{Code, Diagnostic, Diagnostics, Program};
 
 use super::interface::{self, Fact};
+use crate::batch::distinct;
+use crate::config::Config;
+use crate::disk;
 use crate::job::{Input, Job};
 use crate::options::Options;
 use crate::reader::{Reading, is_current};
 use crate::record::{self, Record, checksum, record};
-use crate::settings::{Kind, SETTINGS};
+use crate::unit::Unit;
 
 /// How a program was translated, and what came of it.
 pub struct Recipe {
-    job: Job,
-    facts: Vec<Fact>,
+    root: PathBuf,
+    kept: Kept,
     /// The [`Reloaded::fingerprint`] of the program in the executable.
     pub fingerprint: [u8; 8],
 }
 
 /// A recipe as the executable holds it, without the package's path.
 struct Kept {
+    /// Only those from code, since `shadebake.toml` is read again.
     options: Options,
+    config: Option<String>,
+    variant: Option<String>,
+    /// The name after `@program`.
+    program: Option<String>,
     inputs: Vec<Input>,
     facts: Vec<Fact>,
     fingerprint: Vec<u8>,
 }
-record!(Kept { options, inputs, facts, fingerprint });
+record!(Kept { options, config, variant, program, inputs, facts, fingerprint });
 record!(Input { name, text, entry, own });
 record!(Fact { subject, state });
 
@@ -40,42 +49,75 @@ pub struct Reloaded {
 }
 
 impl Recipe {
-    /// The recipe for `program`, which `job` gave. It holds no absolute path of the package.
-    pub(crate) fn encode(job: &Job, program: &Program) -> Vec<u8> {
+    /// The recipe for `program`, which `unit` gave. It holds no absolute path of the package.
+    pub(crate) fn encode(Unit { job, variant, program: name, .. }: &Unit, program: &Program) -> Vec<u8> {
         record::encode(&Kept {
-            options: job.options.clone(),
+            // Rust code names the outputs of these targets, whatever `shadebake.toml` comes to say.
+            options: job.options.clone().targets(job.options.translator.chosen_targets().to_vec()),
+            config: job.config.as_ref().map(|config| config.name().into()),
+            variant: variant.clone(),
+            program: name.clone(),
             inputs: job.inputs.clone(),
-            facts: interface::facts(program, job.options.translator.chosen_targets()),
+            facts: facts(job, name.as_deref(), program),
             fingerprint: fingerprint(program).into(),
         })
     }
 
     /// The recipe in `bytes`, for a package at `root`.
     pub fn decode(bytes: &[u8], root: &Path) -> Option<Self> {
-        let Kept { mut options, inputs, facts, fingerprint } = record::decode(bytes)?;
-        // A resource that `slots` names and the program lacks is one of a folder's other programs, or else a change.
-        options.translator = options.translator.with_optional_slots();
-        Some(Self { job: Job { root: root.into(), inputs, options }, facts, fingerprint: fingerprint.try_into().ok()? })
+        let kept: Kept = record::decode(bytes)?;
+        Some(Self { root: root.into(), fingerprint: kept.fingerprint[..].try_into().ok()?, kept })
     }
 
     /// Translates the files as they are now.
     pub fn translate(&self) -> Reloaded {
-        let outcome = self.job.translate();
-        let result = match outcome.value {
-            Some(program) => self.refusal(&program).map_or(Ok(program), |error| Err(Diagnostics::from_iter([error]))),
-            None => Err(outcome.diagnostics.into_iter().collect()),
-        };
-        Reloaded { result, root: self.job.root.clone(), readings: outcome.readings }
+        let config = self.kept.config.iter().map(|name| (name.clone(), disk::read(&self.root.join(name)).ok()));
+        let mut readings = Vec::from_iter(config);
+        let result = self.job().and_then(|job| {
+            let outcome = job.translate();
+            readings.extend(outcome.readings);
+            let program = outcome.value.ok_or(outcome.diagnostics)?;
+            self.refusal(&job, &program).map_or(Ok(program), |error| Err(vec![error]))
+        });
+        let result = result.map_err(|errors| distinct(errors).into_iter().collect());
+        Reloaded { result, root: self.root.clone(), readings }
     }
 
-    fn refusal(&self, program: &Program) -> Option<Diagnostic> {
-        let facts = interface::facts(program, self.job.options.translator.chosen_targets());
-        let changes = interface::changes(&self.facts, &facts);
-        let message = format!("the interface of {} has changed: {}", self.job.listed(), changes.first()?);
+    fn job(&self) -> Result<Job, Vec<Diagnostic>> {
+        let Kept { options, config, variant, inputs, .. } = &self.kept;
+        let config = config.as_ref().map(|name| Config::load(&self.root, name)).transpose()?;
+        let mut job = Job::new(&self.root, inputs.clone(), options.clone()).with_config(config.map(Arc::new));
+        // A resource that `slots` names and the program lacks is one of a folder's other programs, or else a change.
+        job.options.translator = job.options.translator.with_optional_slots();
+        let Some(name) = variant else { return Ok(job) };
+        let gone = || vec![Diagnostic::error(Code::InterfaceChanged, format!("the variant `{name}` is gone"))];
+        let (_, defines) = job.variant(name).ok_or_else(gone)?.clone();
+        Ok(job.with_defines(&defines))
+    }
+
+    fn refusal(&self, job: &Job, program: &Program) -> Option<Diagnostic> {
+        let changes = interface::changes(&self.kept.facts, &facts(job, self.kept.program.as_deref(), program));
+        let message = format!("the interface of {} has changed: {}", job.listed(), changes.first()?);
         let error = Diagnostic::error(Code::InterfaceChanged, message);
         let error = changes[1..].iter().fold(error, |error, change| error.with_help(Some(format!("also, {change}"))));
         Some(error.with_help(Some("this program was compiled for the old one: undo the edit, or build it again")))
     }
+}
+
+/// The interface, and the sections that a file gives the program called `name`, since the inputs stay as they were.
+fn facts(job: &Job, name: Option<&str>, program: &Program) -> Vec<Fact> {
+    let mut facts = interface::facts(program, job.options.translator.chosen_targets());
+    for same_file in job.inputs.chunk_by(|first, second| first.name == second.name).filter(|run| run[0].entry.is_some())
+    {
+        let programs = job.outline(&same_file[0]).programs.into_iter().filter(|own| own.name.as_deref() == name);
+        for (_, entry) in programs.flat_map(|own| own.stages) {
+            facts.push(Fact {
+                subject: format!("the section `{entry}` of `{}`", same_file[0].name),
+                state: String::new(),
+            });
+        }
+    }
+    facts
 }
 
 impl Reloaded {
@@ -101,41 +143,13 @@ fn fingerprint(program: &Program) -> [u8; 8] {
     checksum(format!("{:?}", program.shaders()).as_bytes())
 }
 
-/// Only what a job needs: the folders, and the calls that set the translator's options.
 impl Record for Options {
     fn write(&self, file: &mut Vec<u8>) {
-        Vec::from_iter(self.include_dirs.iter().map(|folder| folder.to_string_lossy().into_owned())).write(file);
         self.calls.write(file);
     }
 
     fn read(file: &mut &[u8]) -> Option<Self> {
-        let options = Self::default().include_dirs(Vec::<String>::read(file)?);
         let calls: Vec<(String, Vec<String>)> = Vec::read(file)?;
-        calls.iter().try_fold(options, |options, (name, words)| call(options, name, words))
+        calls.iter().try_fold(Self::default(), |options, (name, words)| options.call(name, words))
     }
-}
-
-fn call(options: Options, name: &str, words: &[String]) -> Option<Options> {
-    let indices = |names: Vec<&str>| -> Option<Vec<usize>> {
-        words.iter().map(|word| names.iter().position(|name| name == word)).collect()
-    };
-    let pairs = words.as_chunks().0.iter().cloned().map(|[name, value]| (name, value));
-    Some(match SETTINGS.iter().find(|setting| setting.name == name)?.kind {
-        Kind::Switch(set) => set(options, words.first()?.parse().ok()?),
-        Kind::One(names, set) => set(options, indices(names())?.pop()?),
-        Kind::Many(names, set) => set(options, indices(names())?),
-        Kind::Defines(set) => set(options, pairs.collect()),
-        Kind::Slots(set) => {
-            set(options, pairs.map(|(name, slot)| Some((name, slot.parse().ok()?))).collect::<Option<_>>()?)
-        }
-        Kind::Numbers(names, set) => {
-            let pair = |(name, number): (String, String)| {
-                Some((names().iter().position(|&own| own == name)?, number.parse().ok()?))
-            };
-            set(options, pairs.map(pair).collect::<Option<_>>()?)
-        }
-        Kind::Word(set) => set(options, words.first()?.clone()),
-        Kind::Words(set) => set(options, words.to_vec()),
-        Kind::Folders(_) | Kind::Variants(_) | Kind::Paths(_) => return None,
-    })
 }

@@ -81,7 +81,7 @@ fn named_items(unit: &Unit, program: &Program) -> Vec<Named> {
 /// The call that lets a `Shader` be watched. Cargo has this feature on wherever `shadebake` has.
 #[cfg(feature = "reload")]
 fn reload(unit: &Unit, program: &Program) -> String {
-    let recipe = crate::reload::Recipe::encode(&unit.job, program);
+    let recipe = crate::reload::Recipe::encode(unit, program);
     format!(".__reloadable(::core::env!(\"CARGO_MANIFEST_DIR\"), b\"{}\")", recipe.escape_ascii())
 }
 

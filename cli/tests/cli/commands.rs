@@ -164,7 +164,7 @@ fn wrong_usage_has_status_2() {
 fn the_examples_in_the_help_work() {
     let scratch = Scratch::new();
     for name in ["sky.frag", "sky.glsl", "lit.frag", "shaders/include/a.frag"] {
-        scratch.write(name, FRAGMENT);
+        scratch.write(name, format!("{FRAGMENT}#if STEPS\n#endif"));
     }
     let help = scratch.write("lit.vert", VERTEX).passes("--help");
     let examples: Vec<&str> = help.lines().filter_map(|line| line.strip_prefix("  shadebake ")).collect();

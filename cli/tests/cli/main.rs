@@ -2,6 +2,8 @@
 
 mod checking;
 mod commands;
+mod config;
+mod hosts;
 #[cfg(all(feature = "spirv-in", feature = "wgsl"))]
 mod languages;
 mod odd_folders;

@@ -192,3 +192,23 @@ fn the_example_prints_the_edited_shader() {
     example.kill().and_then(|()| example.wait()).unwrap();
     assert!(before && after);
 }
+
+#[test]
+fn it_follows_shadebake_toml_the_prelude_and_sections() {
+    shadebake::shader! { mod flat = "whole/flat.glsl", config = "whole/shadebake.toml" }
+    let copy = Copy::new();
+    let whole = |file: &str| format!("../tests/whole/{file}");
+    fs::create_dir_all(copy.0.path().join("tests/whole")).unwrap();
+    for file in ["flat.glsl", "precision.glsl", "shadebake.toml"] {
+        fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders").join(whole(file)), copy.path(&whole(file)))
+            .unwrap();
+    }
+    let watcher = Watcher::with_root(&flat::dim::vertex::SHADER, &copy.0).unwrap();
+    copy.edit(&whole("shadebake.toml"), "0.25", "0.75");
+    assert_eq!(fragment(&program(&watcher)), flat::dim::fragment::ESSL300.replace("0.25", "0.75"));
+    copy.edit(&whole("shadebake.toml"), "0.75", "");
+    assert!(errors(&watcher).to_string().starts_with("tests/whole/shadebake.toml:4:"));
+    copy.edit(&whole("precision.glsl"), "float;", "float;\n#pragma stage geometry");
+    copy.edit(&whole("shadebake.toml"), "GAIN = ", "GAIN = 0.5");
+    assert!(errors(&watcher).to_string().contains("the section `geometry` of `tests/whole/flat.glsl` is new"));
+}

@@ -74,6 +74,17 @@ impl Source {
         Language::of(&self.name)
     }
 
+    /// Renderers do not know CR alone as a line end. LF in its place keeps every position.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_lone_returns(&self) -> Self {
+        if !self.text.as_bytes().contains(&b'\r') {
+            return self.clone();
+        }
+        let lines: Vec<String> = self.text.split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+        Self::new(&self.name, lines.join("\r\n"))
+    }
+
     /// The file's name.
     pub fn name(&self) -> &str {
         &self.name

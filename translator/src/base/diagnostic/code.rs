@@ -96,6 +96,10 @@ codes! {
         MissingReturn = "missing_return",
         /// A statement can never run.
         UnreachableCode = "unreachable_code",
+        /// No shader reads a define.
+        UnusedDefine = "unused_define",
+        /// No shader reads any define of a variant.
+        UnusedVariant = "unused_variant",
         /// One of sokol's tags asks for something that the generated Rust does not do.
         IgnoredTag = "ignored_tag",
         /// The next stage never reads an output. Off by default.

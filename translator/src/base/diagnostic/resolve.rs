@@ -60,17 +60,8 @@ impl Resolver<'_> {
 
     fn label(&mut self, span: Span, text: String) -> Option<Label> {
         let file = self.files.file_at(span.start)?;
-        let source = self.sources.entry(file.start).or_insert_with(|| without_lone_returns(&file.source));
+        let source = self.sources.entry(file.start).or_insert_with(|| file.source.without_lone_returns());
         let range = (span.start - file.start) as usize..span.end.saturating_sub(file.start) as usize;
         Some(Label::new(source.clone(), range, text))
     }
-}
-
-/// Renderers do not know CR alone as a line end. LF in its place keeps every position.
-fn without_lone_returns(source: &Source) -> Source {
-    if !source.text().as_bytes().contains(&b'\r') {
-        return source.clone();
-    }
-    let lines: Vec<String> = source.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
-    Source::new(source.name(), lines.join("\r\n"))
 }

@@ -14,8 +14,10 @@ use crate::front::glsl::Settings;
 pub struct Outline {
     /// `#pragma stage` gives one program, and each `@program` another.
     pub programs: Vec<Outlined>,
-    /// Whether the file stands by itself and has programs, or has a mistake that may hide them.
+    /// Whether the file stands by itself and has programs.
     pub is_shader: bool,
+    /// Whether it stands by itself, and has a mistake that may hide programs.
+    pub is_cut_short: bool,
     /// The files that `@include` brings in, which are no shaders by themselves.
     pub parts: Vec<String>,
 }
@@ -48,7 +50,7 @@ pub fn outline(source: &Source, settings: &Settings<'_>, includer: &mut Includer
         programs.push(Outlined { name: None, stages });
     }
     let parts = files.files.iter().skip(1).filter(|_| is_tagged && !stopped).map(|file| file.source.name().to_owned());
-    let has_mistake = stopped && (is_tagged || version::is_stated(source.text()));
-    let has_version = is_tagged || settings.default_version.is_some() || version::is_stated(source.text());
-    Outline { is_shader: has_mistake || (has_version && !programs.is_empty()), programs, parts: parts.collect() }
+    let is_whole = is_tagged || version::is_stated(source.text());
+    let is_shader = (is_whole || settings.default_version.is_some()) && !programs.is_empty();
+    Outline { programs, is_shader, is_cut_short: is_whole && stopped, parts: parts.collect() }
 }

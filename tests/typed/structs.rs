@@ -117,6 +117,7 @@ fn a_vertex_has_a_table_with_a_row_for_each_location() {
 shadebake::shader! {
     mod varied = "shaders/counts.comp",
     variants = { first = { UNUSED = 1 }, second = { UNUSED = 2 } },
+    allow = [unused_variant],
     derives = [Eq, ::core::hash::Hash],
 }
 

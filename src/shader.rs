@@ -75,6 +75,17 @@ impl Shader {
         expect(self.try_wgsl(), Target::Wgsl)
     }
 
+    /// The text in WGSL for browsers.
+    ///
+    /// # Panics
+    ///
+    /// Panics if `targets` lacks `webgpu`.
+    #[must_use]
+    #[track_caller]
+    pub const fn webgpu(&self) -> &'static str {
+        expect(self.try_webgpu(), Target::Webgpu)
+    }
+
     /// The text in one version of GLSL.
     ///
     /// # Panics
@@ -121,6 +132,12 @@ impl Shader {
     #[must_use]
     pub const fn try_wgsl(&self) -> Option<&'static str> {
         self.text(Target::Wgsl)
+    }
+
+    /// [`webgpu`](Self::webgpu), or `None` if it was not asked for.
+    #[must_use]
+    pub const fn try_webgpu(&self) -> Option<&'static str> {
+        self.text(Target::Webgpu)
     }
 
     /// [`glsl`](Self::glsl), or `None` if that version was not asked for.

@@ -62,6 +62,7 @@ impl fmt::Display for Failure {
 pub fn driver(target: Target) -> Box<dyn Driver> {
     match Row::of(target, None).writer {
         Writer::Spirv => Box::new(Vulkan),
+        Writer::Wgsl if target == Target::Webgpu => Box::new(Browser(target)),
         Writer::WgpuSpirv | Writer::Wgsl => Box::new(Wgpu),
         Writer::Msl => Box::new(StandIn),
         Writer::Glsl(version) => Box::new(Opengl(version)),

@@ -2,7 +2,7 @@
 
 use shadebake_tests::{Blend, ClipSpace, Job, Options};
 
-use crate::expect;
+use crate::{WRITTEN, expect};
 
 fn pair(outputs: &str, stores: &str, inputs: &str, color: &str) -> Job {
     Job::pair(
@@ -60,7 +60,11 @@ fn both_sources_of_a_blend_are_marked() {
         layout(location = 0) out vec4 color; layout(location = 0, index = 1) out vec4 weight;
         void main() { color = vec4(10.0 / 255.0); weight = vec4(0, 0.2, 0.4, 0); }",
     );
-    expect_color(&job.with(|draw| (draw.blend, draw.clear) = (Blend::DualSource, [1.0; 4])), [10, 61, 112, 10]);
+    let job = job.with(|draw| (draw.blend, draw.clear) = (Blend::DualSource, [1.0; 4]));
+    // The browser's software driver lacks the feature.
+    for outcome in crate::outcomes(&job, &WRITTEN[..1]) {
+        assert_eq!(outcome.picture()[0], [10.0, 61.0, 112.0, 10.0]);
+    }
 }
 
 #[test]
@@ -72,4 +76,18 @@ fn clip_space_keeps_the_picture() {
         let job = Job::fragment(text).options(Options::new().clip_space(space));
         expect(&job, |outcome| outcome.picture().swap_remove(0), vec![0.0, top, 0.0, top]);
     }
+}
+
+#[test]
+fn the_sample_mask_is_read_and_written() {
+    let job = Job::fragment(
+        "#version 450
+        out vec4 color;
+        void main() { color = vec4(gl_SampleMaskIn[0] + gl_Layer) / 255.0; gl_SampleMask[0] = int(gl_FragCoord.x); }",
+    );
+    job.expect(
+        WRITTEN,
+        |outcome| Vec::from_iter(outcome.picture().iter().map(|pixel| pixel[0])),
+        vec![0.0, 1.0, 0.0, 1.0],
+    );
 }

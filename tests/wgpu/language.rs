@@ -1,6 +1,8 @@
 //! What WGSL has no direct way to say.
 
-use crate::{expect_floats, kernel};
+use shadebake_tests::Job;
+
+use crate::{WRITTEN, expect_floats, expect_written, kernel};
 
 #[test]
 fn cases_fall_through() {
@@ -26,7 +28,7 @@ fn infinities_are_made_at_run_time() {
 
 #[test]
 fn constants_that_size_something_are_frozen() {
-    let job = shadebake_tests::Job::compute(
+    let job = Job::compute(
         "#version 450
         layout(local_size_x = 3, local_size_x_id = 2) in;
         layout(binding = 0) buffer Out { float v[]; };
@@ -51,4 +53,50 @@ fn constants_that_size_something_are_frozen() {
 fn a_shift_may_count_in_64_bits() {
     let job = kernel("#extension GL_ARB_gpu_shader_int64 : require", "v[0] = float(40 >> int64_t(v[1]));");
     job.validate(shadebake_tests::Target::Wgsl).unwrap();
+}
+
+#[test]
+fn comparisons_in_arguments_are_no_template_lists() {
+    let declarations = "uniform int a, b; float f(bool x, bool y) { return float(x) + 2 * float(y); }";
+    let body = "v[0] = f(a < b, b > a); v[1] = float(bvec2(a > 0 && a < b, a > b).x); v[2] = a << 1 | b & 3 ^ a + b;
+        v[3] = float(a < b == b > a ^^ a == b || a > b && b > a); v[4] = -(-a) - -2;";
+    expect_written(&kernel(declarations, body).uniform("a", [1]).uniform("b", [2]), &[3.0, 1.0, 3.0, 1.0, 3.0]);
+}
+
+#[test]
+fn a_long_chain_of_else_if_does_not_nest() {
+    let arms: String = (0..300).map(|at| format!("if (n <= {at}) v[i] = {at}; else ")).collect();
+    let body = format!("for (int i = 0; i < 3; i++) {{ int n = z + 170 * i; {arms} v[i] = -1; }}");
+    expect_written(&kernel("uniform int z;", &body), &[0.0, 170.0, -1.0]);
+}
+
+#[test]
+fn long_tables_are_cut_up() {
+    let items = Vec::from_iter((0..2100).map(|at| (3 * at).to_string())).join(", ");
+    let table = format!("const int TABLE[] = int[]({items}); uniform int z;");
+    let job = kernel(&table, "for (int i = 0; i < 3; i++) v[i] = TABLE[z + 2046 + i * i * 13 - i * 12];");
+    job.expect_floats(&WRITTEN[1..], &[6138.0, 6141.0, 6222.0], 0.0);
+    let copying = kernel(&format!("{table} int copy[] = TABLE;"), "copy[z]++; v[0] = copy[1];");
+    for job in [job, copying] {
+        assert!(!crate::text(&job, shadebake_tests::Target::Webgpu).contains("2100>("));
+        job.validate(shadebake_tests::Target::Wgsl).unwrap();
+    }
+}
+
+#[test]
+fn a_discard_ends_the_loops_that_count_on_it() {
+    let job = Job::fragment(
+        "#version 450
+        out vec4 color; uniform float zero;
+        void leave(float x) { if (x <= 0.0) discard; }
+        void main() {
+            float x = zero + floor(gl_FragCoord.x);
+            leave(x);
+            while (x < 8.0) x *= 2.0;
+            for (;;) { if (gl_FragCoord.y > 1.0) break; discard; }
+            color = vec4(x / 255.0);
+        }",
+    );
+    let lit = |outcome: &shadebake_tests::Outcome| Vec::from_iter(outcome.picture().iter().map(|pixel| pixel[0]));
+    job.expect(WRITTEN, lit, vec![0.0, 0.0, 0.0, 8.0]);
 }

@@ -3,7 +3,7 @@
 use shadebake_tests::{Job, Options, Preset, Target};
 use shadebake_translator::Diagnostics;
 
-use crate::kernel;
+use crate::{kernel, refusal};
 
 /// The code, the line and the message of the first diagnostic.
 fn first(diagnostics: &Diagnostics) -> (String, Option<usize>, String) {
@@ -12,7 +12,7 @@ fn first(diagnostics: &Diagnostics) -> (String, Option<usize>, String) {
 }
 
 #[test]
-fn what_naga_would_misread_or_refuse_is_refused_for_both_outputs() {
+fn what_naga_would_misread_or_refuse_is_refused_under_the_preset() {
     let sparse = "\n#extension GL_ARB_sparse_texture2 : require\nuniform sampler2D s;";
     let cases = [
         ("uniform Pair { float x; } pairs[2];", "v[0] = pairs[1].x;", 4, "arrays of blocks"),
@@ -33,10 +33,52 @@ fn what_naga_would_misread_or_refuse_is_refused_for_both_outputs() {
     ];
     for (declarations, body, line, text) in cases {
         let job = kernel(declarations, body).options(Options::new().preset(Preset::Wgpu));
-        for target in [Target::Wgsl, Target::Spirv] {
-            let (code, found, message) = first(&job.translate(target).unwrap_err());
-            assert!((&*code, found) == ("unsupported", Some(line)) && message.contains(text), "{found:?}: {message}");
+        let (found, message) = refusal(&job, Target::Spirv);
+        assert!(found == line && message.contains(text), "{found}: {message}");
+    }
+}
+
+#[test]
+fn what_wgsl_has_no_equivalent_of_is_refused_at_its_line() {
+    let bytes = "#extension GL_EXT_shader_explicit_arithmetic_types_int8 : require";
+    let both_ways = "uniform texture2D a, b; uniform sampler s;";
+    let compares = "v[0] = texture(sampler2D(a, s), vec2(0)).x + texture(sampler2DShadow(b, s), vec3(0));";
+    let cases = [
+        ("layout(binding = 9) buffer Other { int w[]; };", "v[0] = w[1];", 4, "two views of one binding"),
+        ("uniform sampler2DShadow s;", "v[0] = textureLod(s, vec3(0), 1.0);", 6, "a level other than 0"),
+        ("uniform isampler2D s;", "v[0] = textureLod(s, vec2(0), v[1]).x;", 6, "an integer texture"),
+        ("uniform samplerBuffer s;", "v[0] = texelFetch(s, 0).x;", 4, "`samplerBuffer`"),
+        ("uniform sampler2DMSArray s;", "v[0] = texelFetch(s, ivec3(0), 0).x;", 4, "with layers"),
+        ("writeonly uniform image2D s;", "imageStore(s, ivec2(0), vec4(0));", 4, "without a format"),
+        ("layout(r32i) uniform iimage2D s;", "v[0] = imageAtomicAdd(s, ivec2(0), 1);", 6, "`imageAtomicAdd`"),
+        ("uniform Pair { float x; } pairs[33];", "v[0] = pairs[1].x;", 4, "more than 32"),
+        ("layout(constant_id = 65536) const int N = 1;", "v[0] = N;", 4, "above 65535"),
+        (both_ways, compares, 4, "with and without comparison"),
+        (bytes, "v[0] = int8_t(v[1]);", 6, "`int8_t`"),
+    ];
+    for (declarations, body, line, text) in cases {
+        for target in [Target::Wgsl, Target::Webgpu] {
+            let (found, message) = refusal(&kernel(declarations, body), target);
+            assert!(found == line && message.contains(text), "{found}: {message}");
         }
+    }
+}
+
+#[test]
+fn what_only_native_wgpu_has_is_refused_for_browsers() {
+    let published = "coherent buffer Sums { int done; float sums[]; };";
+    let publishes = "sums[gl_WorkGroupID.x] = 1; memoryBarrierBuffer(); if (atomicAdd(done, 1) == 1) v[0] = sums[0];";
+    let cases = [
+        ("", "v[0] = float(double(v[1]) / 3);", 6, "`double`"),
+        ("layout(set = 1) uniform sampler2D s[33];", "v[0] = texelFetch(s[1], ivec2(0), 0).x;", 4, "more than 32"),
+        ("layout(rg32f) uniform image2D s;", "imageStore(s, ivec2(0), imageLoad(s, ivec2(1)));", 4, "both read and"),
+        (published, publishes, 4, "`coherent`"),
+    ];
+    for (declarations, body, line, text) in cases {
+        let job = kernel(declarations, body);
+        job.validate(Target::Wgsl).unwrap_or_else(|failure| panic!("{failure}"));
+        let (found, message) = refusal(&job, Target::Webgpu);
+        assert!(found == line && message.contains(text), "{found}: {message}");
     }
 }
 
@@ -47,13 +89,6 @@ fn the_binding_of_a_split_sampler_must_be_free() {
         "v[0] = texture(a, b).x;",
     );
     assert_eq!(first(&job.translate(Target::Wgsl).unwrap_err()).0, "binding_clash");
-}
-
-#[test]
-fn what_naga_refuses_in_spite_of_that_is_our_bug() {
-    let job = kernel("uniform sampler2DArray s;", "ivec3 size = textureSize(s, 0);\nv[1] = size.z;");
-    let (code, line, _) = first(&job.translate(Target::Wgsl).unwrap_err());
-    assert_eq!((&*code, line), ("internal", Some(6)));
 }
 
 #[test]

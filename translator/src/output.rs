@@ -86,6 +86,11 @@ impl Shader {
         self.output(Target::Wgsl)?.text()
     }
 
+    /// The WGSL text for browsers.
+    pub fn webgpu(&self) -> Option<&str> {
+        self.output(Target::Webgpu)?.text()
+    }
+
     /// The GLSL text in `version`.
     pub fn glsl(&self, version: GlslVersion) -> Option<&str> {
         self.output(version.target())?.text()

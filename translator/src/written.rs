@@ -68,6 +68,8 @@ pub struct Needs {
     pub metal: Option<MetalVersion>,
     /// Capabilities and extensions, as the target's specification spells them.
     pub capabilities: Vec<Text>,
+    /// The limits that must be above their defaults, each with its least value.
+    pub limits: Vec<(&'static str, u32)>,
     /// What a compiler of HLSL must be given besides the profile.
     pub arguments: Vec<&'static str>,
     /// Whether the stage reads the buffer of sizes: an array of `uint` that holds, at the index of each buffer slot,

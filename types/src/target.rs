@@ -12,6 +12,7 @@ macro_rules! targets {
                 Msl = "msl",
                 $($variant = $name,)*
                 Wgsl = "wgsl",
+                Webgpu = "webgpu",
                 $($model = $model_name,)*
             }
         }

@@ -10,7 +10,7 @@ pub fn takers(stage: &Reflection, id: u32, language: Language, options: &Options
     let constant = stage.specialization_constants().iter().find(|constant| constant.id() == id)?;
     let takes_it = |row: &Row| match language {
         // naga writes an `override` as its default.
-        Language::Wgsl => row.target == Target::Wgsl,
+        Language::Wgsl => matches!(row.target, Target::Wgsl | Target::Webgpu),
         _ => row.has(Feature::SettableConstants) || !constant.is_frozen(),
     };
     let rows = options.translator.rows();

@@ -3,15 +3,13 @@
 use std::fmt::Debug;
 
 use serde_json::{Value, json};
-use shadebake_translator::Program;
-use shadebake_translator::reflection::{Resource, ResourceKind};
-use shadebake_translator::runtime::wgpu_31::bind_group_layout_entries;
+use shadebake_translator::reflection::ResourceKind;
+use shadebake_translator::{Program, Target};
 use wgpu::{BindGroupLayoutEntry, BindingType, BufferBindingType, TextureSampleType, TextureViewDimension};
 
 use crate::inputs::{Binding, Content};
-use crate::job::Job;
 use crate::native::{Address, Format, Sampler, Shape, Texture};
-use crate::wgpu::texture_format;
+use crate::wgpu::{entries_of, layout_entries, overlay, texture_format, viewed_as};
 
 // The flags of `GPUTextureUsage`.
 const COPY: u32 = 0x03;
@@ -70,29 +68,9 @@ fn entry(entry: &BindGroupLayoutEntry) -> Value {
     json!({ "binding": entry.binding, "visibility": entry.visibility.features_webgpu.bits(), kind: layout })
 }
 
-/// The entries of each group up to the last that is used.
-pub fn layouts(program: &Program, job: Option<&Job>) -> Value {
-    let resources = program.reflection().resources();
-    let count = resources.iter().filter(|own| own.is_used()).filter_map(Resource::set).max().map_or(0, |last| last + 1);
-    // Only the job knows that a separate texture holds depths.
-    let holds_depths = |own: &Resource| {
-        let given = job.and_then(|job| job.textures.get(own.name()));
-        own.kind() == ResourceKind::Texture && given.is_some_and(|given| given.format == Format::Depth)
-    };
-    let layout = |group| {
-        let entries = bind_group_layout_entries(resources, group).map(|mut own| {
-            let is_here =
-                |resource: &Resource| (resource.set(), resource.binding()) == (Some(group), Some(own.binding));
-            if resources.iter().any(|resource| is_here(resource) && holds_depths(resource))
-                && let BindingType::Texture { sample_type, .. } = &mut own.ty
-            {
-                *sample_type = TextureSampleType::Depth;
-            }
-            entry(&own)
-        });
-        entries.collect::<Value>()
-    };
-    (0..count).map(layout).collect()
+/// The entries of each group.
+pub fn layouts(program: &Program, target: Target) -> Value {
+    layout_entries(program, target).iter().map(|group| group.iter().map(entry).collect::<Value>()).collect()
 }
 
 fn sampler(sampler: Sampler) -> Value {
@@ -156,29 +134,32 @@ pub fn is_read(binding: &Binding<'_>) -> bool {
 }
 
 /// The start of a plan's work: its resources and its immediate data.
-pub fn resources(bindings: &[Binding<'_>]) -> Result<Value, String> {
-    let mut resources = Vec::new();
-    let mut immediates = Vec::new();
-    for binding in bindings {
-        let resource = binding.resource;
-        let (kind, content) = match &binding.content {
-            _ if !resource.ty().array().is_empty() => return Err("the driver binds no arrays".to_owned()),
-            Content::Bytes(bytes) if resource.binding().is_none() => {
-                // The blocks of all stages lie over the same bytes.
-                immediates.resize(immediates.len().max(bytes.len()), 0);
-                immediates.iter_mut().zip(bytes).for_each(|(all, own)| *all |= own);
-                continue;
-            }
-            Content::Bytes(bytes) => ("bytes", json!(bytes)),
-            Content::Sampler(given) => ("sampler", sampler(*given)),
-            Content::Texture(given) => {
-                let split = |at| json!({ "group": resource.set(), "binding": at, "sampler": sampler(given.sampler) });
-                resources.extend(resource.sampler_binding().map(split));
-                ("texture", texture(given, if is_read(binding) { STORAGE_BINDING } else { TEXTURE_BINDING })?)
-            }
-        };
-        let (group, at) = resource.set().zip(resource.binding()).ok_or("a resource has no binding")?;
-        resources.push(json!({ "group": group, "binding": at, "isRead": is_read(binding), kind: content }));
+pub fn resources(bindings: &[Binding<'_>], target: Target) -> Result<Value, String> {
+    let mut constants = Vec::new();
+    let (pushed, others): (Vec<_>, Vec<_>) =
+        bindings.iter().partition(|own| own.resource.kind() == ResourceKind::PushConstant);
+    for binding in &pushed {
+        if let Content::Bytes(bytes) = &binding.content {
+            overlay(&mut constants, bytes);
+        }
     }
-    Ok(json!({ "resources": resources, "immediates": immediates }))
+    let mut resources = Vec::new();
+    for entry in pushed.first().into_iter().flat_map(|first| entries_of(first, target)) {
+        resources.push(
+            json!({ "group": entry.group(), "binding": entry.binding(), "bytes": std::mem::take(&mut constants) }),
+        );
+    }
+    for binding in others {
+        for entry in entries_of(binding, target) {
+            let usage = if is_read(binding) { STORAGE_BINDING } else { TEXTURE_BINDING };
+            let (kind, content) = match &binding.content {
+                Content::Bytes(bytes) => ("bytes", json!(bytes)),
+                Content::Sampler(given) => ("sampler", sampler(*given)),
+                Content::Texture(given) if entry.view().is_none() => ("sampler", sampler(given.sampler)),
+                Content::Texture(given) => ("texture", texture(&viewed_as(given, &entry)?, usage)?),
+            };
+            resources.push(json!({ "group": entry.group(), "binding": entry.binding(), "isRead": is_read(binding), kind: content }));
+        }
+    }
+    Ok(json!({ "resources": resources, "immediates": constants }))
 }

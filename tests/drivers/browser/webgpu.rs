@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use shadebake_translator::__private::Output;
-use shadebake_translator::reflection::{Interpolation, Scalar, Varying};
+use shadebake_translator::reflection::Scalar;
 use shadebake_translator::runtime::wgpu_31::{immediate_size, vertex_attributes, vertex_stride};
-use shadebake_translator::{Program, Reflection, Stage, Target};
+use shadebake_translator::{Program, Stage, Target};
 
 use super::groups::{self, format_name, lower_case};
 use super::{bytes, capabilities, list};
@@ -26,7 +26,13 @@ struct Needs<'a> {
 
 impl<'a> Needs<'a> {
     fn of(program: &'a Program, target: Target) -> Self {
-        Self { features: capabilities(program, target).collect(), limits: BTreeMap::new() }
+        let mut limits = BTreeMap::new();
+        let all = program.shaders().iter().flat_map(|shader| shader.reflection().limits());
+        for limit in all.filter(|limit| limit.target() == target) {
+            let known = limits.entry(limit.name()).or_default();
+            *known = u64::from(limit.value()).max(*known);
+        }
+        Self { features: capabilities(program, target).collect(), limits }
     }
 
     fn descriptor(&self) -> Value {
@@ -45,64 +51,52 @@ pub fn text_plan(text: &str) -> Value {
     json!({ "device": Needs::default().descriptor(), "modules": { "any": text } })
 }
 
+/// Each input of `main` that has a location: the location, its declaration from there on, and its type.
+fn located_inputs(text: &str) -> impl Iterator<Item = (&str, &str, &str)> {
+    let head = text.rsplit("fn main(").next().and_then(|rest| rest.split(" {\n").next()).unwrap_or_default();
+    head.split("@location(").skip(1).filter_map(|input| {
+        let (declared, rest) = input.split_once(": ")?;
+        Some((declared.split(')').next()?, declared, rest.split([',', ')']).next()?))
+    })
+}
+
 /// A vertex shader whose outputs are a fragment shader's inputs.
-fn feeding(fragment: &Reflection) -> String {
-    fn declare(ty: &shadebake_translator::reflection::Type, input: &Varying, next: &mut u32, text: &mut String) {
-        for _ in 0..ty.count().unwrap_or(1) * ty.columns() {
-            let Some(scalar) = ty.scalar() else {
-                for member in ty.members() {
-                    *next = member.location().unwrap_or(*next);
-                    declare(member.ty(), input, next, text);
-                }
-                continue;
-            };
-            let sampling = if input.is_sample() {
-                "sample"
-            } else if input.is_centroid() {
-                "centroid"
-            } else {
-                "center"
-            };
-            let interpolation = match input.interpolation() {
-                Some(Interpolation::Flat) => "flat".to_owned(),
-                Some(Interpolation::NoPerspective) => format!("linear, {sampling}"),
-                _ => format!("perspective, {sampling}"),
-            };
-            let scalar = lower_case(scalar);
-            let ty = if ty.rows() == 1 { scalar } else { format!("vec{}<{scalar}>", ty.rows()) };
-            *text += &format!("@location({next}) @interpolate({interpolation}) at_{next}: {ty},\n");
-            *next += 1;
-        }
-    }
-    let mut members = String::new();
-    fragment.inputs().iter().for_each(|input| declare(input.ty(), input, &mut input.location(), &mut members));
+fn feeding(fragment: &str) -> String {
+    let enabled = if fragment.contains("enable f16;") { "enable f16;\n" } else { "" };
+    let members: String =
+        located_inputs(fragment).map(|(_, declared, ty)| format!("@location({declared}: {ty},\n")).collect();
     format!(
-        "struct Fed {{ @builtin(position) position: vec4f,\n{members}}}\n@vertex fn main() -> Fed {{ return Fed(); }}"
+        "{enabled}struct Fed {{ @builtin(position) fed: vec4f,\n{members}}}\n@vertex fn main() -> Fed {{ return Fed(); }}"
     )
 }
 
+/// One buffer with an attribute of the right kind for each input of a vertex shader.
+fn any_attributes(vertex: &str) -> Value {
+    let attribute = |(location, _, ty): (&str, &str, &str)| {
+        let format = match ty {
+            "i32" | "vec2i" | "vec3i" | "vec4i" => "sint32",
+            "u32" | "vec2u" | "vec3u" | "vec4u" => "uint32",
+            _ => "float32",
+        };
+        json!({ "format": format, "offset": 0, "shaderLocation": location.parse::<u32>().ok() })
+    };
+    json!([{ "arrayStride": 4, "attributes": located_inputs(vertex).map(attribute).collect::<Value>() }])
+}
+
 /// The modules and the layout, and of the pipeline what the program alone decides.
-fn program_plan(program: &Program, target: Target, needs: &Needs<'_>, groups: Value) -> Result<Value, String> {
+fn program_plan(program: &Program, target: Target, needs: &Needs<'_>) -> Result<Value, String> {
     let mut plan = json!({
         "device": needs.descriptor(),
-        "groups": groups,
-        "immediateSize": immediate_size(program.reflection().resources()),
+        "groups": groups::layouts(program, target),
+        "immediateSize": if target == Target::Webgpu { 0 } else { immediate_size(program.reflection().resources()) },
     });
     for shader in program.shaders() {
         let Some(Output::Text(text)) = shader.output(target) else { return Err(format!("there is no `{target}`")) };
         plan["modules"][shader.stage().name()] = json!(text);
         plan["pipeline"][shader.stage().name()] = json!({});
     }
-    if let Some(vertex) = program.shader(Stage::Vertex).map(|shader| shader.reflection()) {
-        let attributes = Vec::from_iter(vertex_attributes(vertex).map(|own| {
-            json!({ "format": lower_case(own.format), "offset": own.offset, "shaderLocation": own.shader_location })
-        }));
-        if !attributes.is_empty() {
-            let buffer = json!({ "arrayStride": vertex_stride(vertex), "attributes": attributes });
-            plan["pipeline"]["vertex"]["buffers"] = json!([buffer]);
-        }
-    } else if let Some(fragment) = program.shader(Stage::Fragment) {
-        plan["modules"]["vertex"] = feeding(fragment.reflection()).into();
+    if let (None, Some(fragment)) = (program.shader(Stage::Vertex), plan["modules"]["fragment"].as_str()) {
+        plan["modules"]["vertex"] = feeding(fragment).into();
     }
     Ok(plan)
 }
@@ -121,7 +115,7 @@ fn color_state(format: &str, blend: Blend) -> Value {
 
 /// A plan without work. The pipeline has depths, and a target of one component for each output.
 pub fn pipeline_plan(program: &Program, target: Target) -> Result<Value, String> {
-    let mut plan = program_plan(program, target, &Needs::of(program, target), groups::layouts(program, None))?;
+    let mut plan = program_plan(program, target, &Needs::of(program, target))?;
     if let Some(fragment) = program.shader(Stage::Fragment) {
         let outputs = fragment.reflection().outputs();
         let blend = if outputs.iter().any(|output| output.index() == 1) { Blend::DualSource } else { Blend::Replace };
@@ -138,7 +132,8 @@ pub fn pipeline_plan(program: &Program, target: Target) -> Result<Value, String>
         }
         plan["pipeline"]["fragment"]["targets"] = targets.into();
     }
-    if program.shader(Stage::Compute).is_none() {
+    if let Some(vertex) = plan["modules"]["vertex"].as_str() {
+        plan["pipeline"]["vertex"]["buffers"] = any_attributes(vertex);
         plan["pipeline"]["depthStencil"] = depth_state();
     }
     Ok(plan)
@@ -151,6 +146,13 @@ fn add_draw(plan: &mut Value, task: &Task<'_>, draw: &Draw) -> Result<(), String
         Topology::Lines => "line-list".into(),
         _ => "triangle-list".into(),
     };
+    if let Some(vertex) = task.stage(Stage::Vertex).filter(|vertex| !vertex.inputs().is_empty()) {
+        let attributes = Vec::from_iter(vertex_attributes(vertex).map(|own| {
+            json!({ "format": lower_case(own.format), "offset": own.offset, "shaderLocation": own.shader_location })
+        }));
+        plan["pipeline"]["vertex"]["buffers"] =
+            json!([{ "arrayStride": vertex_stride(vertex), "attributes": attributes }]);
+    }
     let states = draw.targets.iter().map(|&format| color_state(&format_name(format), draw.blend));
     plan["pipeline"]["fragment"]["targets"] = states.collect();
     let target = |&format: &Format| groups::target(&draw.cleared(format));
@@ -169,13 +171,13 @@ pub fn plan(task: &Task<'_>, target: Target) -> Result<Value, String> {
     if task.job.textures.values().any(|texture| matches!(texture.format, Format::Rgba32f | Format::R32f)) {
         needs.features.insert("float32-filterable");
     }
-    let mut plan = program_plan(task.program, target, &needs, groups::layouts(task.program, Some(task.job)))?;
+    let mut plan = program_plan(task.program, target, &needs)?;
     for shader in task.program.shaders() {
         let constants = task.constants(shader.reflection()).into_iter();
         let constants = BTreeMap::from_iter(constants.map(|(constant, value)| (constant.id().to_string(), value)));
         plan["pipeline"][shader.stage().name()]["constants"] = json!(constants);
     }
-    plan["work"] = groups::resources(&task.bindings(target)?)?;
+    plan["work"] = groups::resources(&task.bindings(target)?, target)?;
     match &task.job.work {
         Work::Dispatch(groups) => plan["work"]["counts"] = json!(groups),
         Work::Draw(draw) => add_draw(&mut plan, task, draw)?,

@@ -1,31 +1,52 @@
 //! A job's inputs as wgpu's bind groups, laid out by the feature `wgpu-31`.
 
+use std::collections::BTreeMap;
+
 use crate::inputs::{Binding, Content};
-use crate::{Address, Compare, Filter, Outcome, Sampler, Shape, Task};
-use shadebake_translator::reflection::{Resource, ResourceKind};
-use shadebake_translator::runtime::wgpu_31::bind_group_layout_entries;
-use wgpu::{BindingResource, BindingType, BufferUsages, TextureUsages, TextureViewDimension};
+use crate::{Address, Compare, Filter, Outcome, Sampler, Shape, Target, Task, Texture};
+use shadebake_translator::Program;
+use shadebake_translator::reflection::{ResourceKind, ViewDimension, WgslBinding};
+use shadebake_translator::runtime::wgpu_31::bind_group_layout_entries_for;
+use wgpu::{BindGroupLayoutEntry, BindingResource, BufferUsages, TextureUsages, TextureViewDimension};
 
 use super::gpu::Gpu;
 
-/// The layout of each group up to the last that is used.
-pub fn layouts(gpu: &Gpu, task: &Task<'_>) -> Vec<wgpu::BindGroupLayout> {
-    let resources = task.program.reflection().resources();
-    let count = resources.iter().filter(|own| own.is_used()).filter_map(Resource::set).max().map_or(0, |last| last + 1);
-    let layout = |group| {
-        let mut entries: Vec<_> = bind_group_layout_entries(resources, group).collect();
-        // Only the job knows that a separate texture holds depths.
-        for texture in resources.iter().filter(|own| own.kind() == ResourceKind::Texture && own.set() == Some(group)) {
-            if task.job.textures.get(texture.name()).is_some_and(|given| given.format == crate::Format::Depth)
-                && let Some(entry) = entries.iter_mut().find(|entry| Some(entry.binding) == texture.binding())
-                && let BindingType::Texture { sample_type, .. } = &mut entry.ty
-            {
-                *sample_type = wgpu::TextureSampleType::Depth;
-            }
+/// The entries of each group up to the last that has any.
+pub fn layout_entries(program: &Program, target: Target) -> Vec<Vec<BindGroupLayoutEntry>> {
+    let resources = program.reflection().resources();
+    let last = resources.iter().filter_map(|resource| resource.set()).max().unwrap_or(0);
+    let mut groups =
+        Vec::from_iter((0..=last).map(|group| Vec::from_iter(bind_group_layout_entries_for(target, resources, group))));
+    while groups.pop_if(|entries| entries.is_empty()).is_some() {}
+    groups
+}
+
+/// Where one element of a resource is bound: its own entry, and then that of its sampler.
+pub fn entries_of(given: &Binding<'_>, target: Target) -> Vec<WgslBinding> {
+    let all = given.resource.wgsl_bindings(target);
+    let own =
+        Vec::from_iter(all.filter(|entry| entry.element().is_none_or(|element| element == given.element)).cloned());
+    let declared = given.resource.__declared_wgsl_bindings().into_iter().flatten().map(|fields| fields.finish());
+    if own.is_empty() { declared.collect() } else { own }
+}
+
+/// `given` as WebGPU has it, where a texture with one row may stand for a 1D one.
+pub fn viewed_as(given: &Texture, entry: &WgslBinding) -> Result<Texture, String> {
+    let shape = match (given.shape, entry.view()) {
+        (Shape::D2Ms | Shape::D2MsArray | Shape::Buffer, _) => {
+            return Err(format!("the driver makes no {:?} texture", given.shape));
         }
-        gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        (Shape::D1, Some(ViewDimension::D2)) | (Shape::Rect, _) => Shape::D2,
+        (_, Some(ViewDimension::D2Array)) => Shape::D2Array,
+        (shape, _) => shape,
     };
-    (0..count).map(layout).collect()
+    Ok(Texture { shape, ..given.clone() })
+}
+
+/// Adds a stage's push constants to `all`. The blocks of all stages lie over the same bytes.
+pub fn overlay(all: &mut Vec<u8>, bytes: &[u8]) {
+    all.resize(all.len().max(bytes.len()), 0);
+    all.iter_mut().zip(bytes).for_each(|(all, own)| *all |= own);
 }
 
 enum Object {
@@ -36,8 +57,7 @@ enum Object {
 
 /// What is bound for one run.
 pub struct Bound<'a> {
-    /// Each with its binding in wgpu.
-    objects: Vec<(&'a Binding<'a>, u32, Object)>,
+    objects: Vec<(&'a Binding<'a>, WgslBinding, Object)>,
     pub immediates: Vec<u8>,
 }
 
@@ -61,57 +81,65 @@ fn sampler(gpu: &Gpu, sampler: Sampler) -> Object {
     }))
 }
 
+fn view(gpu: &Gpu, given: &Texture, kind: ResourceKind) -> Object {
+    let dimension = Some(match given.shape {
+        Shape::D1 => TextureViewDimension::D1,
+        Shape::D2Array => TextureViewDimension::D2Array,
+        Shape::D3 => TextureViewDimension::D3,
+        Shape::Cube => TextureViewDimension::Cube,
+        Shape::CubeArray => TextureViewDimension::CubeArray,
+        _ => TextureViewDimension::D2,
+    });
+    let usage = if kind == ResourceKind::StorageImage {
+        TextureUsages::STORAGE_BINDING
+    } else {
+        TextureUsages::TEXTURE_BINDING
+    };
+    Object::View(
+        gpu.texture(given, usage).create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }),
+    )
+}
+
 impl<'a> Bound<'a> {
-    pub fn new(gpu: &Gpu, bindings: &'a [Binding<'a>]) -> Result<Self, String> {
+    pub fn new(gpu: &Gpu, bindings: &'a [Binding<'a>], target: Target) -> Result<Self, String> {
         let mut bound = Self { objects: Vec::new(), immediates: Vec::new() };
         for binding in bindings {
-            let resource = binding.resource;
-            let object = match &binding.content {
-                _ if !resource.ty().array().is_empty() => return Err("the driver binds no arrays".to_owned()),
-                Content::Bytes(bytes) if resource.kind() == ResourceKind::PushConstant => {
-                    // The blocks of all stages lie over the same bytes.
-                    bound.immediates.resize(bound.immediates.len().max(bytes.len()), 0);
-                    bound.immediates.iter_mut().zip(bytes).for_each(|(all, own)| *all |= own);
-                    continue;
-                }
-                Content::Bytes(bytes) => Object::Buffer(
-                    gpu.buffer(bytes, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC),
-                ),
-                Content::Sampler(given) => sampler(gpu, *given),
-                Content::Texture(given) => {
-                    let dimension = Some(match given.shape {
-                        Shape::D1 => TextureViewDimension::D1,
-                        Shape::D2 | Shape::Rect => TextureViewDimension::D2,
-                        Shape::D2Array => TextureViewDimension::D2Array,
-                        Shape::D3 => TextureViewDimension::D3,
-                        Shape::Cube => TextureViewDimension::Cube,
-                        Shape::CubeArray => TextureViewDimension::CubeArray,
-                        shape => return Err(format!("the driver makes no {shape:?} texture")),
-                    });
-                    bound
-                        .objects
-                        .extend(resource.sampler_binding().map(|at| (binding, at, sampler(gpu, given.sampler))));
-                    let is_stored = resource.kind() == ResourceKind::StorageImage;
-                    let usage = if is_stored { TextureUsages::STORAGE_BINDING } else { TextureUsages::TEXTURE_BINDING };
-                    let view = wgpu::TextureViewDescriptor { dimension, ..Default::default() };
-                    Object::View(gpu.texture(given, usage).create_view(&view))
-                }
-            };
-            bound.objects.push((binding, resource.binding().ok_or("a resource has no binding")?, object));
+            if let (ResourceKind::PushConstant, Content::Bytes(bytes)) = (binding.resource.kind(), &binding.content) {
+                overlay(&mut bound.immediates, bytes);
+            }
+            for entry in entries_of(binding, target) {
+                let object = match &binding.content {
+                    Content::Bytes(bytes) => Object::Buffer(
+                        gpu.buffer(bytes, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+                    ),
+                    Content::Sampler(given) => sampler(gpu, *given),
+                    Content::Texture(given) if entry.view().is_none() => sampler(gpu, given.sampler),
+                    Content::Texture(given) => view(gpu, &viewed_as(given, &entry)?, binding.resource.kind()),
+                };
+                bound.objects.push((binding, entry, object));
+            }
         }
         Ok(bound)
     }
 
     pub fn group(&self, gpu: &Gpu, set: u32, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
         let mut entries = Vec::new();
-        for (_, binding, object) in self.objects.iter().filter(|(given, ..)| given.resource.set() == Some(set)) {
-            let resource = match object {
-                Object::Buffer(buffer) => buffer.as_entire_binding(),
-                Object::View(view) => BindingResource::TextureView(view),
-                Object::Sampler(sampler) => BindingResource::Sampler(sampler),
-            };
-            entries.push(wgpu::BindGroupEntry { binding: *binding, resource });
+        let mut views: BTreeMap<u32, Vec<&wgpu::TextureView>> = BTreeMap::new();
+        let mut samplers: BTreeMap<u32, Vec<&wgpu::Sampler>> = BTreeMap::new();
+        for (_, entry, object) in self.objects.iter().filter(|(_, entry, _)| entry.group() == set) {
+            let binding = entry.binding();
+            let mut add = |resource| entries.push(wgpu::BindGroupEntry { binding, resource });
+            match (object, entry.count()) {
+                (Object::Buffer(buffer), _) => add(buffer.as_entire_binding()),
+                (Object::View(view), None) => add(BindingResource::TextureView(view)),
+                (Object::Sampler(sampler), None) => add(BindingResource::Sampler(sampler)),
+                (Object::View(view), Some(_)) => views.entry(binding).or_default().push(view),
+                (Object::Sampler(sampler), Some(_)) => samplers.entry(binding).or_default().push(sampler),
+            }
         }
+        let views = views.iter().map(|(&binding, all)| (binding, BindingResource::TextureViewArray(all)));
+        let samplers = samplers.iter().map(|(&binding, all)| (binding, BindingResource::SamplerArray(all)));
+        entries.extend(views.chain(samplers).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
         gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 

@@ -17,6 +17,13 @@ const FEATURES: Features = Features::IMMEDIATES
     .union(Features::PRIMITIVE_INDEX)
     .union(Features::MEMORY_DECORATION_COHERENT)
     .union(Features::MEMORY_DECORATION_VOLATILE)
+    .union(Features::TEXTURE_BINDING_ARRAY)
+    .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING)
+    .union(Features::SHADER_EARLY_DEPTH_TEST)
+    .union(Features::SUBGROUP)
+    .union(Features::SHADER_F16)
+    .union(Features::SHADER_I16)
+    .union(Features::SHADER_INT64)
     .union(Features::SHADER_F64);
 
 pub struct Gpu {

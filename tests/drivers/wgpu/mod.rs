@@ -7,6 +7,7 @@ mod run;
 use crate::{Driver, Outcome, Task};
 use shadebake_translator::Program;
 
+pub(crate) use self::bind::{entries_of, layout_entries, overlay, viewed_as};
 pub use self::gpu::texture_format;
 use self::gpu::with_gpu;
 pub use self::run::vertices;

@@ -6,7 +6,7 @@ use shadebake_translator::Shader;
 use shadebake_translator::runtime::wgpu_31::{immediate_size, vertex_attributes, vertex_stride};
 use wgpu::{BufferUsages, PipelineCompilationOptions, ShaderSource, TextureUsages};
 
-use super::bind::{Bound, layouts};
+use super::bind::{Bound, layout_entries};
 use super::gpu::{Gpu, texture_format};
 
 enum Kind {
@@ -103,9 +103,16 @@ pub fn vertices(task: &Task<'_>, draw: &Draw) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
+fn target(task: &Task<'_>) -> Target {
+    if task.program.shaders()[0].wgsl().is_some() { Target::Wgsl } else { Target::Spirv }
+}
+
 impl Pipeline {
     pub fn new(gpu: &Gpu, task: &Task<'_>) -> Result<Self, String> {
-        let layouts = layouts(gpu, task);
+        let create = |entries: &Vec<_>| {
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        };
+        let layouts = Vec::from_iter(layout_entries(task.program, target(task)).iter().map(create));
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &Vec::from_iter(layouts.iter().map(Some)),
@@ -127,9 +134,8 @@ impl Pipeline {
     }
 
     pub fn run(&self, gpu: &Gpu, task: &Task<'_>) -> Result<Outcome, String> {
-        let target = if task.program.shaders()[0].wgsl().is_some() { Target::Wgsl } else { Target::Spirv };
-        let bindings = task.bindings(target)?;
-        let bound = Bound::new(gpu, &bindings)?;
+        let bindings = task.bindings(target(task))?;
+        let bound = Bound::new(gpu, &bindings, target(task))?;
         let mut outcome = Outcome::default();
         let groups: Vec<_> = (0..).zip(&self.layouts).map(|(set, layout)| bound.group(gpu, set, layout)).collect();
         match (&self.kind, &task.job.work) {

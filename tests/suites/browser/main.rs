@@ -4,6 +4,6 @@ mod judge;
 
 use shadebake_tests::{Runner, Target};
 
-const WEBGPU: Runner = Runner::Browser(Target::Wgsl);
+const WEBGPU: Runner = Runner::Browser(Target::Webgpu);
 const WEBGL1: Runner = Runner::Browser(Target::Essl100);
 const WEBGL2: Runner = Runner::Browser(Target::Essl300);

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use shadebake_tests::{ALL, ALL_BUT_WGSL, Job};
+use shadebake_tests::{ALL, Job};
 
 const MANY: usize = 100_000;
 /// A few levels under the limit of nesting, which `main` and the innermost statement take.
@@ -31,11 +31,10 @@ fn doubling_structs(last: usize) -> String {
     format!("struct S0 {{ int a, b; }};{}", numbered(last, |at| format!("struct S{} {{ S{at} a, b; }};", at + 1)))
 }
 
-/// The codes of the errors in translating on the stack that Rust gives a new thread. naga overflows that stack on deep
-/// nesting, so WGSL is left out.
+/// The codes of the errors in translating on the stack that Rust gives a new thread.
 fn errors(job: Job) -> Vec<String> {
     let translate = move || {
-        let options = job.options.targets(ALL_BUT_WGSL.iter().copied());
+        let options = job.options.targets(ALL.iter().copied());
         let result = shadebake_translator::translate(&job.sources, &options, &mut |_| Err(String::new()));
         result.err().iter().flat_map(|errors| errors.iter().map(|error| error.code().to_owned())).collect()
     };

@@ -1,6 +1,6 @@
 //! Samplers are bound, passed and sampled alike in every target.
 
-use shadebake_tests::{ALL_BUT_WGSL, Address, Format, Job, Outcome, Sampler, Shape, Target, Texture};
+use shadebake_tests::{ALL, Address, Format, Job, Outcome, Sampler, Shape, Target, Texture};
 
 use crate::{WITH_ES, WITH_OLD, fragment};
 
@@ -106,7 +106,7 @@ fn the_index_of_a_sampler_is_evaluated_once_and_first() {
         color = vec4(tap(list[i], i++), texture(list[i], vec2(i++)).r,
             textureSize(list[i--], 0).x / 255.0, tap(list[i], 0));";
     let job = fragment(declarations, body).texture("list[0]", plain(5)).texture("list[1]", plain(6));
-    job.texture("list[2]", numbered(4)).expect_color(ALL_BUT_WGSL, [5, 6, 4, 6]);
+    job.texture("list[2]", numbered(4)).expect_color(ALL, [5, 6, 4, 6]);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn atomics_work_on_plain_integers() {
 #[test]
 fn atomics_work_on_members_and_components() {
     check_in(
-        ALL_BUT_WGSL,
+        ALL,
         "struct Tally { int low; uint bits[2]; };
         layout(std430, binding = 1) buffer Cells { Tally tally; ivec2 pair; };
         shared Tally local;",

@@ -4,10 +4,12 @@ mod constants;
 mod effects;
 mod exits;
 pub mod precise;
+mod resources;
 mod usage;
 pub mod validate;
 
 pub use constants::{sizing_constants, used_constants, with_their_inputs};
 pub use effects::{effect, is_constant};
 pub use exits::{Jumps, last_jump, reaches_end};
+pub use resources::{ResourceUses, Uses};
 pub use usage::*;

@@ -10,10 +10,11 @@ mod msl;
 mod spirv;
 mod text;
 mod wgpu;
-pub mod wgsl;
+#[cfg(feature = "wgsl-out")]
+mod wgsl;
 
 use crate::base::diagnostic::Report;
-use crate::base::source::{Files, Span};
+use crate::base::source::Files;
 use crate::ir::Module;
 use crate::link::Layout;
 use crate::options::Options;
@@ -53,13 +54,22 @@ pub fn write(
             report.missing_feature(&format!("the target `{model}`"), "hlsl");
             return None;
         }
-        Writer::WgpuSpirv => spirv_for_naga(modules, layout, options.clone().debug(false), files, report)?,
+        Writer::WgpuSpirv => {
+            // naga cannot read debug information, and tells some types apart only by their names.
+            spirv_for_naga(
+                modules,
+                layout,
+                spirv::Settings { debug: false, strip: false, ..options.into() },
+                files,
+                report,
+            )?
+        }
+        #[cfg(feature = "wgsl-out")]
+        Writer::Wgsl => wgsl::write(modules, row.target, layout, report)?,
+        #[cfg(not(feature = "wgsl-out"))]
         Writer::Wgsl => {
-            let spans: Vec<Span> = modules.iter().map(|module| module.span).collect();
-            let mut with_lines = options.clone().debug(true);
-            with_lines.vulkan = None;
-            let stages = spirv_for_naga(modules, layout, with_lines, files, report)?.stages.into_iter().zip(spans);
-            stages.map(|(own, span)| wgsl::write(own.output.words()?, span, files, report)).collect::<Option<_>>()?
+            report.missing_feature(&format!("the target `{}`", row.target), "wgsl-out");
+            return None;
         }
     };
     (report.errors == errors).then_some(written)
@@ -68,16 +78,14 @@ pub fn write(
 fn spirv_for_naga(
     modules: Vec<Module>,
     layout: &Layout,
-    options: Options,
+    settings: spirv::Settings,
     files: &Files,
     report: &mut Report,
 ) -> Option<WrittenProgram> {
     let errors = report.errors;
-    // naga tells some types apart only by their names.
-    let options = options.strip(false);
     let stages = wgpu::legalize(modules, layout, report)?.into_iter().map(|module| {
         let span = module.span;
-        let written = spirv::write(module, (&options).into(), files, report);
+        let written = spirv::write(module, settings, files, report);
         wgpu::check_capabilities(&written.needs, span, report);
         (report.errors == errors).then_some(written)
     });

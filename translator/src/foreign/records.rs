@@ -72,6 +72,7 @@ pub fn resource(name: &str, kind: ResourceKind, ty: TypeFields, user: Option<Sta
         stages: List::Owned(Vec::from_iter(user)),
         glsl_names: List::EMPTY,
         plain_uniform_in: List::EMPTY,
+        wgsl_entries: List::EMPTY,
     }
 }
 
@@ -153,6 +154,7 @@ pub fn stage(stage: Stage, entry: &str, shared: Vec<SharedVariable>) -> Reflecti
         uses_discard: false,
         uses_precise: false,
         capabilities: List::EMPTY,
+        limits: List::EMPTY,
         vulkan_version: None,
         metal_version: None,
         metal_entry: None,

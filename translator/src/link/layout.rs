@@ -1,8 +1,13 @@
 //! What linking decides about the uniforms and resources of a program.
 
 use shadebake_types::ShaderModel;
+use std::collections::HashMap;
+
+use shadebake_types::Target;
+use shadebake_types::reflection::Access;
 use shadebake_types::reflection::{RegisterClass, ResourceKind};
 
+use crate::analysis::Uses;
 use crate::base::source::Span;
 use crate::ir::layout::Rules;
 use crate::ir::{Module, Packing, Slots, Type, VarId, Variable};
@@ -65,6 +70,29 @@ pub struct Resource {
     /// Whether linking chose the binding.
     pub automatic: bool,
     pub slots: Slots,
+    /// Set if it is used, and a target is for wgpu or a browser.
+    pub bound: Option<Bound>,
+}
+
+/// A resource that some stage uses, as wgpu and browsers see it.
+#[derive(Clone, Default)]
+pub struct Bound {
+    pub uses: Uses,
+    /// The access to a storage block or image that the stages declare, or that they use where WebGPU would refuse that.
+    pub access: Option<Access>,
+    /// Whether a 1D texture is a 2D one with one row, since WGSL's have no layers, levels, depths or offsets.
+    pub is_widened: bool,
+    /// Whether a sampler meets a texture that cannot be filtered.
+    pub is_unfiltered: bool,
+    /// The targets, each with the bindings that take the place of the resource's own, if any do: one for each element of
+    /// an array, or that of the buffer for push constants.
+    pub targets: Vec<(Target, Option<Vec<u32>>)>,
+}
+
+impl Bound {
+    pub fn moved_in(&self, target: Target) -> Option<&[u32]> {
+        self.targets.iter().find(|(own, _)| *own == target)?.1.as_deref()
+    }
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -141,6 +169,24 @@ impl Layout {
     /// The registers of the resource that has these slots.
     pub fn registers(&self, slots: Slots, model: ShaderModel) -> Option<Registers> {
         Some(self.registers[slots.registers? as usize][usize::from(model.has_spaces())])
+    }
+
+    /// The resources among the globals of one stage, in which each has become a variable of its own.
+    pub fn bound_in(&self, module: &Module, stage: usize) -> Vec<(VarId, &Bound)> {
+        let mut by_variable = HashMap::new();
+        let mut by_number = HashMap::new();
+        for (resource, bound) in self.resources.iter().filter_map(|own| Some((own, own.bound.as_ref()?))) {
+            match resource.origin {
+                Origin::Variable => by_variable.extend(resource.declared_in(stage).map(|var| (var, bound))),
+                _ => _ = by_number.insert((Some(resource.set), resource.binding), bound),
+            }
+        }
+        let find = |&var: &VarId| {
+            let Variable { storage, ref qualifiers, .. } = module[var];
+            storage.is_buffer().then_some(())?;
+            Some((var, *by_variable.get(&var).or_else(|| by_number.get(&(qualifiers.set, qualifiers.binding)))?))
+        };
+        module.globals.iter().filter_map(find).collect()
     }
 
     /// Writes the numbers into the variables that the source declares.

@@ -5,6 +5,7 @@
 
 mod agreement;
 mod attributes;
+mod bind_groups;
 mod bindings;
 mod compare;
 mod crossed;
@@ -25,7 +26,7 @@ mod uniforms;
 mod varyings;
 
 pub use compare::{Comparer, SameNames};
-pub use layout::{Declaration, Layout, Loose, Origin, Resource, Supplied};
+pub use layout::{Bound, Declaration, Layout, Loose, Origin, Resource, Supplied};
 pub use locations::{Interface, Part, declared, faces_the_host, location_count, locations_of, vertex_type};
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
 pub use slots::assign as assign_slots;
@@ -114,6 +115,7 @@ pub fn link(
     }
     #[cfg(feature = "hlsl")]
     registers::assign(modules, &mut layout, settings, report);
+    bind_groups::plan(modules, &mut layout.resources, settings.rows);
     layout.apply(modules);
     (report.errors == errors).then_some(layout)
 }

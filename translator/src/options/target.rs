@@ -226,7 +226,7 @@ const WGSL: Row = Row {
     numbering: Numbering::DescriptorSets,
     coordinates: Coordinates::METAL,
     stages: BASIC_STAGES,
-    features: Features::of(&[EndlessLoops, NumWorkGroups, InstanceIndex]),
+    features: Features::of(&[EndlessLoops, NumWorkGroups, InstanceIndex, NullInitializers]),
 };
 
 /// The writer refuses what a version lacks of these, and names the first version that has it.
@@ -285,6 +285,7 @@ const TABLE: &[Row] = &[
     Row { preset: Some(Preset::Miniquad), features: MSL.features.without(&[SettableConstants]), ..MSL },
     MSL,
     WGSL,
+    Row { target: Target::Webgpu, extension: Extension::Shared("wgsl"), ..WGSL },
 ];
 
 fn glsl(version: GlslVersion) -> Row {

@@ -2,6 +2,7 @@
 
 pub mod emulate;
 pub mod epilogue;
+pub mod hoist;
 pub mod legalize;
 pub mod robust;
 pub mod runner;

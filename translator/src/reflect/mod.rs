@@ -1,6 +1,7 @@
 //! Describes linked modules, before any pass has changed them, in the public types of `shadebake_types::reflection`.
 
 mod behaviour;
+mod bind_groups;
 mod constants;
 mod hlsl;
 mod names;
@@ -10,8 +11,8 @@ mod types;
 mod uniforms;
 
 use shadebake_types::reflection::raw::{
-    CapabilityFields, CombinedSampler, CombinedSamplerFields, List, ProgramReflectionFields, SuppliedUniform,
-    SuppliedUniformFields, Text,
+    CapabilityFields, CombinedSampler, CombinedSamplerFields, List, ProgramReflectionFields, RequiredLimitFields,
+    SuppliedUniform, SuppliedUniformFields, Text,
 };
 use shadebake_types::{ProgramReflection, Reflection, Stage, Target};
 
@@ -93,6 +94,8 @@ pub fn add_written(reflection: &mut Reflection, row: &Row, Written { names, need
     let needed =
         needs.capabilities.iter().map(|name| CapabilityFields { target: row.target, name: name.clone() }.finish());
     fields.capabilities.to_mut().extend(needed);
+    let limit = |&(name, value)| RequiredLimitFields { target: row.target, name: Text::Static(name), value }.finish();
+    fields.limits.to_mut().extend(needs.limits.iter().map(limit));
     fields.vulkan_version = fields.vulkan_version.or(needs.vulkan);
     if let Some(model) = row.target.shader_model() {
         hlsl::add_written(fields, model, names, needs);

@@ -4,6 +4,7 @@ use shadebake_types::reflection::raw::{
     self as public, BufferReferenceFields, List, ResourceFields, ResourceKind, TypeFields,
 };
 
+use super::bind_groups::add_entries;
 use super::types::{self, Describer, generated_block};
 use super::{Reflector, hlsl};
 use crate::base::names::Name;
@@ -21,22 +22,21 @@ impl Reflector<'_> {
         let mut found = Vec::new();
         for resource in &self.subject.layout.resources {
             let is_shown = |declaration: &&Declaration| only.is_none_or(|only| only == declaration.stage);
-            match resource.declarations.iter().find(is_shown) {
-                None if self.subject.layout.is_per_stage => {}
-                _ if resource.origin == Origin::DefaultBlock => {
-                    found.push((u32::MAX, self.default_block(resource, only)))
-                }
-                Some(&shown) => {
-                    found.push((if only.is_some() { shown.var.0 } else { 0 }, self.resource(resource, shown, only)))
-                }
-                None => {}
-            }
+            let (position, fields) = match resource.declarations.iter().find(is_shown) {
+                None if self.subject.layout.is_per_stage => continue,
+                _ if resource.origin == Origin::DefaultBlock => (u32::MAX, self.default_block(resource, only)),
+                Some(&shown) => (if only.is_some() { shown.var.0 } else { 0 }, self.resource(resource, shown, only)),
+                None => continue,
+            };
+            let mut described = fields.finish();
+            resource.bound.iter().for_each(|bound| add_entries(&mut described, bound));
+            found.push((position, described));
         }
         // A later stage may declare them in another order than the program has.
         if only.is_some_and(|stage| stage > 0) {
             found.sort_by_key(|(position, _)| *position);
         }
-        List::Owned(found.into_iter().map(|(_, fields)| fields.finish()).collect())
+        List::Owned(found.into_iter().map(|(_, resource)| resource).collect())
     }
 
     pub fn buffer_references(&self, stage: usize) -> List<public::BufferReference> {
@@ -80,6 +80,7 @@ impl Reflector<'_> {
             stages: self.users(&resource.declarations, only),
             glsl_names: List::EMPTY,
             plain_uniform_in: List::EMPTY,
+            wgsl_entries: List::EMPTY,
         }
     }
 

@@ -82,6 +82,7 @@ impl Reflector<'_> {
             uses_discard: behaviour.discards,
             uses_precise: has_precise(module),
             capabilities: List::EMPTY,
+            limits: List::EMPTY,
             vulkan_version: None,
             metal_version: None,
             metal_entry: None,

@@ -13,12 +13,14 @@ mod resource;
 mod shader;
 #[cfg(feature = "alloc")]
 mod tree;
+mod wgsl;
 
 pub use data::{Access, ArrayLevel, Image, ImageDimension, ImageFormat, Member, Number, Precision, Scalar, Type};
 pub use hlsl::{Register, RegisterClass};
 pub use interface::{Interpolation, SharedVariable, SpecializationConstant, Varying};
 pub use resource::{BufferReference, CombinedSampler, Packing, Resource, ResourceKind, Sampling, Uniform};
 pub use shader::{Capability, Primitive, ProgramReflection, Reflection, Spacing, Winding};
+pub use wgsl::{RequiredLimit, ViewDimension, WgslBinding, WgslBindingKind};
 
 /// For the shadebake crates and the code that they generate. It may change in any release.
 #[doc(hidden)]
@@ -32,5 +34,6 @@ pub mod raw {
     pub use super::shader::*;
     #[cfg(feature = "alloc")]
     pub use super::tree::{RecordTree, ToTree, Tree, Wanted};
+    pub use super::wgsl::*;
     pub use crate::{GlslVersion, MetalVersion, ShaderModel, Stage, Target, VulkanVersion};
 }

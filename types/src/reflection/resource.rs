@@ -2,6 +2,7 @@
 
 use super::data::{Access, GlslName, Number, Type, TypeFields};
 use super::hlsl::Register;
+use super::wgsl::WgslBinding;
 use crate::{GlslVersion, Stage, choice};
 
 record! {
@@ -39,7 +40,8 @@ record! {
         pub input_attachment: Plain<Option<u32>>,
         /// The rules that a block is laid out by.
         pub packing: Plain<Option<Packing>>,
-        /// What the qualifiers of a storage block or image let the shader do.
+        /// What the qualifiers of a storage block or image let the shader do. With a target for wgpu or browsers, it
+        /// is what all stages may do, or what they do where WebGPU would refuse that.
         pub access: Plain<Option<Access>>,
         /// How a texture or sampler is sampled, where the source says more than its type does.
         pub sampling: Plain<Option<Sampling>>,
@@ -49,6 +51,7 @@ record! {
         pub stages: List<Stage>,
         glsl_names: List<GlslName>,
         plain_uniform_in: List<GlslVersion>,
+        pub(super) wgsl_entries: List<WgslBinding>,
     }
 }
 

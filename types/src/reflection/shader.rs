@@ -4,6 +4,7 @@ use super::hlsl::HlslProfile;
 use super::interface::{SharedVariable, SpecializationConstant, Varying};
 use super::record::{Text, same_text};
 use super::resource::{BufferReference, CombinedSampler, Resource, Uniform};
+use super::wgsl::RequiredLimit;
 use crate::{MetalVersion, Stage, Target, VulkanVersion, choice};
 
 record! {
@@ -71,8 +72,10 @@ record! {
         pub uses_discard: Plain<bool>,
         /// Whether anything in it is `precise`.
         pub uses_precise: Plain<bool>,
-        /// The SPIR-V capabilities and extensions, and the GLSL extensions, that the outputs need.
+        /// The SPIR-V capabilities and extensions, the GLSL extensions and WebGPU's features that the outputs need.
         pub capabilities: List<Capability>,
+        /// The limits of which `wgsl` or `webgpu` needs more than WebGPU's default.
+        pub limits: List<RequiredLimit>,
         /// The lowest version of Vulkan that takes the SPIR-V, if that was asked for.
         pub vulkan_version: Plain<Option<VulkanVersion>> = Some(VulkanVersion::V1_0),
         /// The lowest version of MSL that takes the MSL, if that was asked for.

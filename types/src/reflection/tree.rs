@@ -79,5 +79,5 @@ macro_rules! choices {
 
 choices! {
     Access GlslVersion ImageDimension ImageFormat Interpolation MetalVersion Packing Precision Primitive RegisterClass
-    ResourceKind Sampling Scalar ShaderModel Spacing Stage Target VulkanVersion Winding
+    ResourceKind Sampling Scalar ShaderModel Spacing Stage Target ViewDimension VulkanVersion WgslBindingKind Winding
 }

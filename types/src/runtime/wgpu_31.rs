@@ -1,33 +1,109 @@
-//! Layouts for wgpu 31, from the reflection of shaders that have the target `wgsl` or `preset = wgpu`.
+//! Layouts for wgpu 31, from the reflection of shaders that have the target `wgsl` or `webgpu`, or `preset = wgpu`.
 
 use core::num::{NonZeroU32, NonZeroU64};
 
 use wgpu_types_31::{
-    BindGroupLayoutEntry, BindingType, BufferBindingType, SamplerBindingType, ShaderStages, StorageTextureAccess,
-    TextureFormat, TextureSampleType, TextureViewDimension, VertexAttribute, VertexFormat,
+    BindGroupLayoutEntry, BindingType, BufferBindingType, Features, Limits, SamplerBindingType, ShaderStages,
+    StorageTextureAccess, TextureFormat, TextureSampleType, TextureViewDimension, VertexAttribute, VertexFormat,
 };
 
 use super::attributes::{attributes, stride};
-use crate::reflection::{Access, Image, ImageDimension, ImageFormat, Resource, ResourceKind, Scalar};
-use crate::{Reflection, Stage};
+use crate::reflection::raw::WgslBindingFields;
+use crate::reflection::{
+    Capability, Image, ImageFormat, Packing, Resource, ResourceKind, Scalar, ViewDimension, WgslBinding,
+    WgslBindingKind,
+};
+use crate::{Reflection, Stage, Target};
 
 /// The entries of bind group `group`, for those of `resources` that are used, in their order.
 ///
-/// A combined sampler gives two entries: its texture, then its sampler. GLSL does not say whether a texture can be
-/// filtered, so a float texture is taken to be filterable and its sampler to filter; change the entries where they are
-/// not. A separate `texture2D` is taken to hold colours, so change that too where it holds depths to compare with.
+/// They are those of the target `wgsl`, or else of the SPIR-V under `preset = wgpu`, or else of `webgpu`. A combined
+/// sampler gives two: its texture, then its sampler. GLSL does not say whether a texture can be filtered, so a float
+/// texture is taken to be filterable and its sampler to filter; change the entries where they are not.
 pub fn bind_group_layout_entries(resources: &[Resource], group: u32) -> impl Iterator<Item = BindGroupLayoutEntry> {
-    let used = resources.iter().filter(move |resource| resource.is_used() && resource.set() == Some(group));
-    used.flat_map(|resource| {
-        let visibility = resource.stages().iter().fold(ShaderStages::NONE, |all, &stage| all | shader_stages(stage));
-        let count = resource.ty().count().filter(|_| !resource.ty().array().is_empty()).and_then(NonZeroU32::new);
-        let entry = |(binding, ty)| BindGroupLayoutEntry { binding, visibility, ty, count };
-        let sampler = resource.sampler_binding().zip(resource.ty().image().map(split_sampler));
-        [resource.binding().zip(binding_type(resource)).map(entry), sampler.map(entry)].into_iter().flatten()
+    let is_there = |&target: &Target| resources.iter().any(|resource| resource.wgsl_bindings(target).next().is_some());
+    let target = [Target::Wgsl, Target::Spirv, Target::Webgpu].into_iter().find(is_there);
+    bind_group_layout_entries_for(target.unwrap_or(Target::Wgsl), resources, group)
+}
+
+/// [`bind_group_layout_entries`] for one of several targets. `webgpu` has other entries for push constants and arrays.
+pub fn bind_group_layout_entries_for(
+    target: Target,
+    resources: &[Resource],
+    group: u32,
+) -> impl Iterator<Item = BindGroupLayoutEntry> {
+    // The push constants of all stages lie in one buffer, whose entry is that of the longest block.
+    let constants = resources.iter().filter(|own| own.is_used() && own.kind() == ResourceKind::PushConstant);
+    let longest = constants.clone().max_by_key(|block| block.ty().size());
+    let others = resources.iter().filter(|own| own.is_used() && own.kind() != ResourceKind::PushConstant);
+    others.chain(longest).flat_map(move |resource| {
+        let sharers = constants.clone().filter(|_| resource.kind() == ResourceKind::PushConstant).chain([resource]);
+        let visibility = sharers
+            .flat_map(Resource::stages)
+            .map(|&stage| shader_stages(stage))
+            .fold(ShaderStages::NONE, |all, own| all | own);
+        // A file that is embedded as it is has only its declarations.
+        let is_embedded = resource.wgsl_bindings(target).next().is_none();
+        let declared = resource.__declared_wgsl_bindings().into_iter().flatten().filter(move |_| is_embedded);
+        let all = resource.wgsl_bindings(target).cloned().chain(declared.map(WgslBindingFields::finish));
+        all.filter(move |entry| entry.group() == group).filter_map(move |entry| {
+            let count = entry.count().and_then(NonZeroU32::new);
+            Some(BindGroupLayoutEntry {
+                binding: entry.binding(),
+                visibility,
+                ty: binding_type(resource, &entry)?,
+                count,
+            })
+        })
     })
 }
 
-/// The `immediate_size` of a pipeline layout: the bytes of the push constants among `resources`.
+/// The features that a device must have for one stage's output for `target`, which is `wgsl` or `webgpu`.
+#[must_use]
+pub fn required_features(target: Target, stage: &Reflection) -> Features {
+    let names = stage.capabilities().iter().filter(|needed| needed.target() == target).map(Capability::name);
+    names.filter_map(|name| name.parse::<Features>().ok()).fold(Features::empty(), Features::union)
+}
+
+/// `limits`, raised to what one stage's output for `target` needs. They must be at least WebGPU's defaults.
+#[must_use]
+pub fn required_limits(target: Target, stage: &Reflection, mut limits: Limits) -> Limits {
+    for needed in stage.limits().iter().filter(|needed| needed.target() == target) {
+        macro_rules! raise {
+            ($($name:literal $field:ident)*) => {
+                match needed.name() {
+                    $($name => limits.$field = limits.$field.max(needed.value().into()),)*
+                    _ => {}
+                }
+            };
+        }
+        raise! {
+            "maxBindGroups" max_bind_groups
+            "maxBindingsPerBindGroup" max_bindings_per_bind_group
+            "maxSampledTexturesPerShaderStage" max_sampled_textures_per_shader_stage
+            "maxSamplersPerShaderStage" max_samplers_per_shader_stage
+            "maxStorageBuffersPerShaderStage" max_storage_buffers_per_shader_stage
+            "maxStorageTexturesPerShaderStage" max_storage_textures_per_shader_stage
+            "maxUniformBuffersPerShaderStage" max_uniform_buffers_per_shader_stage
+            "maxBindingArrayElementsPerShaderStage" max_binding_array_elements_per_shader_stage
+            "maxBindingArraySamplerElementsPerShaderStage" max_binding_array_sampler_elements_per_shader_stage
+            "maxUniformBufferBindingSize" max_uniform_buffer_binding_size
+            "maxStorageBufferBindingSize" max_storage_buffer_binding_size
+            "maxImmediateSize" max_immediate_size
+            "maxVertexAttributes" max_vertex_attributes
+            "maxInterStageShaderVariables" max_inter_stage_shader_variables
+            "maxColorAttachments" max_color_attachments
+            "maxComputeWorkgroupStorageSize" max_compute_workgroup_storage_size
+            "maxComputeInvocationsPerWorkgroup" max_compute_invocations_per_workgroup
+            "maxComputeWorkgroupSizeX" max_compute_workgroup_size_x
+            "maxComputeWorkgroupSizeY" max_compute_workgroup_size_y
+            "maxComputeWorkgroupSizeZ" max_compute_workgroup_size_z
+        }
+    }
+    limits
+}
+
+/// The `immediate_size` of a pipeline layout: the bytes of the push constants among `resources`. For `webgpu` it is 0.
 #[must_use]
 pub fn immediate_size(resources: &[Resource]) -> u32 {
     let blocks = resources.iter().filter(|block| block.kind() == ResourceKind::PushConstant && block.is_used());
@@ -71,62 +147,48 @@ fn shader_stages(stage: Stage) -> ShaderStages {
     }
 }
 
-fn split_sampler(image: &Image) -> BindingType {
-    BindingType::Sampler(match image.scalar() {
-        _ if image.is_shadow() => SamplerBindingType::Comparison,
-        Scalar::F32 => SamplerBindingType::Filtering,
-        _ => SamplerBindingType::NonFiltering,
-    })
-}
-
-/// The kinds that give `None` are refused when a shader is translated for wgpu.
-fn binding_type(resource: &Resource) -> Option<BindingType> {
+fn binding_type(resource: &Resource, entry: &WgslBinding) -> Option<BindingType> {
+    use WgslBindingKind::*;
     let ty = resource.ty();
-    let read_only = resource.access() == Some(Access::ReadOnly);
     let buffer = |kind| {
-        // wgpu counts one element of a runtime array, so such a buffer is checked when it is used.
-        let is_sized = ty.members().iter().all(|member| member.ty().count().is_some());
+        // wgpu counts one element of a runtime array, and may round up the size of a `scalar` block. Such a buffer is
+        // checked when it is used.
+        let is_sized = ty.members().iter().all(|member| member.ty().count().is_some())
+            && resource.packing() != Some(Packing::Scalar);
         let min_binding_size = ty.size().filter(|_| is_sized).and_then(|size| NonZeroU64::new(size.into()));
         BindingType::Buffer { ty: kind, has_dynamic_offset: false, min_binding_size }
     };
-    Some(match (resource.kind(), ty.image()) {
-        (ResourceKind::UniformBlock, _) => buffer(BufferBindingType::Uniform),
-        (ResourceKind::StorageBlock | ResourceKind::AtomicCounters, _) => {
-            buffer(BufferBindingType::Storage { read_only: read_only || resource.access() == Some(Access::SizeOnly) })
-        }
-        (ResourceKind::Sampler, _) if ty.name() == "samplerShadow" => {
-            BindingType::Sampler(SamplerBindingType::Comparison)
-        }
-        (ResourceKind::Sampler, _) => BindingType::Sampler(SamplerBindingType::Filtering),
-        (ResourceKind::CombinedSampler | ResourceKind::Texture, Some(image)) => {
-            let sample_type = match image.scalar() {
-                _ if image.is_shadow() => TextureSampleType::Depth,
-                Scalar::I32 => TextureSampleType::Sint,
-                Scalar::U32 => TextureSampleType::Uint,
-                _ => TextureSampleType::Float { filterable: !image.is_multisampled() },
-            };
-            BindingType::Texture { sample_type, view_dimension: view(image), multisampled: image.is_multisampled() }
-        }
-        (ResourceKind::StorageImage, Some(image)) => {
-            let access = match resource.access() {
-                Some(Access::ReadOnly) => StorageTextureAccess::ReadOnly,
-                Some(Access::WriteOnly | Access::SizeOnly) => StorageTextureAccess::WriteOnly,
-                _ => StorageTextureAccess::ReadWrite,
-            };
-            BindingType::StorageTexture { access, format: format(image.format()?)?, view_dimension: view(image) }
-        }
-        _ => return None,
+    let view_dimension = entry.view().map(view).unwrap_or_default();
+    let multisampled = ty.image().is_some_and(Image::is_multisampled);
+    let texture = |sample_type| BindingType::Texture { sample_type, view_dimension, multisampled };
+    let image =
+        |access| Some(BindingType::StorageTexture { access, format: format(ty.image()?.format()?)?, view_dimension });
+    Some(match entry.kind() {
+        Uniform => buffer(BufferBindingType::Uniform),
+        Storage => buffer(BufferBindingType::Storage { read_only: false }),
+        ReadOnlyStorage => buffer(BufferBindingType::Storage { read_only: true }),
+        FilteringSampler => BindingType::Sampler(SamplerBindingType::Filtering),
+        NonFilteringSampler => BindingType::Sampler(SamplerBindingType::NonFiltering),
+        ComparisonSampler => BindingType::Sampler(SamplerBindingType::Comparison),
+        FloatTexture => texture(TextureSampleType::Float { filterable: true }),
+        UnfilterableTexture => texture(TextureSampleType::Float { filterable: false }),
+        DepthTexture => texture(TextureSampleType::Depth),
+        SintTexture => texture(TextureSampleType::Sint),
+        UintTexture => texture(TextureSampleType::Uint),
+        WriteOnlyImage => image(StorageTextureAccess::WriteOnly)?,
+        ReadOnlyImage => image(StorageTextureAccess::ReadOnly)?,
+        ReadWriteImage => image(StorageTextureAccess::ReadWrite)?,
     })
 }
 
-fn view(image: &Image) -> TextureViewDimension {
-    match (image.dimension(), image.is_arrayed()) {
-        (ImageDimension::D1, _) => TextureViewDimension::D1,
-        (ImageDimension::D3, _) => TextureViewDimension::D3,
-        (ImageDimension::Cube, false) => TextureViewDimension::Cube,
-        (ImageDimension::Cube, true) => TextureViewDimension::CubeArray,
-        (_, false) => TextureViewDimension::D2,
-        (_, true) => TextureViewDimension::D2Array,
+fn view(dimension: ViewDimension) -> TextureViewDimension {
+    match dimension {
+        ViewDimension::D1 => TextureViewDimension::D1,
+        ViewDimension::D2 => TextureViewDimension::D2,
+        ViewDimension::D2Array => TextureViewDimension::D2Array,
+        ViewDimension::Cube => TextureViewDimension::Cube,
+        ViewDimension::CubeArray => TextureViewDimension::CubeArray,
+        ViewDimension::D3 => TextureViewDimension::D3,
     }
 }
 

@@ -244,6 +244,19 @@ impl<'a> Namer<'a> {
     }
 }
 
+/// The name of a global. A block with no instance name is called after its type: `Camera camera`.
+pub fn instance_name(module: &mut Module, var: VarId) -> Name {
+    let Some(block) = module.block(var).filter(|_| module[var].name.0 == 0) else { return module[var].name };
+    let block = &module[module[block].name];
+    let mut word = block.strip_prefix("gl_").unwrap_or(block).to_owned();
+    let capitals = word.bytes().take_while(u8::is_ascii_uppercase).count();
+    word[..capitals].make_ascii_lowercase();
+    if word == block {
+        word.push_str("_block");
+    }
+    module.names.intern(&word)
+}
+
 fn has_double_underscore(word: &[u8]) -> bool {
     let mut at = 1;
     while at < word.len() {

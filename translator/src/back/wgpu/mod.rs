@@ -1,4 +1,4 @@
-//! Prepares SPIR-V that naga reads correctly, for the `wgsl` target and for `preset = wgpu`.
+//! Prepares SPIR-V that naga reads correctly, for `preset = wgpu`.
 //!
 //! What naga would misread or refuse is rewritten or refused here, without naga's help.
 
@@ -32,10 +32,11 @@ type Pass<'a> = &'a dyn Fn(&mut Module, &mut Report);
 
 pub fn legalize(modules: Vec<Module>, layout: &Layout, report: &mut Report) -> Option<Vec<Module>> {
     let mut runner = Runner::new(modules, report);
+    runner.each(&mut refuse::features);
+    runner.is_sound().then_some(())?;
+    runner.each(&mut |module, report| specialize(module, &|_, ty| ty.is_opaque(), report));
+    runner.each_at(&mut |module, stage, _| trim_resources(module, stage, layout));
     let passes: [Pass<'_>; _] = [
-        &refuse::features,
-        &|module, report| specialize(module, &|_, ty| ty.is_opaque(), report),
-        &|module, _| trim_resources(module, layout),
         &|module, _| plain_constants(module),
         &|module, _| finite_constants(module),
         &refuse::mixed_comparisons,

@@ -12,6 +12,7 @@ mod msl;
 mod spirv;
 
 use std::borrow::Cow;
+use std::error::Error;
 
 use naga::back::pipeline_constants::process_overrides;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
@@ -22,7 +23,6 @@ pub use self::file::entry_points;
 use self::slots::Numbers;
 use super::entry::choose;
 use super::records;
-use crate::back::wgsl::cause;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::{Files, Source, Span};
 use crate::options::Options;
@@ -67,7 +67,10 @@ pub fn translate(sources: &[Source], options: &Options, texts: &mut Files, repor
         let (mut shader, span) =
             (records::shader(stage::describe(file, chosen, &numbers, report)?), file.entry_span(chosen));
         for &target in &options.targets {
-            if target == Target::Wgsl {
+            if is_wgsl(target) {
+                if target == Target::Webgpu {
+                    check_for_browsers(file, span, report);
+                }
                 shader.outputs.push((target, Output::Text(file.text.replace("\r\n", "\n"))));
             } else if let Err(reason) = write(file, chosen, target, options, &numbers, &mut shader) {
                 let message = format!("this entry point cannot be translated to `{target}`");
@@ -76,7 +79,7 @@ pub fn translate(sources: &[Source], options: &Options, texts: &mut Files, repor
         }
         stages.push((shader, span));
     }
-    if let Some(target) = options.targets.iter().find(|&&target| target != Target::Wgsl) {
+    if let Some(target) = options.targets.iter().find(|&&target| !is_wgsl(target)) {
         files.iter().for_each(|file| file.warn_of_overrides(*target, report));
     }
     let library = stages.first().and_then(|(shader, _)| shader.msl().map(String::from));
@@ -104,6 +107,29 @@ fn write(
     }
 }
 
-fn refused(error: impl std::error::Error) -> String {
+fn is_wgsl(target: Target) -> bool {
+    matches!(target, Target::Wgsl | Target::Webgpu)
+}
+
+/// The text is embedded as it is, so it must keep to what browsers have.
+fn check_for_browsers(file: &File, span: Span, report: &mut Report) {
+    use naga::valid::{Capabilities as Has, ValidationFlags, Validator};
+    let optional = Has::SHADER_FLOAT16 | Has::CLIP_DISTANCES | Has::DUAL_SOURCE_BLENDING | Has::PRIMITIVE_INDEX;
+    let standard = Has::default() | optional | Has::TEXTURE_EXTERNAL | Has::STORAGE_TEXTURE_16BIT_NORM_FORMATS;
+    if let Err(error) = Validator::new(ValidationFlags::all(), standard).validate(&file.module) {
+        let message = "this file uses what only native wgpu has, and cannot be embedded as `webgpu`";
+        report.error(Code::Unsupported, span, message).help(cause(&error));
+    }
+}
+
+fn refused(error: impl Error) -> String {
     format!("naga refuses it: {}", cause(&error))
+}
+
+/// The innermost cause. The outer ones only name handles in naga's arenas.
+fn cause(mut error: &dyn Error) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
 }

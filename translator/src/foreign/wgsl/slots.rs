@@ -43,6 +43,7 @@ impl Numbers {
                     set: fields.set.unwrap_or(0),
                     binding: fields.binding,
                     automatic: false,
+                    bound: None,
                     slots: Slots::default(),
                 });
             }

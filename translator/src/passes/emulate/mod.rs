@@ -6,3 +6,4 @@ pub mod draw_parameters;
 pub mod framebuffer;
 pub mod instanced_views;
 pub mod operators;
+pub mod subgroups;

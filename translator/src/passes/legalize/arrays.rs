@@ -12,6 +12,7 @@ use std::mem::take;
 use crate::analysis::{Usage, effect};
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
+use crate::passes::hoist::{lower_operands, short_circuit};
 
 /// How a target assigns, compares, constructs and returns arrays.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -140,21 +141,10 @@ impl<'b> Splitter<'b> {
             StmtKind::Return(value) if let Some(result) = result => {
                 value.take().into_iter().for_each(|value| self.assign(b.var(result), b.of(value)));
             }
-            StmtKind::Loop(repeat) => {
-                repeat.test.extend(b.block(|| repeat.condition = repeat.condition.map(|old| self.expr(old).id)));
-            }
-            // `if (a) … else if (b)` is `if (a) … else if (a || b)`.
-            StmtKind::If(arms, _) if arms[1..].iter().any(|arm| self.needs_its_guard(arm.condition)) => {
-                let mut earlier: Option<Term<'b>> = None;
-                for Arm { condition, .. } in arms {
-                    let either = earlier.map_or(*condition, |earlier| (earlier | *condition).id);
-                    *condition = earlier.insert(self.expr(either).keep("")).id;
-                }
-            }
             _ => {}
         }
         let mut stmt = Stmt { kind, span: b.span };
-        stmt.map_exprs(&mut |expr| self.expr(expr).id);
+        lower_operands(b, &mut stmt, &|condition| self.needs_its_guard(condition), &|expr| self.expr(expr));
         b.push(stmt.kind);
     }
 
@@ -167,9 +157,7 @@ impl<'b> Splitter<'b> {
         }
         match value.kind {
             ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) if self.needs_its_guard(right) => {
-                let result = self.expr(left).keep("");
-                b.when(if op == BinaryOp::And { result } else { !result }, || result.store(self.expr(right)));
-                result
+                short_circuit(op, self.expr(left), &|| self.expr(right))
             }
             ExprKind::Binary(op, left, right) if self.is_hoisted(value) => {
                 let [left, right] = [left, right].map(|side| self.expr(side));

@@ -47,8 +47,9 @@ pub fn plain_constants(module: &mut Module) {
 
 /// Makes each infinity and NaN in code from its bits, at run time.
 pub fn finite_constants(module: &mut Module) {
-    // Few modules have such bits in a constant of any type.
-    if module.scalars.as_slice().iter().all(|&bits| Scalar::F32.float(bits).is_finite()) {
+    let is_odd = |node: &Expr| matches!(node.kind, ExprKind::Const(value) if !is_finite(module, node.ty, value));
+    let is_odd_name = |own: &Variable| own.value.is_some_and(|value| !is_finite(module, own.ty, value));
+    if !build::has_node(module, &is_odd) && !module.variables.as_slice().iter().any(is_odd_name) {
         return;
     }
     let mut holders = HashMap::new();
@@ -60,7 +61,7 @@ pub fn finite_constants(module: &mut Module) {
 }
 
 /// The types of the members, elements, columns or components of `ty`, each with its scalars in `value`.
-fn parts(module: &Module, ty: Type, value: Scalars) -> Vec<(Type, Scalars)> {
+pub fn constant_parts(module: &Module, ty: Type, value: Scalars) -> Vec<(Type, Scalars)> {
     let mut end = value.start;
     let place = |ty| {
         let len = module.scalar_count(ty) as u32;
@@ -70,11 +71,12 @@ fn parts(module: &Module, ty: Type, value: Scalars) -> Vec<(Type, Scalars)> {
     build::part_types(module, ty).into_iter().map(place).collect()
 }
 
-fn is_finite(module: &Module, ty: Type, value: Scalars) -> bool {
+pub fn is_finite(module: &Module, ty: Type, value: Scalars) -> bool {
     match module.innermost(ty).scalar() {
-        Some(Scalar::F32) => module[value].iter().all(|&bits| Scalar::F32.float(bits).is_finite()),
+        Some(Scalar::F32) if value.len == 1 => module.scalars[value.start] & 0x7f80_0000 != 0x7f80_0000,
+        Some(scalar) if scalar.is_float() => module[value].iter().all(|&bits| scalar.float(bits).is_finite()),
         Some(_) => true,
-        None => parts(module, ty, value).into_iter().all(|(ty, value)| is_finite(module, ty, value)),
+        None => constant_parts(module, ty, value).into_iter().all(|(ty, value)| is_finite(module, ty, value)),
     }
 }
 
@@ -83,15 +85,16 @@ fn computed<'b>(b: Builder<'b>, ty: Type, value: Scalars, holders: &mut HashMap<
     if is_finite(&b.module(), ty, value) {
         return b.node(ExprKind::Const(value), ty, Precision::None);
     }
-    if ty != Type::FLOAT {
-        let parts = parts(&b.module(), ty, value).into_iter();
+    let Type::Scalar(scalar) = ty else {
+        let parts = constant_parts(&b.module(), ty, value).into_iter();
         return b.construct(ty, &parts.map(|(ty, value)| computed(b, ty, value, holders)).collect::<Vec<_>>());
-    }
+    };
     let bits = b.module()[value][0];
+    let bits = if scalar == Scalar::F32 { bits } else { Scalar::F32.float_bits(scalar.float(bits)) };
     let holder = *holders.entry(bits).or_insert_with(|| {
         let holder = b.variable("not_finite", Type::UINT, Precision::None, Storage::Private);
         b.module_mut()[holder].init = Some(b.bits(Type::UINT, &[bits]).id);
         holder
     });
-    b.var(holder).apply(Builtin::UintBitsToFloat, &[])
+    b.var(holder).apply(Builtin::UintBitsToFloat, &[]).to(scalar)
 }

@@ -16,6 +16,8 @@ pub enum Returns {
     Somewhere,
     /// On every path, whatever the values of the conditions. The value is zero.
     OnEveryPath,
+    /// As the last statement, or as that of each branch of a last `if`, even where control never comes. The value is zero.
+    AtEnd,
 }
 
 pub fn add_returns(module: &mut Module, wanted: Returns) {
@@ -25,6 +27,7 @@ pub fn add_returns(module: &mut Module, wanted: Returns) {
             _ if matches!(result, Type::Void) => false,
             Returns::Somewhere => !matches!(last_jump(body), Some(StmtKind::Return(_))) && !Jumps::of(body).returns,
             Returns::OnEveryPath => reaches_end(body, &|_| None),
+            Returns::AtEnd => !ends_in_return(body),
         };
         if !is_missing {
             return;
@@ -36,8 +39,18 @@ pub fn add_returns(module: &mut Module, wanted: Returns) {
         let var = module.add_variable(Variable::new(Name::NONE, result, precision, Storage::Local, span));
         match wanted {
             Returns::Somewhere => body.push(Stmt { kind: StmtKind::Declare(var, None), span }),
-            Returns::OnEveryPath => zero::declare(module, var, body),
+            _ => zero::declare(module, var, body),
         }
         body.push(Stmt { kind: StmtKind::Return(Some(module.add_var_expr(var, span))), span });
     });
+}
+
+fn ends_in_return(block: &Block) -> bool {
+    match block.last().map(|last| &last.kind) {
+        Some(StmtKind::Block(inner)) => ends_in_return(inner),
+        Some(StmtKind::If(arms, otherwise)) => {
+            arms.iter().all(|arm| ends_in_return(&arm.body)) && ends_in_return(otherwise)
+        }
+        last => matches!(last, Some(StmtKind::Return(_))),
+    }
 }

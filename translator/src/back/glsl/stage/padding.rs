@@ -13,6 +13,8 @@ const STD140: Native = Native {
     gaps: Gaps::Filled { most_words: 3 },
     has_bool: true,
     has_matrices: true,
+    has_vectors: true,
+    has_atomic_types: false,
     has_packed_vectors: false,
     stores_gaps: false,
     keeps_paths: true,

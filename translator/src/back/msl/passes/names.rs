@@ -4,7 +4,7 @@
 use super::constants::Constant;
 use super::reserved::{is_reserved, is_taken_at_file_scope};
 use crate::analysis::Usage;
-use crate::back::text::Namer;
+use crate::back::text::{Namer, instance_name};
 use crate::base::names::{Name, Names};
 use crate::ir::*;
 
@@ -83,21 +83,8 @@ fn structs_of_globals_first(module: &Module, usage: &Usage) -> Vec<usize> {
     order
 }
 
-/// A block with no instance name is called after its type: `Camera camera`.
 fn instance(module: &mut Module, namer: &mut Namer<'_>, var: VarId) -> Name {
-    let mut wanted = module[var].name;
-    if wanted.0 == 0
-        && let Some(block) = module.block(var)
-    {
-        let block = &module[module[block].name];
-        let mut word = block.strip_prefix("gl_").unwrap_or(block).to_owned();
-        let capitals = word.bytes().take_while(u8::is_ascii_uppercase).count();
-        word[..capitals].make_ascii_lowercase();
-        if word == block {
-            word.push_str("_block");
-        }
-        wanted = module.names.intern(&word);
-    }
+    let wanted = instance_name(module, var);
     namer.fixed(&mut module.names, wanted)
 }
 

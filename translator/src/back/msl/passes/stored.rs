@@ -14,6 +14,8 @@ const CONSTANT: Native = Native {
     gaps: Gaps::Stated,
     has_bool: false,
     has_matrices: true,
+    has_vectors: true,
+    has_atomic_types: false,
     has_packed_vectors: true,
     stores_gaps: false,
     keeps_paths: false,

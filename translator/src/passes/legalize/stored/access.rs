@@ -38,6 +38,10 @@ impl<'b> Part<'b> {
         self.stored.ty == self.ty
     }
 
+    fn is_vector(self) -> bool {
+        matches!(self.stored.ty, Type::Vector(..))
+    }
+
     /// Of a transposed matrix: the one whose columns are its rows.
     fn rows(self) -> Option<Self> {
         let (Type::Matrix(scalar, columns, rows), Type::Struct(_)) = (self.ty, self.stored.ty) else { return None };
@@ -99,7 +103,8 @@ impl Forms {
         match leaf.ty {
             _ if leaf.is_plain() => leaf.stored,
             _ if let Some(rows) = leaf.rows() => b.builtin(Builtin::Transpose, &[self.get(rows)], leaf.ty),
-            Type::Matrix(_, count, _) => {
+            Type::Scalar(_) if let Type::Struct(_) = leaf.stored.ty => leaf.stored.at(0),
+            Type::Matrix(_, count, _) | Type::Vector(_, count) if !leaf.is_vector() => {
                 let columns: Vec<Term<'b>> = (0..count).map(|at| self.get(self.element_at(leaf, at))).collect();
                 b.construct(leaf.ty, &columns)
             }
@@ -118,7 +123,8 @@ impl Forms {
             Type::Matrix(_, count, _) => {
                 (0..count).for_each(|at| self.put(self.element_at(leaf, at), None, value.at(at.into())));
             }
-            Type::Vector(_, size) if leaf.column.is_some() => {
+            Type::Scalar(_) if let Type::Struct(_) = leaf.stored.ty => leaf.stored.at(0).store(value),
+            Type::Vector(_, size) if leaf.column.is_some() || !leaf.is_vector() => {
                 for (position, &component) in (0..).zip(swizzle.unwrap_or(Swizzle::run(0, size)).as_slice()) {
                     self.put(self.element_at(leaf, component), None, value.at(position));
                 }
@@ -269,7 +275,7 @@ impl Pass<'_> {
         }
         let has_effects = value.b.module().has_effects(value.id);
         let value = if has_effects { value.keep("") } else { value };
-        if let (None, Type::Scalar(_) | Type::Vector(..)) = (part.column, part.ty) {
+        if part.column.is_none() && (part.is_vector() || matches!(part.ty, Type::Scalar(_))) {
             forms.put(part, swizzle, value);
             return Some(());
         }

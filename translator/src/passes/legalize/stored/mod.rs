@@ -19,10 +19,11 @@ mod access;
 mod arrange;
 mod types;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use self::types::has_specialized_length;
 use self::types::{Setting, Wrapper};
+use crate::base::diagnostic::{Code, Report};
 use crate::ir::layout::{Extent, Rules};
 use crate::ir::*;
 
@@ -34,6 +35,10 @@ pub struct Native {
     pub gaps: Gaps,
     pub has_bool: bool,
     pub has_matrices: bool,
+    /// Without them, a vector is an array of its components, which any multiple of their size can hold.
+    pub has_vectors: bool,
+    /// Whether what atomic functions work on has a type of its own. [`Forms`] must be told what that is.
+    pub has_atomic_types: bool,
     /// Whether a member may be a packed vector, which is aligned as its scalar. A plain `vec3` then fills a `vec4`.
     pub has_packed_vectors: bool,
     /// Whether storing a value also writes the gaps in it, which may belong to another member or to the host.
@@ -41,6 +46,27 @@ pub struct Native {
     /// Whether the host finds the parts of a member by their paths. Only a block itself then gets padding, nothing is
     /// wrapped, and a matrix may be `row_major`.
     pub keeps_paths: bool,
+}
+
+impl Native {
+    /// WGSL has one layout, which is std430 without `row_major`.
+    pub const WGSL: Self = Self {
+        packing: Packing::Std430,
+        gaps: Gaps::Filled { most_words: 64 },
+        has_bool: false,
+        has_matrices: true,
+        has_vectors: true,
+        has_atomic_types: false,
+        has_packed_vectors: false,
+        stores_gaps: false,
+        keeps_paths: false,
+    };
+}
+
+/// Reports that [`Native::WGSL`] has no form for the block `var`.
+pub fn cannot_place(module: &Module, var: VarId, report: &mut Report) {
+    let message = format!("WGSL cannot place the members of `{}` at their offsets", module.interface_name(var));
+    report.error(Code::Unsupported, module[var].span, message).help("lay it out as `std140`, or a buffer as `std430`");
 }
 
 /// How a member gets to an offset that the target's rules would not give it.
@@ -86,6 +112,10 @@ pub struct Forms {
     /// With [`Gaps::Stated`], the arrays that keep their default length, and whose further elements lie over what
     /// follows them.
     pub overruns: Vec<Type>,
+    /// The members whose integers atomic functions work on, each by its struct and its position.
+    pub atomic_members: HashSet<(StructId, u32)>,
+    /// The variables that are such integers, or vectors or arrays of them.
+    pub atomic_variables: HashSet<VarId>,
     /// By struct.
     placements: Vec<Option<Placement>>,
     structs: HashMap<(StructId, Setting), Option<Form>>,
@@ -102,7 +132,8 @@ impl Forms {
     /// Changes the members of `id`, the block of `var`. Fails with the position of one that cannot be placed.
     pub fn add_block(&mut self, module: &mut Module, var: VarId, id: StructId, native: Native) -> Result<(), usize> {
         let rules = Rules::of_block(module[var].qualifiers.packing.unwrap_or(Packing::Std140));
-        let (members, placement) = self.arrange(module, id, Setting { native, rules, may_grow: true })?.finish();
+        let (members, placement) =
+            self.arrange(module, id, Setting { native, rules, may_grow: true, is_atomic: false })?.finish();
         let is_kept =
             |(at, &position): (usize, &u32)| at == position as usize && members[at].ty == module[id].members[at].ty;
         if !placement.positions.iter().enumerate().all(is_kept) {
@@ -119,7 +150,7 @@ impl Forms {
     /// nobody sees. The code gets a new variable, and initializers keep the old one.
     pub fn add_variable(&mut self, module: &mut Module, var: VarId, native: Native) {
         let variable = module[var];
-        let ty = self.plain(module, variable.ty, native);
+        let ty = self.plain(module, variable.ty, native, self.atomic_variables.contains(&var));
         if ty == variable.ty {
             return;
         }

@@ -14,6 +14,8 @@ pub struct Setting {
     pub rules: Rules,
     /// Whether nothing lies after the value in its block.
     pub may_grow: bool,
+    /// Whether its scalars get atomic types.
+    pub is_atomic: bool,
 }
 
 /// A struct with one member, `value`.
@@ -23,6 +25,8 @@ pub(super) enum Wrapper {
     Element(Form, u32),
     /// Holds the rows of a matrix as the columns of another.
     Transposed(Form),
+    /// Stands for the atomic type of a scalar.
+    Atomic(Form),
 }
 
 impl Forms {
@@ -40,7 +44,8 @@ impl Forms {
             let next = order.get(rank + 1).map(|&next| layouts[next].offset);
             let room = next.or(size).unwrap_or(u32::MAX).saturating_sub(layouts[at].offset);
             let may_grow = whole.may_grow && next.is_none() && has_specialized_length(module, member.ty);
-            let setting = Setting { rules: layouts[at].rules, may_grow, ..whole };
+            let is_atomic = self.is_atomic_member(id, at, whole.native);
+            let setting = Setting { rules: layouts[at].rules, may_grow, is_atomic, ..whole };
             let form = self.form(module, member.ty, setting, room, member.span).ok_or(at)?;
             arrangement.positions[at] = arrangement.place(module, member, form, layouts[at].offset).ok_or(at)?;
             if let Some(size) = size.filter(|_| next.is_none() && !whole.native.keeps_paths) {
@@ -61,8 +66,27 @@ impl Forms {
                 self.structs.insert((id, setting), form);
                 form
             }
+            Type::Scalar(_) if setting.is_atomic => {
+                let name = format!("atomic_{}", module.type_name(ty));
+                self.wrap(module, Wrapper::Atomic(numbers(module, ty, setting, room)), &name, setting.native, span)
+            }
+            Type::Vector(scalar, size) if setting.is_atomic || !setting.native.has_vectors => {
+                let components = ArrayType { element: Type::Scalar(scalar), length: Length::Fixed(size.into()) };
+                self.array(module, components, Setting { rules: Rules::of_block(Packing::Scalar), ..setting }, span)
+            }
             _ => Some(numbers(module, ty, setting, room)),
         }
+    }
+
+    fn is_atomic_member(&self, id: StructId, position: usize, native: Native) -> bool {
+        native.has_atomic_types && self.atomic_members.contains(&(id, position as u32))
+    }
+
+    /// Whether `ty` stands for the atomic type of its one member.
+    #[inline]
+    pub fn is_atomic(&self, ty: Type) -> bool {
+        !self.wrappers.is_empty()
+            && self.wrappers.iter().any(|(wrapper, form)| matches!(wrapper, Wrapper::Atomic(_)) && form.ty == ty)
     }
 
     fn matrix(&mut self, module: &mut Module, shape: (Scalar, u8, u8), setting: Setting, span: Span) -> Option<Form> {
@@ -137,7 +161,7 @@ impl Forms {
         }
         let (value, size) = match wrapper {
             Wrapper::Element(value, stride) => (value, stride),
-            Wrapper::Transposed(value) => (value, value.extent.size),
+            Wrapper::Transposed(value) | Wrapper::Atomic(value) => (value, value.extent.size),
         };
         let [name, member] = [name, "value"].map(|name| module.names.intern(name));
         let member =
@@ -160,19 +184,25 @@ impl Forms {
     }
 
     /// The stored type outside a block, where no offsets are to be kept.
-    pub(super) fn plain(&mut self, module: &mut Module, ty: Type, native: Native) -> Type {
+    pub(super) fn plain(&mut self, module: &mut Module, ty: Type, native: Native, is_atomic: bool) -> Type {
         match ty {
+            Type::Scalar(_) | Type::Vector(..) if is_atomic => {
+                let setting = Setting { native, rules: Rules::of_block(native.packing), may_grow: false, is_atomic };
+                self.form(module, ty, setting, u32::MAX, module.span).map_or(ty, |form| form.ty)
+            }
             Type::Matrix(scalar, columns, rows) if !native.has_matrices => {
                 module.array(Type::Vector(scalar, rows), Length::Fixed(columns.into()))
             }
             Type::Array(array) => {
-                let element = self.plain(module, module[array].element, native);
+                let element = self.plain(module, module[array].element, native, is_atomic);
                 module.array(element, module[array].length)
             }
             Type::Struct(id) if let Some(&known) = self.plain_structs.get(&(id, native)) => known,
             Type::Struct(id) => {
                 let mut members = module[id].members.clone();
-                members.iter_mut().for_each(|member| member.ty = self.plain(module, member.ty, native));
+                for (position, member) in members.iter_mut().enumerate() {
+                    member.ty = self.plain(module, member.ty, native, self.is_atomic_member(id, position, native));
+                }
                 let is_same = have_same_types(&members, &module[id].members);
                 let stored = if is_same { ty } else { Type::Struct(add_twin(module, id, members, "stored")) };
                 self.plain_structs.insert((id, native), stored);

@@ -1,0 +1,55 @@
+//! Gives everything that is printed a name that WGSL takes.
+
+use crate::back::text::{Namer, instance_name};
+use crate::back::wgsl::spelling::{is_keyword, is_predeclared};
+use crate::back::wgsl::survey::Survey;
+use crate::base::names::joined;
+use crate::ir::*;
+
+pub fn choose_names(module: &mut Module, survey: &Survey) {
+    let mut namer = Namer::new(&|word, hash| is_keyword(word, hash) || is_predeclared(word, hash));
+    // The entry point is last, and is the first to have its name.
+    for &function in survey.functions.iter().rev().take(1) {
+        module[function].name = namer.fixed(&mut module.names, module.functions[function.0 as usize].name);
+    }
+    for &var in survey.globals.iter().filter(|&&var| module[var].name.0 != 0).collect::<Vec<_>>() {
+        namer.global(module, var);
+    }
+    let mut members = Namer::new(&is_keyword);
+    for &id in &survey.structs {
+        let wanted = if module[id].name.0 == 0 { module.names.intern("Unnamed") } else { module[id].name };
+        module[id].name = namer.fixed(&mut module.names, wanted);
+        members.members(module, id);
+    }
+    for &function in survey.functions.iter().rev().skip(1).rev() {
+        module[function].name = namer.fixed(&mut module.names, module.functions[function.0 as usize].name);
+    }
+    for &var in &survey.globals {
+        if module[var].name.0 == 0 {
+            module[var].name = instance_name(module, var);
+            namer.global(module, var);
+        }
+    }
+    for &function in &survey.functions {
+        copy_written_parameters(module, function, survey);
+        namer.locals(module, function);
+    }
+}
+
+/// A parameter is a value, so one that is written becomes a local that starts as the value.
+fn copy_written_parameters(module: &mut Module, function: FuncId, survey: &Survey) {
+    let mut copies = Vec::new();
+    for position in 0..module[function].parameters.len() {
+        let var = module[function].parameters[position];
+        let variable = module[var];
+        if variable.storage == Storage::Parameter(Direction::In) && survey.is_written(var) {
+            let name = module.names.intern(&joined(&module[variable.name], "in"));
+            let parameter = module.add_variable(Variable { name, ..variable });
+            module[function].parameters[position] = parameter;
+            module[var].storage = Storage::Local;
+            let value = module.add_var_expr(parameter, variable.span);
+            copies.push(Stmt { kind: StmtKind::Declare(var, Some(value)), span: variable.span });
+        }
+    }
+    module[function].body.splice(0..0, copies);
+}

@@ -21,26 +21,19 @@
 #[cfg(feature = "reload")]
 extern crate std;
 
-pub mod layout;
 mod macros;
 #[cfg(feature = "reload")]
 pub mod reload;
-mod shader;
 
+#[doc(inline)]
 pub use shadebake_types::{
-    GlslVersion, MetalVersion, ProgramReflection, Reflection, ShaderModel, Stage, Target, VulkanVersion, reflection,
-    runtime,
+    GlslVersion, MetalVersion, ProgramReflection, Reflection, Shader, ShaderModel, Stage, Target, VulkanVersion,
+    layout, reflection, runtime,
 };
-pub use shader::Shader;
 
 /// For the macros and the code that they generate. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    #[cfg(feature = "bytemuck")]
-    pub use bytemuck;
     pub use shadebake_macros::{include_shaders, raise, shader};
-    pub use shadebake_types::reflection::raw;
-
-    pub use crate::layout::plain::initialized;
-    pub use crate::shader::{new, stub, words};
+    pub use shadebake_types::__private::{stub, v1};
 }

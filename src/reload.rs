@@ -58,7 +58,7 @@ impl Watcher {
     ///
     /// Fails if the system cannot watch files or start a thread.
     pub fn new(shader: &crate::Shader) -> io::Result<Self> {
-        Self::with_root(shader, shader.recipe.0)
+        Self::with_root(shader, shader.__recipe().0)
     }
 
     /// Does the same with a copy of the package's files at `root`, for a program that runs somewhere else.
@@ -67,7 +67,7 @@ impl Watcher {
     ///
     /// Fails if the system cannot watch files or start a thread.
     pub fn with_root(shader: &crate::Shader, root: impl AsRef<Path>) -> io::Result<Self> {
-        let recipe = Recipe::decode(shader.recipe.1, &std::path::absolute(root)?)
+        let recipe = Recipe::decode(shader.__recipe().1, &std::path::absolute(root)?)
             .ok_or_else(|| io::Error::other("the shader was built without the feature `reload`"))?;
         let (signals, inbox) = mpsc::channel();
         let (outbox, updates) = mpsc::channel();

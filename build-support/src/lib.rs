@@ -62,7 +62,7 @@ pub mod internal {
     pub use crate::paths::{name_of, normalize};
     #[cfg(feature = "reload")]
     pub use crate::reload::{Recipe, Reloaded};
-    pub use crate::rust::{Items, Modules};
+    pub use crate::rust::{Items, Modules, StoredModule};
     pub use crate::settings::{Kind, SETTINGS, Setting};
     pub use crate::unit::Unit;
     pub use crate::unmet::{Found, unmet};

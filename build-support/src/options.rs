@@ -177,10 +177,8 @@ fn add_variant(variants: &mut Vec<(String, Defines)>, name: String, defines: Def
     }
 }
 
-/// The traits that every generated struct has are left out.
 fn add_derive(derives: &mut Vec<String>, path: String) {
-    let is_given = matches!(path.as_str(), "Clone" | "Copy" | "Debug" | "Default" | "PartialEq");
-    if !is_given && !derives.contains(&path) {
+    if !derives.contains(&path) {
         derives.push(path);
     }
 }

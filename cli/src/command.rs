@@ -8,7 +8,8 @@ use crate::flags;
 
 const BUILD: &str = "  shadebake build sky.frag --out-dir out
   shadebake build --link lit.vert lit.frag --target msl --target essl300 --out-dir out
-  shadebake build shaders --exclude experiments -D STEPS=8 -I shaders/include --out-dir out";
+  shadebake build shaders --exclude experiments -D STEPS=8 -I shaders/include --out-dir out
+  shadebake build shaders --rust src/shaders.rs";
 const CHECK: &str = "  shadebake check shaders --deny-warnings
   shadebake check sky.glsl --stage fragment --message-format json";
 const REFLECT: &str = "  shadebake reflect --link lit.vert lit.frag";
@@ -23,8 +24,18 @@ pub fn command() -> Command {
         .short('o')
         .value_name("DIR")
         .value_parser(value_parser!(PathBuf))
-        .required(true)
+        .required_unless_present("rust")
         .help("Where a.frag.spv, a.frag.metal and a.frag.essl300.glsl go");
+    let rust = Arg::new("rust")
+        .long("rust")
+        .value_name("FILE")
+        .value_parser(value_parser!(PathBuf))
+        .help("Writes the generated Rust module, which needs only the crate shadebake-types");
+    let check = Arg::new("check")
+        .long("check")
+        .action(ArgAction::SetTrue)
+        .requires("rust")
+        .help("Writes nothing, and fails if the file of --rust is stale");
     let shell = Arg::new("shell").value_name("SHELL").value_parser(value_parser!(clap_complete::Shell)).required(true);
     Command::new("shadebake")
         .version(env!("CARGO_PKG_VERSION"))
@@ -33,7 +44,9 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands([
-            with_inputs(subcommand("build", "Translates shaders and writes the outputs", BUILD).arg(out_dir)),
+            with_inputs(
+                subcommand("build", "Translates shaders and writes the outputs", BUILD).args([out_dir, rust, check]),
+            ),
             with_inputs(subcommand("check", "Reports mistakes in shaders and writes nothing", CHECK)),
             with_inputs(subcommand("reflect", "Prints the inputs, outputs and resources of shaders as JSON", REFLECT)),
             with_inputs(subcommand("disasm", "Prints SPIR-V files, or the SPIR-V of shaders, as text", DISASM)),

@@ -17,7 +17,7 @@ use std::thread;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
-use shadebake_build::internal::{self, Code, Found, Outcome, Plan, Program, Unit};
+use shadebake_build::internal::{self, Code, Found, Outcome, Plan, Program, StoredModule, Unit};
 use shadebake_build::{Diagnostic, Severity};
 
 fn main() -> ExitCode {
@@ -55,16 +55,28 @@ fn has_errors(diagnostics: &[Diagnostic]) -> bool {
 }
 
 fn build(units: &[Unit], arguments: &ArgMatches, diagnostics: &mut Vec<Diagnostic>) {
-    let out_dir: &Path = arguments.get_one::<PathBuf>("out-dir").expect("the folder is required");
     let clashes = internal::output_clashes(units);
     if !clashes.is_empty() {
         return diagnostics.extend(clashes);
     }
     let programs = run(units, Unit::translate, diagnostics);
+    let is_check = arguments.get_flag("check");
+    if let Some(out_dir) = arguments.get_one::<PathBuf>("out-dir").filter(|_| !is_check) {
+        write_outputs(units, &programs, out_dir, diagnostics);
+    }
+    // With a shader left out, the module would break the code that uses it.
+    if let Some(path) = arguments.get_one::<PathBuf>("rust").filter(|_| !has_errors(diagnostics)) {
+        let module = StoredModule::new(units, &Vec::from_iter(programs.iter().flatten()));
+        let done = module.and_then(|module| if is_check { module.check(path) } else { module.write(path) });
+        diagnostics.extend(done.err().map(|error| *error));
+    }
+}
+
+fn write_outputs(units: &[Unit], programs: &[Option<Program>], out_dir: &Path, diagnostics: &mut Vec<Diagnostic>) {
     for folder in BTreeSet::from_iter(units.iter().flat_map(Unit::output_folders).chain([""])) {
         internal::sweep(&out_dir.join(folder), internal::is_output_name);
     }
-    let files = units.iter().zip(&programs).filter_map(|(unit, program)| Some(unit.files(program.as_ref()?)));
+    let files = units.iter().zip(programs).filter_map(|(unit, program)| Some(unit.files(program.as_ref()?)));
     for (name, bytes) in files.flatten() {
         let path = out_dir.join(name);
         if let Err(error) = internal::write(&path, &bytes) {

@@ -1,6 +1,5 @@
 //! Random blocks, filled through their structs, and read by a shader on Vulkan.
 
-use shadebake::layout::as_bytes;
 use shadebake_tests::{Job, Runner, Target};
 
 fn sized(bytes: Vec<u8>, size: usize) -> Vec<u8> {

@@ -5,8 +5,8 @@ use std::mem::offset_of;
 
 use shadebake::layout::{self, Bool, Half};
 use shadebake::reflection::Scalar;
-use shadebake_tests::{Job, Target, values};
-use shadebake_typed_tests::shaders::{counts, knots, lit, names, sky, tight};
+use shadebake_tests::{Job, Runner, Target, values};
+use shadebake_typed_tests::shaders::{counts, knots, lit, names, sky, tight, trimmed};
 
 #[test]
 fn fields_keep_their_names_and_the_rest_defaults_to_zero() {
@@ -67,6 +67,38 @@ fn a_struct_in_two_layouts_is_two_types_and_runtime_arrays_follow_their_block() 
     let moved = knots::PointsElement::from_bytes(&outcome.buffers["Points"][knots::Points::size_for(1)..]).unwrap();
     assert_eq!(moved.value, [11.0, 22.0, 3.0]);
     assert_eq!(values::<f32>(knots::DefaultBlock::new([1.0, 2.0]).as_bytes()), [1.0, 2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_block_is_filled_and_read_with_its_elements() {
+    let bytes: Vec<u8> = knots::Points::new().with_elements([glam::Vec3::X, glam::Vec3::Z]);
+    assert_eq!(values::<f32>(&bytes), [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    assert_eq!(Vec::from_iter(knots::Points::elements(&bytes)), [[1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]);
+
+    let bytes: Vec<u8> = knots::Store::new(7).with_elements((1..3).map(|at| knots::KnotStd430::new([at as f32; 2])));
+    assert_eq!(values::<u32>(&bytes)[0], 7);
+    assert_eq!(Vec::from_iter(knots::Store::elements(&bytes).map(|knot| knot.weights)), [[1.0; 2], [2.0; 2]]);
+    assert_eq!([2, 4, 11, 12].map(|end| knots::Store::elements(&bytes[..end]).len()), [0, 0, 0, 1]);
+
+    // The elements take the place of those that a specialized array has by default.
+    let bytes: Vec<u8> = counts::Filter::new(true, [9; 4]).with_elements([5]);
+    assert_eq!(values::<i32>(&bytes), [1, 0, 0, 0, 5, 0, 0, 0]);
+}
+
+#[test]
+fn a_scalar_member_may_start_in_the_padding_of_an_array() {
+    use trimmed::{Sample, Take, Tape};
+    let sample = |time: u8| Sample::new(f64::from(time), f32::from(time + 1));
+    let takes = [Take::new([sample(0); 2]), Take::new([sample(0), sample(10)])];
+    let mut tape = Tape::new([[sample(1), sample(3)], [sample(5), sample(0)]], 9, takes, 12, [sample(13)]);
+    tape.grid[1][1] = sample(7);
+    assert_eq!([offset_of!(Tape, middle), offset_of!(Tape, last), size_of::<Tape>()], [60, 124, 140]);
+    let grid: [[Sample; 2]; 2] = tape.grid.into();
+    assert_eq!(grid, [[sample(1), sample(3)], [sample(5), sample(7)]]);
+
+    let bytes: Vec<u8> = tape.with_elements([15, 16]);
+    let job = Job::compute(include_str!("shaders/trimmed.comp")).buffer("Tape", bytes).buffer("Out", vec![0; 8]);
+    job.expect_ints(&[Runner::from(Target::Spirv), Runner::Glslang], &[3, 6, 8, 9, 11, 12, 14, 16]);
 }
 
 #[test]

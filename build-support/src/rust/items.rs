@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use shadebake_translator::__private::{Feature, Form, Output, Row};
-use shadebake_translator::{Language, Program, Shader, Stage};
+use shadebake_translator::{Language, Preset, Program, Shader, Stage};
 
-use super::names::Scope;
-use super::{constants, reflection, structs, vertex};
+use super::layout::Style;
+use super::names::{Scope, V1};
+use super::{constants, reflection, structs, vertex, vulkano};
 use crate::unit::{Unit, little_endian};
 
 /// The value of each constant of a shader that failed. Only an editor sees it, which can still complete their names.
@@ -37,14 +38,24 @@ pub struct Named {
 impl Items {
     /// The items for what `unit` gave.
     pub fn new(unit: &Unit, program: Option<&Program>) -> Self {
+        Self::with_reload(unit, program, &program.map_or(String::new(), |program| reload(unit, program)))
+    }
+
+    /// `reload` is the call that follows each `Shader`, if any.
+    pub(super) fn with_reload(unit: &Unit, program: Option<&Program>, reload: &str) -> Self {
         let rows = Vec::from_iter(unit.job.options.translator.rows());
-        let reload = program.map_or(String::new(), |program| reload(unit, program));
+        let has_load = style(unit) == Style::Vulkano && rows.iter().any(|row| row.form == Form::Words);
+        let load = if has_load { vulkano::load() } else { String::new() };
         let stages = unit.job.inputs.iter().enumerate().map(|(index, input)| {
             let shader = program.map(|program| &program.shaders()[index]);
-            (shader.map(Shader::stage).or(unit.job.stated_stage(input)), stage_items(shader, &rows, &reload))
+            (shader.map(Shader::stage).or(unit.job.stated_stage(input)), stage_items(shader, &rows, reload) + &load)
         });
-        let named = program.map_or(Vec::new(), |program| named_items(unit, program));
-        Self { stages: stages.collect(), program: program_items(program, &rows), named }
+        let stages = Vec::from_iter(stages);
+        let mut shared = program_items(program, &rows);
+        if has_load && let [(Some(stage), _)] = stages[..] {
+            _ = writeln!(shared, "pub use self::{stage}::load;");
+        }
+        Self { stages, program: shared, named: program.map_or(Vec::new(), |program| named_items(unit, program)) }
     }
 
     /// The constant `SHADER` of a unit of one stage, and the outputs that it names.
@@ -55,24 +66,35 @@ impl Items {
     }
 }
 
+fn style(unit: &Unit) -> Style {
+    if unit.job.options.translator.chosen_preset() == Some(Preset::Vulkano) { Style::Vulkano } else { Style::Own }
+}
+
 fn named_items(unit: &Unit, program: &Program) -> Vec<Named> {
     let options = &unit.job.options;
     let resources = constants::resources(program);
-    let mut scope = Scope::default();
     let module = |stage, (name, code): constants::Module| Named { stage, name: name.into(), key: String::new(), code };
-    let mut named = structs::of_blocks(&resources, program, &options.derives, &mut scope);
-    let numbers = constants::of_resources(&resources, options);
-    named.extend(numbers.into_iter().map(|numbers| module(None, numbers)));
+    let mut modules =
+        Vec::from_iter(constants::of_resources(&resources, options).into_iter().map(|own| module(None, own)));
     for (index, shader) in program.shaders().iter().enumerate() {
         let language = Language::of(&unit.job.inputs[index].name);
-        named.extend(
-            constants::of_stage(shader, language, options).into_iter().map(|constants| module(Some(index), constants)),
-        );
-        if shader.stage() == Stage::Vertex {
-            // Without a module of its own, the program has its structs in those of its stages.
-            let name = if unit.owns_module { "Vertex".into() } else { scope.claim("Vertex".into()) };
-            let code = vertex::code(&name, shader.reflection().inputs(), &options.derives);
-            named.extend(code.map(|code| Named { stage: Some(index), name, key: code.clone(), code }));
+        modules.extend(constants::of_stage(shader, language, options).into_iter().map(|own| module(Some(index), own)));
+    }
+
+    // A struct that keeps its name in GLSL may have that of a module beside it. Without a module of its own, the
+    // program has its structs in those of its stages.
+    let beside =
+        modules.iter().filter(|module| module.stage.is_none() || !unit.owns_module).map(|module| &*module.name);
+    let mut scope = Scope::from_iter(beside.chain(program.shaders().iter().map(|shader| shader.stage().name())));
+    let mut named = structs::of_blocks(&resources, program, style(unit), &options.derives, &mut scope);
+    named.extend(modules);
+    for (index, shader) in program.shaders().iter().enumerate().filter(|(_, shader)| shader.stage() == Stage::Vertex) {
+        let name = if unit.owns_module { "Vertex".into() } else { scope.claim("Vertex".into()) };
+        if let Some(mut code) = vertex::code(&name, shader.reflection().inputs(), &options.derives) {
+            if style(unit) == Style::Vulkano {
+                code += &vulkano::vertex(&name);
+            }
+            named.push(Named { stage: Some(index), name, key: code.clone(), code });
         }
     }
     named
@@ -111,7 +133,7 @@ fn output_items(shader: Option<&Shader>, rows: &[Row], reload: &str) -> String {
     }
     let value = shader.map(|shader| {
         let reflection = reflection::expression(shader.reflection());
-        format!("__shadebake::__private::new({spirv}, &[{texts}], const {reflection}){reload}")
+        format!("{V1}::shader({spirv}, &[{texts}], const {reflection}){reload}")
     });
     constant("The shader's outputs and its reflection.", "SHADER", "__shadebake::Shader", value, &mut code);
     code
@@ -150,5 +172,5 @@ fn text(text: &str) -> String {
 
 /// rustc checks a byte string about eight times as fast as a list of `u32` literals.
 fn words(words: &[u32]) -> String {
-    format!("&__shadebake::__private::words::<{}>(b\"{}\")", words.len(), little_endian(words).escape_ascii())
+    format!("&{V1}::words::<{}>(b\"{}\")", words.len(), little_endian(words).escape_ascii())
 }

@@ -1,5 +1,7 @@
 //! Finds, for each block and each struct in one, the Rust fields that have exactly its layout.
 
+use std::ops::Range;
+
 use shadebake_translator::Stage;
 use shadebake_types::reflection::{ArrayLevel, Member, Packing, Scalar, Type};
 
@@ -11,6 +13,8 @@ pub enum Shape {
     Scalar(Scalar),
     /// The element, the length, and the bytes of padding after each element.
     Array(Box<Shape>, u32, u32),
+    /// The same, but the last element has no padding.
+    Trimmed(Box<Shape>, u32, u32),
     RowMajor(Box<Shape>),
     /// A position in [`Layouts::records`].
     Record(usize),
@@ -30,6 +34,8 @@ pub struct Field {
 #[derive(Clone, PartialEq)]
 pub struct Tail {
     pub name: String,
+    /// Whether a specialization constant gives the length. The array is then a field too, at its default length.
+    pub is_specialized: bool,
     pub offset: u32,
     pub stride: u32,
     pub element: Shape,
@@ -60,7 +66,35 @@ pub enum Role {
     PushConstants,
 }
 
+/// Whose field types the structs have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Own,
+    /// Those of vulkano-shaders, where a struct ends with its last member.
+    Vulkano,
+}
+
+impl Tail {
+    /// The struct that holds one element and fills the stride.
+    pub fn wrapper(&self) -> Record {
+        let value = Field {
+            name: "value".into(),
+            declaration: format!("{}[i]", self.name),
+            shape: self.element.clone(),
+            offset: 0,
+            size: self.element_size,
+        };
+        Record::of(vec![value], self.stride)
+    }
+}
+
 impl Record {
+    /// The bytes that the members take, in whole words.
+    pub fn words(&self) -> Range<u32> {
+        let start = self.fields.first().map_or(0, |first| first.offset / 4 * 4);
+        start..self.fields.last().map_or(0, |last| (last.offset + last.size).next_multiple_of(4))
+    }
+
     /// A struct that stands for none of the shader's.
     pub fn of(fields: Vec<Field>, size: u32) -> Self {
         Self {
@@ -83,8 +117,8 @@ pub struct Context {
     pub packing: Packing,
 }
 
-#[derive(Default)]
 pub struct Layouts {
+    pub style: Style,
     /// Distinct records. Each comes after those that it holds.
     pub records: Vec<(Record, Context)>,
 }
@@ -96,8 +130,7 @@ struct Laid {
 }
 
 impl Layouts {
-    /// Adds a block and the structs in it. A block is left out if Rust cannot lay it out, which is only where the
-    /// scalar layout puts a member in the padding of an array's last element.
+    /// Adds a block and the structs in it, unless its offsets are not known.
     pub fn add_block(&mut self, ty: &Type, context: Context, role: Role, initial: Vec<Initial>) {
         if let Some(mut record) = self.record(ty, u32::MAX, context) {
             if role == Role::PushConstants {
@@ -120,7 +153,7 @@ impl Layouts {
     fn record(&mut self, ty: &Type, mut room: u32, context: Context) -> Option<Record> {
         let mut members: Vec<&Member> = ty.members().iter().collect();
         members.sort_by_key(|member| member.offset());
-        let mut size = ty.size()?;
+        let mut size = if self.style == Style::Own { ty.size()? } else { 0 };
         if let Some(runtime) = members.pop_if(|last| last.ty().count().is_none()) {
             size = runtime.offset()?;
             room = size;
@@ -148,14 +181,32 @@ impl Layouts {
         let (outer, inner) = last.ty().array().split_first()?;
         let stride = outer.stride().filter(|_| outer.length().is_none() || outer.is_specialized())?;
         let Laid { shape: element, size: element_size, .. } = self.value(last.ty(), inner, stride, context)?;
-        Some(Tail { name: last.name().into(), offset: last.offset()?, stride, element, element_size })
+        Some(Tail {
+            name: last.name().into(),
+            is_specialized: outer.is_specialized(),
+            offset: last.offset()?,
+            stride,
+            element,
+            element_size,
+        })
     }
 
     /// A value of the type `ty` under these array levels.
     fn value(&mut self, ty: &Type, levels: &[ArrayLevel], room: u32, context: Context) -> Option<Laid> {
         let laid = match (levels.split_first(), ty.scalar()) {
             (Some((outer, inner)), _) => {
-                repeated(self.value(ty, inner, outer.stride()?, context)?, outer.length()?, outer.stride()?)?
+                let length = outer.length()?;
+                let stride = outer.stride()?;
+                let last = stride.checked_mul(length.checked_sub(1)?)?;
+                let left = room.checked_sub(last)?;
+                let element = self.value(ty, inner, stride.min(left), context)?;
+                if left < stride {
+                    // The scalar layout lets the next member start in the padding of the last element.
+                    let shape = Shape::Trimmed(Box::new(element.shape), length, stride - element.size);
+                    Laid { shape, size: last + element.size, align: element.align }
+                } else {
+                    repeated(element, length, stride)?
+                }
             }
             (None, Some(scalar)) => numbers(ty, scalar)?,
             (None, None) => {

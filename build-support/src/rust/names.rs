@@ -2,6 +2,9 @@
 
 use std::collections::HashSet;
 
+/// The module of all that generated code may name besides the public items. It says what must stay as it is.
+pub const V1: &str = "__shadebake::__private::v1";
+
 const KEYWORDS: [&str; 48] = [
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
     "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
@@ -67,6 +70,12 @@ pub fn is_path(text: &str) -> bool {
 /// The names that are taken in one namespace. A name that is wanted twice gets `_` at its end the second time.
 #[derive(Default)]
 pub struct Scope(HashSet<String>);
+
+impl<'a> FromIterator<&'a str> for Scope {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(taken: I) -> Self {
+        Self(taken.into_iter().map(String::from).collect())
+    }
+}
 
 impl Scope {
     pub fn claim(&mut self, mut name: String) -> String {

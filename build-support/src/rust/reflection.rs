@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use shadebake_types::reflection::raw::{COMMON_TYPES, RecordTree, ToTree, Tree, Wanted};
 use shadebake_types::reflection::{Number, Type};
 
+use super::names::V1;
+
 /// The name of each common type, by the code that it stands for.
 static COMMON: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
     let entry = |(constant, ty): &'static (&str, Type)| {
@@ -23,7 +25,7 @@ static COMMON: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
 ///
 /// It has constructors and no calls, so that the lists in it live as long as the constant.
 pub fn expression(reflection: &dyn ToTree) -> String {
-    let mut code = String::from("{ use __shadebake::__private::raw::*; &");
+    let mut code = format!("{{ use {V1}::raw::*; &");
     value(&reflection.to_tree(Wanted::Unusual), &mut code);
     code + " }"
 }
@@ -54,17 +56,15 @@ fn value(tree: &Tree<'_>, code: &mut String) {
     }
 }
 
-fn record(RecordTree { name, fields, is_whole }: &RecordTree<'_>, code: &mut String) {
+fn record(RecordTree { name, fields }: &RecordTree<'_>, code: &mut String) {
     _ = write!(code, "{name}({name}Fields {{ ");
     for (field, tree) in fields {
         code.extend([field, ": "]);
         value(tree, code);
         code.push_str(", ");
     }
-    if !is_whole {
-        code.extend(["..", name, "Fields::USUAL "]);
-    }
-    code.push_str("})");
+    // Even a record that states every field has this, since a later release may have more.
+    code.extend(["..", name, "Fields::USUAL })"]);
 }
 
 fn values(open: &str, items: &mut dyn Iterator<Item = &Tree<'_>>, close: &str, code: &mut String) {

@@ -1,24 +1,24 @@
 //! The structs of a program's blocks, as Rust.
 
-use std::fmt::Write;
-
 use shadebake_translator::{Program, Stage};
-use shadebake_types::reflection::{Resource, ResourceKind, Scalar};
+use shadebake_types::reflection::{Resource, ResourceKind};
 
-use super::constants;
-use super::initializers::{Initial, initial_values};
+use super::initializers::initial_values;
 use super::items::Named;
-use super::layout::{Context, Field, Layouts, Record, Role, Shape, Tail};
-use super::names::{Scope, field_name, module_name, type_name};
+use super::layout::{Context, Layouts, Record, Role, Shape, Style};
+use super::names::{Scope, type_name};
+use super::printer::Printer;
+use super::vulkano;
 
 /// The structs for `resources` and for the blocks that `program`'s references point at.
 pub fn of_blocks(
     resources: &[(Stage, &Resource)],
     program: &Program,
+    style: Style,
     derives: &[String],
     scope: &mut Scope,
 ) -> Vec<Named> {
-    let mut layouts = Layouts::default();
+    let mut layouts = Layouts { style, records: Vec::new() };
     for &(stage, resource) in resources {
         if let Some(packing) = resource.packing() {
             let role = if resource.kind() == ResourceKind::PushConstant { Role::PushConstants } else { Role::Data };
@@ -33,26 +33,39 @@ pub fn of_blocks(
         }
     }
     let records = &layouts.records;
-    let wanted = (0..records.len()).map(|at| (records[at].0.name.as_str(), wanted_name(records, at)));
-    let printer = Printer { names: &scope.claim_all(wanted.collect()), derives };
+    let wanted = (0..records.len()).map(|at| (records[at].0.name.as_str(), wanted_name(records, at, style)));
+    let printer = Printer { records, names: &scope.claim_all(wanted.collect()), derives };
+    let block = |printer: &Printer<'_>, name: &str, doc: &str, element: &str, record: &Record| match style {
+        Style::Own => printer.block(name, doc, element, record),
+        Style::Vulkano => vulkano::block(printer, name, doc, record),
+    };
     let mut keys = Vec::new();
     let mut items = Vec::new();
     for ((record, _), name) in records.iter().zip(printer.names) {
         // The key is the code with, for each struct's name, that struct's key. So it does not depend on the module.
-        let key = Printer { names: &keys, derives }.key(record);
-        let mut code = printer.record(name, &format!("`{}`, as the shader lays it out.", record.name), record);
-        let element = record.tail.as_ref().map(|tail| printer.element(scope.claim(format!("{name}Element")), tail));
-        code += &printer.methods(name, element.as_ref().map_or("", |(name, _)| name), record);
+        let key = format!("({})", block(&Printer { names: &keys, ..printer }, &record.name, "", "", record));
+        let element = record.tail.as_ref().map(|tail| {
+            let name = scope.claim(format!("{name}Element"));
+            let doc = format!("An element of `{}`.", tail.name);
+            let code = match style {
+                Style::Own => printer.element(&name, &doc, tail),
+                Style::Vulkano => vulkano::element(&printer, &name, &doc, tail),
+            };
+            Named { stage: None, name, key: format!("{key}[]"), code }
+        });
+        let doc = format!("`{}`, as the shader lays it out.", record.name);
+        let code = block(&printer, name, &doc, element.as_ref().map_or("", |element| &element.name), record);
         items.push(Named { stage: None, name: name.clone(), key: key.clone(), code });
-        items.extend(element.map(|(name, code)| Named { stage: None, name, key: format!("{key}[]"), code }));
+        items.extend(element);
         keys.push(key);
     }
     items
 }
 
 /// Records that have one name get the first suffix that tells them apart.
-fn wanted_name(records: &[(Record, Context)], at: usize) -> String {
-    let name = type_name(&records[at].0.name);
+fn wanted_name(records: &[(Record, Context)], at: usize, style: Style) -> String {
+    let written = &records[at].0.name;
+    let name = if style == Style::Own { type_name(written) } else { vulkano::name(written) };
     let alike: Vec<usize> = (0..records.len()).filter(|&other| records[other].0.name == records[at].0.name).collect();
     let members = |at: usize| records[at].0.fields.iter().map(|field| &field.declaration);
     let is_one_struct = alike.iter().all(|&other| members(other).eq(members(at)));
@@ -71,113 +84,8 @@ fn wanted_name(records: &[(Record, Context)], at: usize) -> String {
 fn has_rows(records: &[(Record, Context)], shape: &Shape) -> bool {
     match shape {
         Shape::Scalar(_) => false,
-        Shape::Array(element, ..) => has_rows(records, element),
+        Shape::Array(element, ..) | Shape::Trimmed(element, ..) => has_rows(records, element),
         Shape::RowMajor(_) => true,
         Shape::Record(at) => records[*at].0.fields.iter().any(|field| has_rows(records, &field.shape)),
-    }
-}
-
-pub struct Printer<'a> {
-    /// By record.
-    pub names: &'a [String],
-    pub derives: &'a [String],
-}
-
-impl Printer<'_> {
-    pub fn ty(&self, shape: &Shape) -> String {
-        match shape {
-            Shape::Scalar(Scalar::Bool) => "__shadebake::layout::Bool".into(),
-            Shape::Scalar(Scalar::F16) => "__shadebake::layout::Half".into(),
-            Shape::Scalar(scalar) => format!("{scalar:?}").to_lowercase(),
-            Shape::Array(element, length, 0) => format!("[{}; {length}]", self.ty(element)),
-            Shape::Array(element, length, pad) => {
-                format!("__shadebake::layout::Array<{}, {length}, {pad}>", self.ty(element))
-            }
-            Shape::RowMajor(rows) => format!("__shadebake::layout::RowMajor<{}>", self.ty(rows)),
-            Shape::Record(at) => self.names[*at].clone(),
-        }
-    }
-
-    fn key(&self, record: &Record) -> String {
-        format!("({}{})", self.record(&record.name, "", record), self.methods("", "", record))
-    }
-
-    pub fn record(&self, name: &str, doc: &str, record: &Record) -> String {
-        let mut fields = Scope::default();
-        let mut parameters = Scope::default();
-        let names =
-            fields.claim_all(record.fields.iter().map(|field| (&*field.name, field_name(&field.name))).collect());
-        let mut pads = 0..;
-        let mut padding =
-            |from: u32, before: usize| match record.fields.get(before).map_or(record.size, |next| next.offset) - from {
-                0 => String::new(),
-                bytes => format!(" + {} {bytes}", fields.claim(format!("_pad{}", pads.next().unwrap_or(0)))),
-            };
-        let packed = if record.is_packed { format!(", packed({})", record.align) } else { String::new() };
-        let mut code = format!("__shadebake::__structure! {{ #[doc = {doc:?}] #[repr(C{packed})] ");
-        if !self.derives.is_empty() {
-            _ = write!(code, "#[derive({})] ", self.derives.join(", "));
-        }
-        _ = writeln!(code, "{name} {}{} {{", record.size, padding(0, 0));
-        for (at, (field, name)) in record.fields.iter().zip(names).enumerate() {
-            // A parameter in upper case could be taken for one of the module's constants.
-            let parameter = parameters.claim(module_name(&field.name));
-            let ty = self.ty(&field.shape);
-            let doc = format!("`{}`", field.declaration);
-            let offset = field.offset;
-            let after = padding(offset + field.size, at + 1);
-            _ = writeln!(code, "#[doc = {doc:?}] {name} {parameter}: {ty} = {offset}{after},");
-        }
-        code += "}";
-        for Initial { offset, scalar, value } in &record.initial {
-            let shape = Shape::Scalar(*scalar);
-            let field = self.ty(&shape);
-            let plain = constants::ty(&shape);
-            _ = write!(code, " {offset}: {field}, {plain} = {};", constants::literal(&shape, &[*value]));
-        }
-        code + " }\n"
-    }
-
-    /// What only some blocks have. `element` is the name of the type for the elements of a tail.
-    fn methods(&self, name: &str, element: &str, record: &Record) -> String {
-        let mut code = String::new();
-        if let Some(tail @ Tail { name: array, offset, stride, .. }) = &record.tail {
-            let ty = self.ty(&tail.element);
-            let is_padded = tail.element_size < *stride;
-            let body = if is_padded { &format!("{element}::new(value)") } else { "value.convert()" };
-            _ = writeln!(
-                code,
-                "#[doc = \"The bytes that the block takes when `{array}` has `length` elements.\"] #[must_use]\n\
-                 pub const fn size_for(length: usize) -> usize {{ {offset} + {stride} * length }}\n\
-                 #[doc = \"An element of `{array}`, with its padding.\"] #[must_use]\n\
-                 pub fn element(value: impl __shadebake::layout::Convert<{ty}>) -> {element} {{ {body} }}"
-            );
-        }
-        if record.role == Role::PushConstants
-            && let Some((first, last)) = record.fields.first().zip(record.fields.last())
-        {
-            let doc = "The bytes of the push constants that the members take, in whole words.";
-            let range = first.offset / 4 * 4..(last.offset + last.size).next_multiple_of(4);
-            _ = writeln!(code, "#[doc = {doc:?}] pub const RANGE: ::core::ops::Range<usize> = {range:?};");
-        }
-        if code.is_empty() { code } else { format!("impl {name} {{\n{code}}}\n") }
-    }
-
-    /// The name and the code of the type whose size is the stride of `tail`.
-    fn element(&self, name: String, tail: &Tail) -> (String, String) {
-        let doc = format!("An element of `{}`.", tail.name);
-        if tail.element_size == tail.stride {
-            let code = format!("#[doc = {doc:?}]\npub type {name} = {};\n", self.ty(&tail.element));
-            return (name, code);
-        }
-        let value = Field {
-            name: "value".into(),
-            declaration: format!("{}[i]", tail.name),
-            shape: tail.element.clone(),
-            offset: 0,
-            size: tail.element_size,
-        };
-        let code = self.record(&name, &doc, &Record::of(vec![value], tail.stride));
-        (name, code)
     }
 }

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use shadebake_types::reflection::Varying;
 
 use super::layout::{Field, Record, declaration, tight};
-use super::structs::Printer;
+use super::names::V1;
+use super::printer::Printer;
 
 /// The struct `name` with a field for each input, in the order of their locations, and its table of attributes.
 pub fn code(name: &str, inputs: &[Varying], derives: &[String]) -> Option<String> {
@@ -27,7 +28,7 @@ pub fn code(name: &str, inputs: &[Varying], derives: &[String]) -> Option<String
         for vector in 0..vectors {
             let location = input.location() + vector * (input.location_count() / vectors);
             let offset = offset + vector * each;
-            _ = write!(table, "Attribute::__new({name:?}, {location}, {offset}, Scalar::{scalar:?}, {rows}), ");
+            _ = write!(table, "attribute({name:?}, {location}, {offset}, Scalar::{scalar:?}, {rows}), ");
         }
         let size = vectors * each;
         fields.push(Field { name: name.into(), declaration: declaration(name, ty), shape: tight(ty)?, offset, size });
@@ -35,11 +36,11 @@ pub fn code(name: &str, inputs: &[Varying], derives: &[String]) -> Option<String
         widest = widest.max(scalar.size());
     }
     let record = (end > 0).then(|| Record::of(fields, end.next_multiple_of(widest)))?;
-    let code = Printer { names: &[], derives }.record(name, "The attributes of one vertex.", &record);
+    let code = Printer { records: &[], names: &[], derives }.record(name, "The attributes of one vertex.", &record);
     Some(format!(
         "{code}impl {name} {{\n\
          #[doc = \"Where each attribute lies. The stride is the struct's size.\"]\n\
          pub const ATTRIBUTES: &[__shadebake::layout::Attribute] = \
-         {{ use __shadebake::{{layout::Attribute, reflection::Scalar}}; &[{table}] }};\n}}\n"
+         {{ use {V1}::{{attribute, raw::Scalar}}; &[{table}] }};\n}}\n"
     ))
 }

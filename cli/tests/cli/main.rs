@@ -7,6 +7,7 @@ mod hosts;
 #[cfg(all(feature = "spirv-in", feature = "wgsl"))]
 mod languages;
 mod odd_folders;
+mod rust;
 mod saved_files;
 mod sections;
 mod sokol;

@@ -19,7 +19,6 @@ enum Type {
 
 struct Maker {
     rng: Rng,
-    is_scalar: bool,
     structs: usize,
     declarations: String,
     statements: String,
@@ -31,7 +30,7 @@ pub fn case(seed: u64) -> Case {
     let declarations = String::new();
     let statements = String::new();
     let is_scalar = packing == "scalar";
-    let mut maker = Maker { rng: Rng::with_seed(seed), is_scalar, structs: 0, declarations, statements, scalars: 0 };
+    let mut maker = Maker { rng: Rng::with_seed(seed), structs: 0, declarations, statements, scalars: 0 };
     let mut members = String::new();
     let mut values = Vec::new();
     for at in 0..maker.rng.u32(2..7) {
@@ -42,12 +41,13 @@ pub fn case(seed: u64) -> Case {
         members += &format!("    layout({}) {};\n", layout.join(", "), declare(&ty, &name));
         values.push(maker.value(&ty, &name));
     }
-    let mut fill = format!("Block::new({}).as_bytes().to_vec()", values.join(", "));
+    let block = format!("Block::new({})", values.join(", "));
+    let mut fill = format!("{block}.as_bytes().to_vec()");
     if maker.rng.bool() {
         let ty = maker.ty(2);
         members += &format!("    {};\n", declare(&ty, "rest[]"));
-        let values = [0, 1].map(|at| format!("Block::element({})", maker.value(&ty, &format!("rest[{at}]"))));
-        fill = format!("sized([{fill}, as_bytes(&[{}]).to_vec()].concat(), Block::size_for(2))", values.join(", "));
+        let values = [0, 1].map(|at| maker.value(&ty, &format!("rest[{at}]")));
+        fill = format!("sized({block}.with_elements([{}]), Block::size_for(2))", values.join(", "));
     }
     let Maker { declarations, statements, scalars, .. } = maker;
     let glsl = format!(
@@ -86,11 +86,7 @@ impl Maker {
                 self.declarations += &format!("struct {name} {{ {}}};\n", declared.collect::<String>());
                 Type::Struct(name, members)
             }
-            _ => match self.ty(depth - 1) {
-                // The one layout that has no Rust struct.
-                element @ Type::Struct(..) if self.is_scalar && is_mixed(&element) => element,
-                element => Type::Array(Box::new(element), self.rng.u32(1..4)),
-            },
+            _ => Type::Array(Box::new(self.ty(depth - 1)), self.rng.u32(1..4)),
         }
     }
 
@@ -123,16 +119,4 @@ impl Maker {
             }
         }
     }
-}
-
-/// Whether a value has both doubles and narrower scalars.
-fn is_mixed(ty: &Type) -> bool {
-    fn holds(ty: &Type, is_wanted: fn(&str) -> bool) -> bool {
-        match ty {
-            Type::Numbers(scalar, ..) => is_wanted(scalar),
-            Type::Array(element, _) => holds(element, is_wanted),
-            Type::Struct(_, members) => members.iter().any(|member| holds(member, is_wanted)),
-        }
-    }
-    holds(ty, |scalar| scalar == "double") && holds(ty, |scalar| scalar != "double")
 }

@@ -73,6 +73,8 @@ choice! {
         Sdl3 = "sdl3",
         /// Gives the MSL miniquad's slots and entry names, and refuses what miniquad cannot bind.
         Miniquad = "miniquad",
+        /// Generates `load`, and structs with the field types of vulkano-shaders. The SPIR-V stays as it is.
+        Vulkano = "vulkano",
     }
 }
 
@@ -226,6 +228,11 @@ impl Options {
     #[doc(hidden)]
     pub fn chosen_targets(&self) -> &[Target] {
         &self.targets
+    }
+
+    #[doc(hidden)]
+    pub fn chosen_preset(&self) -> Option<Preset> {
+        self.preset
     }
 
     #[doc(hidden)]

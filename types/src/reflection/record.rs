@@ -229,8 +229,7 @@ macro_rules! record {
                 $(if wanted == Wanted::All || self.0.$field != usual.$field {
                     fields.push((stringify!($field), self.0.$field.to_tree(wanted)));
                 })*
-                let is_whole = fields.len() == [$(stringify!($field)),*].len();
-                Tree::Record(RecordTree { name: stringify!($record), fields, is_whole })
+                Tree::Record(RecordTree { name: stringify!($record), fields })
             }
         }
     };

@@ -32,8 +32,6 @@ pub struct RecordTree<'a> {
     pub name: &'static str,
     /// In the order of their declarations.
     pub fields: Vec<(&'static str, Tree<'a>)>,
-    /// Whether those are all the fields that it has.
-    pub is_whole: bool,
 }
 
 /// Which fields of a record its tree has.

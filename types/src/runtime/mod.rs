@@ -1,8 +1,9 @@
 //! The reflection in each runtime's own terms.
 //!
 //! A module that uses a runtime's types is behind a Cargo feature, and both are named for that runtime's version.
+#![allow(clippy::duplicate_mod, reason = "one file serves each version of wgpu")]
 
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
+#[cfg(any(feature = "ash-0-38", feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 mod attributes;
 
 #[cfg(feature = "ash-0-38")]
@@ -10,5 +11,33 @@ pub mod ash_0_38;
 #[cfg(feature = "miniquad-0-4")]
 pub mod miniquad_0_4;
 pub mod sdl3;
+#[cfg(feature = "vulkano-0-35")]
+#[allow(unsafe_code)]
+pub mod vulkano_0_35;
+
+/// Layouts for wgpu 29, from the reflection of shaders that have the target `wgsl` or `webgpu`, or `preset = wgpu`.
+#[cfg(feature = "wgpu-29")]
+#[path = "."]
+pub mod wgpu_29 {
+    use wgpu_types_29 as types;
+    mod wgpu;
+    pub use wgpu::*;
+}
+
+/// Layouts for wgpu 30, from the reflection of shaders that have the target `wgsl` or `webgpu`, or `preset = wgpu`.
+#[cfg(feature = "wgpu-30")]
+#[path = "."]
+pub mod wgpu_30 {
+    use wgpu_types_30 as types;
+    mod wgpu;
+    pub use wgpu::*;
+}
+
+/// Layouts for wgpu 31, from the reflection of shaders that have the target `wgsl` or `webgpu`, or `preset = wgpu`.
 #[cfg(feature = "wgpu-31")]
-pub mod wgpu_31;
+#[path = "."]
+pub mod wgpu_31 {
+    use wgpu_types_31 as types;
+    mod wgpu;
+    pub use wgpu::*;
+}

@@ -1,18 +1,18 @@
-//! Layouts for wgpu 31, from the reflection of shaders that have the target `wgsl` or `webgpu`, or `preset = wgpu`.
+//! Layouts for wgpu, in whichever version the parent module calls `types`.
 
 use core::num::{NonZeroU32, NonZeroU64};
 
-use wgpu_types_31::{
+use super::types::{
     BindGroupLayoutEntry, BindingType, BufferBindingType, Features, Limits, SamplerBindingType, ShaderStages,
     StorageTextureAccess, TextureFormat, TextureSampleType, TextureViewDimension, VertexAttribute, VertexFormat,
 };
 
-use super::attributes::{attributes, stride};
 use crate::reflection::raw::WgslBindingFields;
 use crate::reflection::{
     Capability, Image, ImageFormat, Packing, Resource, ResourceKind, Scalar, ViewDimension, WgslBinding,
     WgslBindingKind,
 };
+use crate::runtime::attributes::{attributes, stride};
 use crate::{Reflection, Stage, Target};
 
 /// The entries of bind group `group`, for those of `resources` that are used, in their order.

@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use shadebake_types::{GlslVersion, Reflection, ShaderModel, Stage, Target};
+use crate::{GlslVersion, Reflection, ShaderModel, Stage, Target};
 
 /// One translated stage: the outputs that were asked for, and the reflection.
 ///
-/// [`shader!`](crate::shader) makes it. Every method is a `const fn`, so in a constant a missing target is a compile
+/// Generated code makes it. Every method is a `const fn`, so in a constant a missing target is a compile
 /// error.
 #[derive(Clone, Copy)]
 pub struct Shader {
@@ -15,7 +15,7 @@ pub struct Shader {
     reflection: &'static Reflection,
     /// The package's root, and how the program was translated.
     #[cfg(feature = "reload")]
-    pub(crate) recipe: (&'static str, &'static [u8]),
+    recipe: (&'static str, &'static [u8]),
 }
 
 impl Shader {
@@ -173,6 +173,13 @@ impl Shader {
             ..self
         }
     }
+
+    #[cfg(feature = "reload")]
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __recipe(&self) -> (&'static str, &'static [u8]) {
+        self.recipe
+    }
 }
 
 impl fmt::Debug for Shader {
@@ -210,7 +217,7 @@ const fn expect<T: ?Sized>(output: Option<&'static T>, target: Target) -> &'stat
 }
 
 #[doc(hidden)]
-pub const fn new(
+pub const fn shader(
     spirv: Option<&'static [u32]>,
     texts: &'static [(Target, &'static str)],
     reflection: &'static Reflection,

@@ -1,10 +1,11 @@
 //! The types and traits that generated structs are made of.
 //!
 //! A field has the plain Rust type where that has the shader's layout: `f32`, `[f32; 3]`, `[[f32; 4]; 4]`. Elsewhere it
-//! is a [`Bool`], a [`Half`], an [`Array`] with padding or a [`RowMajor`] matrix. [`Convert`] makes any of them from
-//! plain values, and each struct's `new` calls it.
+//! is a [`Bool`], a [`Half`], an [`Array`] with padding, a [`Trimmed`] one or a [`RowMajor`] matrix. [`Convert`] makes
+//! any of them from plain values, and each struct's `new` calls it.
 //!
 //! ```
+//! # use shadebake_types as shadebake;
 //! use shadebake::layout::{Array, Convert, as_bytes};
 //!
 //! // `float weights[2]` in a std140 block.
@@ -14,15 +15,23 @@
 //! ```
 
 mod array;
-mod attribute;
+pub(crate) mod attribute;
+#[macro_use]
 mod convert;
-#[cfg(any(feature = "glam", feature = "mint"))]
+#[cfg(any(
+    feature = "glam-0-27",
+    feature = "glam-0-32",
+    feature = "glam-0-33",
+    feature = "glam-0-34",
+    feature = "mint"
+))]
 mod libraries;
 pub(crate) mod plain;
 mod scalar;
 mod structure;
+pub(crate) mod tail;
 
-pub use array::{Array, RowMajor};
+pub use array::{Array, RowMajor, Trimmed};
 pub use attribute::Attribute;
 pub use convert::Convert;
 pub use plain::{Plain, as_bytes, from_bytes, zeroed};

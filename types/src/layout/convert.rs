@@ -1,15 +1,15 @@
 //! Conversions between plain values and the types of fields.
 
-use super::{Array, Bool, Half, RowMajor};
+use super::{Array, Bool, Half, RowMajor, Trimmed};
 
 /// Converts a value to the type of a field, or a field to a plain value. It keeps the shape, and changes the layout.
 ///
 /// It is a trait of its own since `From` cannot be implemented between arrays, or for another crate's vectors. With the
-/// features `glam` and `mint`, it also converts their vectors, quaternions and matrices, and arrays of them.
+/// features for glam and mint, it also converts their vectors, quaternions and matrices, and arrays of them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be converted to `{T}`",
     note = "a vector is an array, and a matrix is an array of columns",
-    note = "the types of glam and mint need shadebake's features of those names"
+    note = "the types of glam and mint need shadebake's feature for their version, such as `glam-0-33` or `mint`"
 )]
 pub trait Convert<T> {
     /// The same value as a `T`.
@@ -27,8 +27,6 @@ macro_rules! by_into {
     )*};
     ($($same:ty)*) => { by_into! { $([] $same => $same;)* } };
 }
-#[cfg(any(feature = "glam", feature = "mint"))]
-pub(super) use by_into;
 
 by_into!(bool i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 Bool Half);
 
@@ -39,6 +37,9 @@ by_into! {
     [] Half => f32;
     [T, U: Convert<T>, const N: usize, const PAD: usize] [U; N] => Array<T, N, PAD>;
     [T, U: Convert<T>, const N: usize, const PAD: usize] Array<U, N, PAD> => [T; N];
+    [T, U: Convert<T>, const N: usize, const REST: usize, const PAD: usize] [U; N] => Trimmed<T, N, REST, PAD>;
+    [T, U: Copy + Convert<T>, const N: usize, const REST: usize, const PAD: usize] Trimmed<U, N, REST, PAD> => [T; N];
+    [T, const N: usize, const REST: usize, const PAD: usize] Trimmed<T, N, REST, PAD> => Trimmed<T, N, REST, PAD>;
     [Rows] RowMajor<Rows> => RowMajor<Rows>;
     [T: Copy, Rows, const C: usize, const R: usize] [[T; R]; C] => RowMajor<Rows> where [[T; C]; R]: Convert<Rows>;
     [T: Copy, Rows: Convert<[[T; C]; R]>, const C: usize, const R: usize] RowMajor<Rows> => [[T; R]; C];

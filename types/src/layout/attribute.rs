@@ -1,6 +1,6 @@
 //! The table of a vertex struct.
 
-use shadebake_types::reflection::Scalar;
+use crate::reflection::Scalar;
 
 /// One row of `Vertex::ATTRIBUTES`. A matrix has a row for each column, and an array for each element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +18,7 @@ pub struct Attribute {
     pub components: u32,
 }
 
-impl Attribute {
-    #[doc(hidden)]
-    pub const fn __new(name: &'static str, location: u32, offset: u32, scalar: Scalar, components: u32) -> Self {
-        Self { name, location, offset, scalar, components }
-    }
+#[doc(hidden)]
+pub const fn attribute(name: &'static str, location: u32, offset: u32, scalar: Scalar, components: u32) -> Attribute {
+    Attribute { name, location, offset, scalar, components }
 }

@@ -1,0 +1,9 @@
+//! The recipes of `docs/runtimes.md`, drawn on lavapipe and llvmpipe with validation on. Run `scripts/recipes`.
+
+mod manual;
+mod miniquad;
+mod sdl3;
+mod validation;
+mod versions;
+mod vulkano;
+mod vulkano_types;

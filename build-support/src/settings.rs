@@ -39,7 +39,7 @@ pub enum Kind {
     Files(fn(Options, Vec<PathBuf>) -> Options),
     /// Names with defines.
     Variants(fn(Options, Vec<(String, Defines)>) -> Options),
-    /// Paths in Rust. The command line writes no Rust, and has no such option.
+    /// Paths in Rust.
     Paths(fn(Options, Vec<String>) -> Options),
 }
 

@@ -8,10 +8,10 @@ use shadebake_build::Options;
 use shadebake_build::internal::{Kind, SETTINGS, Setting};
 
 pub fn arguments() -> impl Iterator<Item = Arg> {
-    SETTINGS.iter().filter_map(argument)
+    SETTINGS.iter().map(argument)
 }
 
-fn argument(setting: &Setting) -> Option<Arg> {
+fn argument(setting: &Setting) -> Arg {
     let long = setting.name.replace('_', "-");
     let flag = Arg::new(setting.name).long(&long).help(setting.help.trim_end_matches('.'));
     // A flag that is repeated takes one value each time, so it is singular.
@@ -23,7 +23,7 @@ fn argument(setting: &Setting) -> Option<Arg> {
         PossibleValuesParser::new(names.clone())
             .map(move |name| names.iter().position(|known| *known == name).unwrap_or(0))
     };
-    Some(match setting.kind {
+    match setting.kind {
         // `--strip=false` wins over `shadebake.toml`.
         Kind::Switch(_) => {
             let flag = flag.num_args(0..=1).require_equals(true).default_missing_value("true");
@@ -41,8 +41,8 @@ fn argument(setting: &Setting) -> Option<Arg> {
         Kind::Folders(_) => repeated(flag).short('I').value_name("DIR").value_parser(value_parser!(PathBuf)),
         Kind::Files(_) => repeated(flag).value_name("FILE").value_parser(value_parser!(PathBuf)),
         Kind::Variants(_) => repeated(flag).value_name("VARIANT[:NAME[=VALUE]]").value_parser(variant),
-        Kind::Paths(_) => return None,
-    })
+        Kind::Paths(_) => repeated(flag).value_name("PATH").value_delimiter(','),
+    }
 }
 
 pub fn options(arguments: &ArgMatches) -> Options {
@@ -55,10 +55,9 @@ pub fn options(arguments: &ArgMatches) -> Options {
         Kind::Slots(set) => set(options, values(arguments, name)),
         Kind::Numbers(_, set) => set(options, values(arguments, name)),
         Kind::Word(set) => set(options, values::<String>(arguments, name).concat()),
-        Kind::Words(set) => set(options, values(arguments, name)),
+        Kind::Words(set) | Kind::Paths(set) => set(options, values(arguments, name)),
         Kind::Folders(set) | Kind::Files(set) => set(options, values(arguments, name)),
         Kind::Variants(set) => set(options, values(arguments, name)),
-        Kind::Paths(_) => options,
     })
 }
 

@@ -46,6 +46,7 @@ fn nothing_is_lost_to_a_mistake() {
     scratch
         .write("src/lib.rs", "mod shaders;")
         .refuses("build s --rust src/lib.rs", "is not a file that `--rust` wrote");
+    scratch.refuses("build s --rust src/shaders.rs --derive Eq)]", "is not the path of a derive macro");
     scratch.refuses("build s --rust src", "it is not a regular file");
     scratch.write("s/b.frag", FRAGMENT.replace("uv.", "vu.")).refuses("build s --rust src/shaders.rs", "`vu`");
     assert_eq!([scratch.text("src/lib.rs"), scratch.text("src/shaders.rs")], ["mod shaders;".into(), text]);

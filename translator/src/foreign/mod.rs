@@ -79,10 +79,7 @@ fn unmet_option(language: Language, options: &Options) -> Option<&'static str> {
     let has_glsl = options.targets.iter().any(|target| target.glsl_version().is_some());
     let set = [
         ("clip_space", options.clip_space.is_some()),
-        (
-            "preset",
-            options.preset.is_some_and(|preset| preset != Preset::Vulkano && (!is_wgsl || preset != Preset::Wgpu)),
-        ),
+        ("preset", options.preset.is_some_and(|preset| !is_wgsl || preset != Preset::Wgpu)),
         ("limits", options.device.preset.is_some()),
         ("max", options.device != Device::default()),
         ("robust", (!is_wgsl || has_glsl) && Robust::ALL.iter().any(|&part| options.guards(part))),

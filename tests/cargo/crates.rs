@@ -11,7 +11,10 @@ fn a_strict_no_std_crate_with_the_dependency_renamed() {
     project.script("Folder::new(\"shaders\").targets([shadebake_build::Target::Spirv]).build();");
     let block = "layout(binding = 0) uniform Fog { vec3 tintColor; float density; };\nvoid main";
     project.write("shaders/lit_PBR.vert", VERTEX).write("shaders/lit_PBR.frag", FRAGMENT.replace("void main", block));
-    project.write("shaders/sum/sum.comp", compute("layout(constant_id = 0) const float SCALE = 1.5;\n#if FOG + VALUE\n#endif", "int(SCALE)"));
+    project.write(
+        "shaders/sum/sum.comp",
+        compute("layout(constant_id = 0) const float SCALE = 1.5;\n#if FOG + VALUE\n#endif", "int(SCALE)"),
+    );
     let lib = r#"//! ```
 //! const SUM: bake::Shader = bake::shader!("shaders/sum/sum.comp");
 //! assert_eq!(SUM.spirv(), strict::public::sum::sum::compute::SPIRV);

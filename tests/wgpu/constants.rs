@@ -10,6 +10,7 @@ fn operands_that_wgsl_checks_alone_may_have_any_value() {
         if (n > 0) {
             v[0] = clamp(x, 1.0, 0.0) + smoothstep(2.0, 2.0, x) + clamp(vec2(x), vec2(0, 3), vec2(1)).y + ldexp(x, 200);
             v[1] = n / 0 + n % 0 + (n << 32) + (ivec2(n) >> -1).x + bitfieldExtract(n, 30, 8) + bitfieldInsert(n, 1, -1, n);
+            int zero = 0, far = 9; v[1] = n / zero + ivec2(n)[far];
         }
         v[2] = smoothstep(3.0, 1.0, x + 2.0);";
     expect_written(&kernel("", body), &[1.0, 0.0, 0.5]);

@@ -100,3 +100,19 @@ fn a_discard_ends_the_loops_that_count_on_it() {
     let lit = |outcome: &shadebake_tests::Outcome| Vec::from_iter(outcome.picture().iter().map(|pixel| pixel[0]));
     job.expect(WRITTEN, lit, vec![0.0, 0.0, 0.0, 8.0]);
 }
+
+#[test]
+fn the_test_of_a_do_loop_does_not_see_the_names_of_its_body() {
+    let body = "int n = z; do { int n = 7; v[0] += n; if (z == 0) continue; v[1] = 1; } while (++n < 3); v[2] = n;";
+    expect_written(&kernel("uniform int z;", body), &[21.0, 0.0, 3.0]);
+}
+
+#[test]
+fn an_exchange_fails_only_where_the_values_differ() {
+    let job = Job::fragment(
+        "#version 450
+        layout(binding = 0) buffer Out { int owner, wins; }; out vec4 color;
+        void main() { if (atomicCompSwap(owner, 0, 7) == 0) atomicAdd(wins, 1); color = vec4(1); }",
+    );
+    job.expect_ints(WRITTEN, &[7, 1]);
+}

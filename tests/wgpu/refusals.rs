@@ -83,6 +83,15 @@ fn what_only_native_wgpu_has_is_refused_for_browsers() {
 }
 
 #[test]
+fn doubles_share_no_location() {
+    let job = Job::draw(&[(
+        "vert",
+        "#version 450\nlayout(location = 0, component = 2) out double d;\nvoid main() { d = 1; }",
+    )]);
+    assert_eq!(refusal(&job, Target::Wgsl), (2, "wgpu and WGSL have no `component` for 64-bit types".to_owned()));
+}
+
+#[test]
 fn the_binding_of_a_split_sampler_must_be_free() {
     let job = kernel(
         "layout(binding = 0) uniform sampler2D a; layout(binding = 500) uniform B { vec2 b; };",

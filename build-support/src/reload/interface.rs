@@ -95,6 +95,11 @@ impl Facts {
         if let Some(sampling) = resource.sampling() {
             self.add(format!("the sampling of `{name}`"), format!("`{sampling}`"));
         }
+        for entry in Target::ALL.iter().flat_map(|&target| resource.wgsl_bindings(target)) {
+            let view = entry.view().map(|view| format!(" as `{view}`")).unwrap_or_default();
+            let subject = format!("binding {} of group {} in `{}`", entry.binding(), entry.group(), entry.target());
+            self.add(subject, format!("`{}`{view} for `{name}`", entry.kind()));
+        }
         if let Some(access) = resource.access() {
             self.add(format!("the access to `{name}`"), format!("`{access}`"));
         }

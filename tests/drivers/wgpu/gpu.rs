@@ -21,6 +21,7 @@ const FEATURES: Features = Features::IMMEDIATES
     .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING)
     .union(Features::SHADER_EARLY_DEPTH_TEST)
     .union(Features::SUBGROUP)
+    .union(Features::SUBGROUP_VERTEX)
     .union(Features::SHADER_F16)
     .union(Features::SHADER_I16)
     .union(Features::SHADER_INT64)

@@ -67,6 +67,10 @@ fn block(module: &mut Module, stmts: &mut Block, discarded: Option<ExprId>) {
                     let leave = vec![Stmt { kind: StmtKind::Break, span }];
                     repeat.body.insert(0, build::when(discarded, leave, Vec::new(), span));
                 }
+                // The test of a `do` loop goes in a `continuing` block, which would see the names of the body.
+                if repeat.tests_last && !repeat.test.is_empty() {
+                    repeat.body = vec![Stmt { kind: StmtKind::Block(std::mem::take(&mut repeat.body)), span }];
+                }
                 // A `loop` that nothing leaves is an error.
                 repeat.condition.get_or_insert_with(|| module.add_constant(Type::BOOL, &[1], span));
             }

@@ -8,8 +8,13 @@
 //!
 //! WGSL's exchange may fail although the values are equal. The printer leaves that loop when it has not.
 
+use shadebake_types::Stage;
+
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
+
+/// In a helper invocation an exchange is never made, and what it finds is undefined.
+const MOST_ATTEMPTS: u32 = 1 << 12;
 
 pub fn simplify_stores(module: &mut Module) {
     build::each_body(module, &mut |module, _, body| block(module, body));
@@ -58,8 +63,12 @@ fn rewrite(b: Builder<'_>, mut stmt: Stmt) {
         let mut arguments = b.of(call).operands();
         arguments[1] = arguments[1].keep("expected");
         let found = b.local("found", arguments[1].ty, Precision::None, None);
-        let body = b.block(|| found.store(b.of(call).recalled(Builtin::Atomic(AtomicOp::CompSwap), &arguments)));
-        b.push(StmtKind::Loop(Box::new(Loop { body, ..Loop::default() })));
+        let attempt = || found.store(b.of(call).recalled(Builtin::Atomic(AtomicOp::CompSwap), &arguments));
+        if b.module().stage == Stage::Fragment {
+            b.repeat("attempt", b.int(MOST_ATTEMPTS), Precision::None, |_| attempt());
+        } else {
+            b.push(StmtKind::Loop(Box::new(Loop { body: b.block(attempt), ..Loop::default() })));
+        }
         stmt.map_exprs(&mut |expr| if expr == call { found.id } else { expr });
     }
     let swizzle = if let StmtKind::Store(place, _) = stmt.kind { swizzled(&b.module(), place) } else { None };

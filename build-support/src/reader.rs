@@ -42,11 +42,21 @@ impl Reader<'_> {
             }
         }
         tried.dedup();
+        if let Some(folder) = beside.and_then(|beside| self.folder_above(beside, include.path)) {
+            let found = format!("`{folder}` has one, and is not among the `include_dirs`");
+            return Err(format!("there is no file {}; {found}", tried.join(" or ")));
+        }
         Err(match (tried.is_empty(), self.include_dirs.is_empty()) {
             (true, _) => "a path in angle brackets is looked for only in `include_dirs`, and none are given".into(),
             (false, true) => format!("there is no file {}, and no `include_dirs` are given", tried[0]),
             (false, false) => format!("there is no file {}", tried.join(" or ")),
         })
+    }
+
+    /// The nearest folder above `folder` from which `path` leads to a file, as it would with a compiler's `-I .`.
+    fn folder_above(&self, folder: &Path, path: &str) -> Option<String> {
+        let found = folder.ancestors().skip(1).find(|above| self.root.join(above).join(path).is_file())?;
+        Some(if found.as_os_str().is_empty() { ".".into() } else { found.display().to_string() })
     }
 
     /// The name of a file of the prelude. Its path starts at the root, or else where an include of `shader` would.

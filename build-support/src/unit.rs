@@ -15,8 +15,8 @@ pub struct Unit {
     pub variant: Option<String>,
     /// The program's name, with `/` between modules. It is empty for the module of a `shader!`.
     pub(crate) name: String,
-    /// The name after `@program`, which is a submodule of that.
-    pub(crate) program: Option<String>,
+    /// The name after `@program`, which gives a submodule.
+    pub program: Option<String>,
     /// For each input, how the names of its output files start.
     pub(crate) outputs: Vec<String>,
     /// Whether the module stands for this program, and so holds its library and its reflection.
@@ -140,17 +140,20 @@ impl Unit {
             let variant = self.variant.as_ref().map(|name| format!("this is in the variant `{name}`"));
             let is_unlinked =
                 [Code::UnlinkedVarying, Code::UnlinkedBinding].map(Code::name).contains(&diagnostic.code());
-            let in_name = (is_unlinked && self.may_link_by_name())
-                .then_some("with the option `stage_in_name`, files whose names differ only in the stage are linked");
-            diagnostic.with_help(stem).with_help(in_name).with_help(variant)
+            let linking = (is_unlinked && self.is_in_folder()).then(|| self.how_to_link());
+            diagnostic.with_help(stem).with_help(linking).with_help(variant)
         };
         Outcome { diagnostics: outcome.diagnostics.into_iter().map(explain).collect(), ..outcome }
     }
 
-    fn may_link_by_name(&self) -> bool {
+    fn how_to_link(&self) -> &'static str {
         let name = &self.job.inputs[0].name;
-        let is_off = self.is_in_folder() && !self.job.options.translator.has_stage_in_name();
-        is_off && paths::named_stage(name).is_none() && stage_in_name(name).is_some()
+        let has_word = paths::named_stage(name).is_none() && stage_in_name(name).is_some();
+        if has_word && !self.job.options.translator.has_stage_in_name() {
+            "with the option `stage_in_name`, files whose names differ only in the stage are linked"
+        } else {
+            "in a folder, `program` links files that share no stem"
+        }
     }
 
     fn is_about_linking(&self, diagnostic: &Diagnostic) -> bool {

@@ -10,8 +10,15 @@ pub fn json<'a>(units: &'a [Unit], programs: impl Iterator<Item = &'a Program>) 
     let entries = units.iter().zip(programs).map(|(unit, program)| {
         let stages = unit.job.inputs.iter().zip(program.shaders());
         let stages = stages.map(|(input, shader)| with([("file", Tree::Text(&input.name))], shader.reflection()));
-        let variant = Tree::Optional(unit.variant.as_deref().map(|name| Box::new(Tree::Text(name))));
-        with([("variant", variant), ("stages", Tree::List(stages.collect()))], program.reflection())
+        let name = |name: &'a Option<String>| Tree::Optional(name.as_deref().map(|name| Box::new(Tree::Text(name))));
+        with(
+            [
+                ("program", name(&unit.program)),
+                ("variant", name(&unit.variant)),
+                ("stages", Tree::List(stages.collect())),
+            ],
+            program.reflection(),
+        )
     });
     let mut json = serde_json::to_vec_pretty(&Json(&Tree::List(entries.collect()))).expect("all keys are strings");
     json.push(b'\n');

@@ -103,6 +103,13 @@ fn a_define_or_variant_that_no_shader_reads_draws_a_warning() {
 }
 
 #[test]
+fn an_include_in_a_folder_above_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("s/post/a.frag", format!("{FRAGMENT}#include \"lib/a.h\"")).write("s/lib/a.h", "");
+    scratch.refuses("check s", "`s` has one, and is not among the `include_dirs`");
+}
+
+#[test]
 fn an_angled_include_of_a_neighbour_gets_help() {
     let scratch = Scratch::new();
     scratch.write("a.frag", format!("{FRAGMENT}#include <a.h>"));

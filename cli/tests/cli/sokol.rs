@@ -63,6 +63,7 @@ fn an_option_picks_one_shader() {
     let scratch = saved(str::to_owned);
     assert!(scratch.passes("reflect s/a.glsl --entry paint").contains(r#""stage": "fragment""#));
     assert!(scratch.passes("reflect s/a.glsl --stage compute").contains(r#""stage": "compute""#));
+    assert!(scratch.passes("reflect s/a.glsl").contains(r#""program": "tally""#));
     scratch.refuses("check s/a.glsl --entry flat", "`entry` picks one of `corner`, `paint`, `count`");
 }
 

@@ -39,10 +39,13 @@ pub fn stage_in_name(name: &str) -> Option<(Stage, &str)> {
     };
     name[file..].char_indices().rev().filter(starts_word).take(MOST_WORDS).find_map(|(at, _)| {
         let letters = name[file + at..].replace(SEPARATORS, "").to_ascii_lowercase();
+        // A letter alone is a stage only as an ending: `blur_v` may well blur vertically.
+        let takes_letter = letters.len() > 1 || name[..file + at].ends_with('.');
         let stage = match letters.strip_suffix("shader").unwrap_or(&letters) {
             "pixel" | "ps" => Stage::Fragment,
-            "v" if letters != "v" => Stage::Vertex,
-            "f" if letters != "f" => Stage::Fragment,
+            "v" | "glslv" if takes_letter => Stage::Vertex,
+            "g" | "glslg" if takes_letter => Stage::Geometry,
+            "f" | "glslf" if takes_letter => Stage::Fragment,
             word => from_letters(word)?,
         };
         Some((stage, name[..file + at].trim_end_matches(SEPARATORS)))
@@ -61,6 +64,8 @@ fn the_last_word_is_the_stage() {
         ("été_tess_control.glsl", Stage::TessControl, "été"),
         ("SkyClosestHitShader.glsl", Stage::ClosestHit, "Sky"),
         ("vshader.glsl", Stage::Vertex, ""),
+        ("text.f.glsl", Stage::Fragment, "text"),
+        ("cube_150.glslv", Stage::Vertex, "cube_150"),
         ("sky.fragment", Stage::Fragment, "sky"),
     ];
     for (name, stage, stem) in named {

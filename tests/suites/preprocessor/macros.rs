@@ -94,10 +94,11 @@ fn wrong_definitions_and_calls_are_named() {
 }
 
 #[test]
-fn an_undeclared_name_in_a_body_is_shown_there_with_the_use() {
-    let nested = "#define BAD(x) x + «missing»\n#define OTHER missing\n#define OUTER BAD(1)\nint x = OUTER;";
+fn an_undeclared_name_in_a_body_is_underlined_there_too() {
+    let nested = "#define BAD(x) x + missing\n#define OTHER missing\n#define OUTER BAD(1)\nint x = «OUTER»;";
     let errors = desktop(nested).fails("undeclared", "`missing`");
-    assert_eq!(Vec::from_iter(errors[0].labels().iter().map(|label| label.line())), [5]);
+    let body = &errors[0].labels()[0];
+    assert_eq!((body.line(), &body.source().text()[body.range()]), (2, "missing"));
     desktop("#define JOIN(a, b) a ## b\nint x = «JOIN(mis, sing)»;").fails("undeclared", "`missing`");
     desktop("int x = «BAD»;").define("BAD", "missing").fails("undeclared", "`missing`");
 }

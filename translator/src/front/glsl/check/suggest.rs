@@ -48,8 +48,8 @@ impl Checker<'_> {
         let in_macro =
             self.macro_words.iter().find(|word| (word.token.text, word.token.span) == (name.name, name.span));
         let written = in_macro.map(|word| Span { start: word.written_at, end: word.written_at + text.len() as u32 });
-        let finding = self.error(Code::Undeclared, written.unwrap_or(name.span), message);
-        finding.label(written.map_or(Span::NONE, |_| name.span), "the macro is used here");
+        let finding = self.error(Code::Undeclared, name.span, message);
+        finding.label(written.unwrap_or(Span::NONE), "not found where the macro is used");
         finding.label(later.unwrap_or(Span::NONE), "it is declared later, here").help = help;
         self.scopes.suspect(&[name.name]);
         None

@@ -27,6 +27,9 @@
 /// The module also has a struct with the exact [layout](crate::layout) of each block, a vertex struct, and constants
 /// for bindings, slots and locations.
 ///
+/// `shader! { mod name, source = "..." }` gives the same for inline text. One file or text may hold several stages, each
+/// under a line such as `#pragma stage vertex`.
+///
 /// # The value form
 ///
 /// It takes one file, or `source` with the text, and is a constant expression of type [`Shader`](crate::Shader).
@@ -55,6 +58,10 @@
 /// |---|---|---|
 /// | `targets` | `[spirv, msl, glsl330, essl300]`: see [`Target`](crate::Target) | `[spirv]` |
 /// | `stage` | `fragment`: see [`Stage`](crate::Stage) | from a pragma, the file's name or the text |
+/// | `stage_in_name` | the name alone: the last word of `sky_vs.glsl` is its stage | off |
+/// | `default_version` | `"330 core"`: the `#version` of a source that has none | the oldest |
+/// | `prelude` | `["common.glsl"]`: files to read after `#version` | none |
+/// | `config` | `"shaders/shadebake.toml"`: a file of options, which those of the call win over | none |
 /// | `entry` | `"fs_main"`: an entry point of a `.wgsl` or `.spv` file | all of them |
 /// | `dialect` | `vulkan`, `opengl` or `webgl`: that API's rules, strictly | what either takes |
 /// | `defines` | `{ STEPS = 8, FOG, TINT = "vec3(1.0)" }` | none |

@@ -11,9 +11,9 @@ use shadebake_translator::{
 
 use crate::config::Config;
 use crate::options::{Defines, Options};
+use crate::paths;
 use crate::reader::{Reader, Reading};
 use crate::rust::is_path;
-use crate::{disk, paths};
 
 /// One stage of a job.
 #[derive(Clone, Debug)]
@@ -147,14 +147,17 @@ impl Job {
     /// The entry points that the options leave in a WGSL or SPIR-V file. Translating it reports what is wrong with it.
     pub(crate) fn entry_points(&self, input: &Input) -> Vec<String> {
         let options = &input.own.as_ref().unwrap_or(&self.options).translator;
-        let list = |bytes| catch_unwind(|| translator::entry_points(&Source::new(&input.name, bytes), options)).ok();
-        let file = Some(self.root.join(&input.name)).filter(|_| Language::of(&input.name) != Language::Glsl);
-        file.and_then(|file| disk::read(&file).ok()).and_then(list).unwrap_or_default()
+        let source = (self.language(input) != Language::Glsl).then(|| input.source(&mut self.reader()).ok()).flatten();
+        source.and_then(|source| catch_unwind(|| translator::entry_points(&source, options)).ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn language(&self, input: &Input) -> Language {
+        self.options.translator.language_of(&input.name)
     }
 
     /// The sections of a GLSL file.
     pub(crate) fn outline(&self, input: &Input) -> Outline {
-        if Language::of(&input.name) != Language::Glsl || paths::named_stage(&input.name).is_some() {
+        if self.language(input) != Language::Glsl || paths::named_stage(&input.name).is_some() {
             return Outline::default();
         }
         let mut reader = self.reader();

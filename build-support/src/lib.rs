@@ -41,8 +41,8 @@ mod folder;
 pub use folder::Folder;
 pub use options::Options;
 pub use shadebake_translator::{
-    ClipSpace, Diagnostic, Diagnostics, Dialect, Label, Limit, Limits, MetalVersion, Preset, Robust, Severity, Source,
-    Stage, Target, VulkanVersion, Warning,
+    ClipSpace, Diagnostic, Diagnostics, Dialect, Label, Language, Limit, Limits, MetalVersion, Preset, Robust,
+    Severity, Source, Stage, Target, VulkanVersion, Warning,
 };
 
 /// For the macros and the command line. It may change in any release.
@@ -50,7 +50,7 @@ pub use shadebake_translator::{
 pub mod internal {
     #[cfg(feature = "spirv-in")]
     pub use shadebake_translator::disassemble;
-    pub use shadebake_translator::{Code, Language, Program, Shader};
+    pub use shadebake_translator::{Code, Program, Shader};
 
     pub use crate::batch::{distinct, identity, output_clashes};
     pub use crate::config::Config;

@@ -76,7 +76,7 @@ impl Unit {
             }
             if entries.len() < 2 {
                 inputs.push(Input {
-                    entry: entries.pop().filter(|_| Language::of(&input.name) == Language::Glsl),
+                    entry: entries.pop().filter(|_| self.job.language(input) == Language::Glsl),
                     ..input.clone()
                 });
                 outputs.push(output.clone());

@@ -6,8 +6,9 @@ use shadebake_build::internal::{Code, Unit};
 /// The text of each module. A `.spv` file needs no entry point, and any other is translated first.
 #[cfg(feature = "spirv-in")]
 pub fn run(units: &[Unit], diagnostics: &mut Vec<Diagnostic>) -> Vec<String> {
+    use shadebake_build::Language;
     use shadebake_build::Source;
-    use shadebake_build::internal::{Language, disassemble, read};
+    use shadebake_build::internal::{disassemble, read};
 
     let mut modules: Vec<Source> = Vec::new();
     for unit in units {

@@ -32,6 +32,8 @@ pub mod browser;
 
 mod expect;
 
+pub mod trip;
+
 pub mod conformance;
 pub mod random_blocks;
 

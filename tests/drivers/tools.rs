@@ -87,6 +87,12 @@ pub fn spirv_dis(words: &[u32]) -> Result<String, String> {
     on_module("spirv-dis", &[], words)
 }
 
+/// The SPIR-V 1.4 module that `text` spells.
+pub fn spirv_as(text: &str) -> Result<Vec<u32>, String> {
+    let file = ("module.spvasm".to_owned(), text.as_bytes());
+    run("spirv-as", &["--target-env", "spv1.4", "-o", "out"], &[file]).map(|(_, module)| values(&module))
+}
+
 fn stage_file(stage: Stage, text: &str) -> (String, &[u8]) {
     (format!("shader.{}", extension(stage)), text.as_bytes())
 }

@@ -10,7 +10,6 @@ mod language;
 mod needs;
 mod refusals;
 mod resources;
-mod spirv_input;
 mod subgroups;
 mod text;
 mod wgsl_input;

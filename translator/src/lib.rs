@@ -28,19 +28,17 @@ mod reflect;
 
 mod output;
 
-mod foreign;
-
 mod pipeline;
 
 pub use base::diagnostic::*;
 pub use base::source::{Include, Language, Source};
-#[cfg(feature = "spirv-in")]
 #[doc(hidden)]
-pub use foreign::disassemble;
-#[doc(hidden)]
-pub use foreign::entry_points;
+pub use front::entry_points;
 #[cfg(fuzzing)]
 pub use front::glsl::preprocess_alone as preprocess;
+#[cfg(feature = "spirv-in")]
+#[doc(hidden)]
+pub use front::spirv::disassemble;
 pub use options::device::{Limit, Limits};
 pub use options::*;
 pub use output::{Program, Shader};

@@ -1,10 +1,14 @@
 //! Runs the front end, linking and the writers in order. The front end and linking run once for all targets.
 
+mod originals;
+mod programs;
+
 use std::mem;
 
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
 use shadebake_types::{ProgramReflection, Stage};
 
+use crate::back;
 use crate::base::diagnostic::{Code, Diagnostics, Report, Severity};
 use crate::base::source::{Files, Include, Includer, Language, Source, Span};
 use crate::check::lint::lint;
@@ -24,12 +28,11 @@ use crate::passes::legalize::frag_color::{broadcast_color, drop_other_colors};
 use crate::passes::legalize::match_inputs::match_inputs;
 use crate::passes::legalize::{counters::counters, default_block::default_block};
 use crate::passes::legalize::{frag_data::trim_frag_data, struct_samplers::struct_samplers};
-use crate::passes::robust::{bound_loops, robust};
+use crate::passes::robust::{Counts, bound_loops, clamp_texels, is_guarded, robust};
 use crate::passes::runner::Runner;
 use crate::passes::shrink::prune::prune;
 use crate::reflect::{self, Subject};
 use crate::written::WrittenProgram;
-use crate::{back, foreign};
 
 /// Checks shaders without translating them, and gives the warnings.
 ///
@@ -43,7 +46,7 @@ pub fn check(
     options: &Options,
     include: &mut dyn FnMut(Include<'_>) -> Result<Source, String>,
 ) -> Result<Diagnostics, Diagnostics> {
-    if sources.iter().any(|source| source.language() != Language::Glsl) {
+    if sources.iter().any(|source| options.language_of(source.name()) != Language::Glsl) {
         return translate(sources, &options.clone().targets([]), include).map(|program| program.warnings);
     }
     let rows = Vec::from_iter(options.rows());
@@ -71,10 +74,9 @@ pub fn translate(
 ) -> Result<Program, Diagnostics> {
     let rows = Vec::from_iter(options.rows());
     let mut run = Run::new(options, &rows);
-    let program = match sources.iter().find(|source| source.language() != Language::Glsl) {
-        Some(first) => foreign::translate(sources, first, options, &mut run.files, &mut run.report),
-        None => run.translate(sources, include),
-    };
+    let program = run.translate_all(sources, include);
+    #[cfg(feature = "spirv-in")]
+    crate::front::spirv::locate(&mut run.report, &run.files);
     let warnings = run.report.finish(&run.files)?;
     Ok(Program { warnings, ..program.expect("a step that gives nothing has reported an error") })
 }
@@ -88,6 +90,9 @@ struct Run<'o> {
     family: Family,
     files: Files,
     report: Report,
+    kept: Vec<originals::Kept>,
+    /// Set while one of several programs is translated.
+    library: Option<programs::Library>,
 }
 
 /// What linking leaves for the targets, besides the modules.
@@ -105,7 +110,16 @@ impl<'o> Run<'o> {
         // The reflection has names from the targets that have any, so it describes the sources as they read for those.
         let described = rows.iter().min_by_key(|row| !row.has(Feature::NamedInterface));
         let family = described.map_or(Family::default(), |row| Family::of(row.target));
-        Self { options, rows, linking: link::Settings::new(options, rows), family, files: Files::default(), report }
+        Self {
+            options,
+            rows,
+            linking: link::Settings::new(options, rows),
+            family,
+            files: Files::default(),
+            report,
+            kept: Vec::new(),
+            library: None,
+        }
     }
 
     /// Gives the modules in the order of their stages, and the position of each among the sources.
@@ -122,10 +136,15 @@ impl<'o> Run<'o> {
         for (position, source) in sources.iter().enumerate() {
             let options = self.options.of(source);
             let settings = glsl::Settings::new(&options, self.family);
-            let read = glsl::read(source, &settings, purpose, include, &mut self.files, &mut self.report);
+            let is_glsl = options.language_of(source.name()) == Language::Glsl;
+            let read = if is_glsl {
+                glsl::read(source, &settings, purpose, include, &mut self.files, &mut self.report)
+            } else {
+                self.read_other(source, &options)
+            };
             let mut runner = Runner::new(Vec::from_iter(read), &mut self.report);
             runner.validate("the front end");
-            runner.stages.iter().for_each(|module| lint(module, runner.report));
+            runner.stages.iter().filter(|_| is_glsl).for_each(|module| lint(module, runner.report));
             runner.each(&mut planes_to_outputs);
             if options.plane_images {
                 runner.each(&mut planes_to_images);
@@ -139,6 +158,7 @@ impl<'o> Run<'o> {
             }
             modules.extend(runner.stages.pop().map(|module| (module, position)));
         }
+        self.share_modes(&mut modules);
         modules.sort_by_key(|(module, _)| module.stage);
         (self.report.errors == 0).then(|| modules.into_iter().unzip())
     }
@@ -210,8 +230,16 @@ impl<'o> Run<'o> {
             runner.all(&mut cull_distance);
         }
         runner.each(&mut |module, _| address_planes(module));
-        if !row.has(Feature::EndlessLoops) && self.options.guards(Robust::Loops) {
+        if !row.has(Feature::EndlessLoops)
+            && runner.stages.iter().any(|own| is_guarded(own, Robust::Loops, self.options))
+        {
             runner.each(&mut |module, _| bound_loops(module));
+        }
+        if runner.stages.iter().any(|module| module.facts.checks_texels) {
+            let lacks_counts = row.target.glsl_version().is_some_and(|own| own.is_es() || own.number() < 450);
+            runner.each(&mut |module, _| {
+                clamp_texels(module, if lacks_counts { Counts::Unknown } else { Counts::Known })
+            });
         }
         if !row.has(Feature::ColorBroadcast) {
             runner.each(&mut |module, _| broadcast_color(module));
@@ -221,7 +249,10 @@ impl<'o> Run<'o> {
             runner.each_at(&mut |module, stage, report| counters(module, stage, layout, report));
             runner.each_at(&mut |module, stage, _| default_block(module, stage, layout));
         }
-        back::write(runner.finish()?, row, layout, self.options, &self.files, &mut self.report)
+        let modules = runner.finish()?;
+        self.with_library(modules, (row, layout.sizes_slot), |run, modules| {
+            back::write(modules, row, layout, run.options, &run.files, &mut run.report)
+        })
     }
 
     /// Does all that comes before the targets.
@@ -259,7 +290,7 @@ impl<'o> Run<'o> {
                 self.family = Family::of(row.target);
                 let (own, own_linked, _) = self.prepare(sources, include)?;
                 self.expect_one_interface([(&modules, &linked), (&own, &own_linked)], row)?;
-                written.push((*row, self.write(own, &own_linked, row)?));
+                written.push((*row, self.write_or_keep(own, &own_linked, row)?));
                 continue;
             }
             let own = if written.len() + 1 == rows.len() && !row.has(Feature::NamedInterface) {
@@ -268,7 +299,7 @@ impl<'o> Run<'o> {
             } else {
                 modules.clone()
             };
-            written.push((*row, self.write(own, &linked, row)?));
+            written.push((*row, self.write_or_keep(own, &linked, row)?));
         }
         let (reflection, mut shaders) = described.unwrap_or_else(|| self.describe(&modules, &linked, &written));
 
@@ -303,7 +334,7 @@ impl<'o> Run<'o> {
             view_count: linked.views.as_ref().and_then(|views| views.count),
             written,
             for_wgpu: self.options.preset == Some(Preset::Wgpu)
-                || self.rows.iter().any(|row| !row.has(Feature::CombinedSamplers)),
+                || self.rows.iter().any(|row| !row.has(Feature::CombinedSamplers) && !self.keeps_all(modules, row)),
         });
         let shader =
             |(reflection, module)| Shader { reflection, constants: reflect::constants(module), outputs: Vec::new() };

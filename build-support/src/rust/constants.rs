@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use shadebake_translator::__private::Numbering;
-use shadebake_translator::{Language, Program, Shader, ShaderModel, Stage, Target};
+use shadebake_translator::{Program, Shader, ShaderModel, Stage, Target};
 use shadebake_types::reflection::{Number, Register, Resource, Scalar};
 
 use super::frozen::takers;
@@ -115,7 +115,7 @@ fn spaced(resource: &Resource) -> Option<&Register> {
     resource.hlsl_registers().iter().find(|register| register.model().has_spaces())
 }
 
-pub fn of_stage(shader: &Shader, language: Language, options: &Options) -> Vec<Module> {
+pub fn of_stage(shader: &Shader, options: &Options) -> Vec<Module> {
     let reflection = shader.reflection();
     let (doc, ends) = match shader.stage() {
         Stage::Vertex => ("The location of each attribute.", reflection.inputs()),
@@ -132,7 +132,7 @@ pub fn of_stage(shader: &Shader, language: Language, options: &Options) -> Vec<M
     let axes = ["local_size_x", "local_size_y", "local_size_z"].into_iter().zip(reflection.workgroup_size_ids());
     let ids =
         named.map(|constant| (constant.name(), constant.id())).chain(axes.filter_map(|(name, id)| Some((name, id?))));
-    let ids = constant_ids(ids.collect(), &|id| takers(reflection, id, language, options));
+    let ids = constant_ids(ids.collect(), &|id| takers(reflection, id, options));
     for constant in shader.constants() {
         values.extend(tight(&constant.ty).map(|shape| Constant::value(&constant.name, &shape, &constant.values)));
     }

@@ -1,18 +1,14 @@
 //! The targets in which a specialization constant can be set.
 
 use shadebake_translator::__private::{Feature, Row};
-use shadebake_translator::{Language, Reflection, Target};
+use shadebake_translator::{Reflection, Target};
 
 use crate::options::Options;
 
 /// If the constant `id` keeps its default in one of the targets, gives the others.
-pub fn takers(stage: &Reflection, id: u32, language: Language, options: &Options) -> Option<Vec<Target>> {
+pub fn takers(stage: &Reflection, id: u32, options: &Options) -> Option<Vec<Target>> {
     let constant = stage.specialization_constants().iter().find(|constant| constant.id() == id)?;
-    let takes_it = |row: &Row| match language {
-        // naga writes an `override` as its default.
-        Language::Wgsl => matches!(row.target, Target::Wgsl | Target::Webgpu),
-        _ => row.has(Feature::SettableConstants) || !constant.is_frozen(),
-    };
+    let takes_it = |row: &Row| row.has(Feature::SettableConstants) || !constant.is_frozen();
     let rows = options.translator.rows();
     (!rows.clone().all(|row| takes_it(&row))).then(|| rows.filter(takes_it).map(|row| row.target).collect())
 }

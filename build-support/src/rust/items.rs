@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use shadebake_translator::__private::{Feature, Form, Output, Row};
-use shadebake_translator::{Language, Preset, Program, Shader, Stage};
+use shadebake_translator::{Preset, Program, Shader, Stage};
 
 use super::layout::Style;
 use super::names::{Scope, V1};
@@ -77,8 +77,7 @@ fn named_items(unit: &Unit, program: &Program) -> Vec<Named> {
     let mut modules =
         Vec::from_iter(constants::of_resources(&resources, options).into_iter().map(|own| module(None, own)));
     for (index, shader) in program.shaders().iter().enumerate() {
-        let language = Language::of(&unit.job.inputs[index].name);
-        modules.extend(constants::of_stage(shader, language, options).into_iter().map(|own| module(Some(index), own)));
+        modules.extend(constants::of_stage(shader, options).into_iter().map(|own| module(Some(index), own)));
     }
 
     // A struct that keeps its name in GLSL may have that of a module beside it. Without a module of its own, the

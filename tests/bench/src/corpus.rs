@@ -16,17 +16,28 @@ pub struct Shader {
     pub text: String,
 }
 
-/// Every file under `folder` whose name states a stage, in the order of their paths.
-pub fn read(folder: &Path) -> io::Result<Vec<Shader>> {
-    let mut pending: Vec<PathBuf> = vec![folder.to_owned()];
-    let mut shaders: Vec<Shader> = Vec::new();
+/// Every file under `folder`.
+pub fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut pending = vec![folder.to_owned()];
+    let mut found = Vec::new();
     while let Some(path) = pending.pop() {
-        let name = path.display().to_string();
         if path.is_dir() {
             for entry in fs::read_dir(&path)? {
                 pending.push(entry?.path());
             }
-        } else if let Some(stage) = Stage::from_file_name(&name) {
+        } else {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+/// Those whose names state a stage, in the order of their paths.
+pub fn read(folder: &Path) -> io::Result<Vec<Shader>> {
+    let mut shaders: Vec<Shader> = Vec::new();
+    for path in files(folder)? {
+        let name = path.display().to_string();
+        if let Some(stage) = Stage::from_file_name(&name) {
             shaders.push(Shader { name, stage, text: String::from_utf8_lossy(&fs::read(&path)?).into_owned() });
         }
     }

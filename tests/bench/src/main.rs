@@ -5,6 +5,7 @@
 //! time for the whole way from text in memory to output in memory.
 
 mod cargo;
+mod cross;
 mod large;
 #[cfg(feature = "naga")]
 mod naga;
@@ -22,7 +23,8 @@ use shadebake_translator::Target;
 
 use self::shaderc::Shaderc;
 
-const USAGE: &str = "usage: compare FOLDER UNOPTIMISED_BUILD | time FOLDER TARGET | cargo FOLDER SCRATCH | large FILE";
+const USAGE: &str =
+    "usage: compare FOLDER UNOPTIMISED_BUILD | cross FOLDER | time FOLDER TARGET | cargo FOLDER SCRATCH | large FILE";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
         ["compare", folder, unoptimised] => compare(folder, unoptimised),
         ["time", folder, target] => time(folder, target),
         ["cargo", folder, scratch] => cargo::print(Path::new(folder), Path::new(scratch)),
+        ["cross", folder] => cross::compare(Path::new(folder)),
         ["large", file] => fs::write(file, large::text()).map_err(Into::into),
 
         _ => Err(USAGE.into()),

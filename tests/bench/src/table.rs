@@ -37,11 +37,11 @@ pub fn print(passes: &Passes) {
     row("shadebake / shaderc", ours, &passes.shaderc, |sample| sample.bytes as f64);
 }
 
-fn heading(title: &str) {
+pub fn heading(title: &str) {
     println!("\n{title}\n{:32}{:>8}{:>12}{:>12}{:>8}", "a / b", "shaders", "mean a", "mean b", "ratio");
 }
 
-fn row(label: &str, a: &Pass, b: &Pass, measure: impl Fn(Sample) -> f64) {
+pub fn row(label: &str, a: &Pass, b: &Pass, measure: impl Fn(Sample) -> f64) {
     let pairs: Vec<(Sample, Sample)> = a.0.iter().zip(&b.0).filter_map(|(&a, &b)| a.zip(b)).collect();
     let count = pairs.len();
     if count == 0 {

@@ -69,11 +69,15 @@ fn files(path: &Path, found: &mut Vec<PathBuf>) -> Result<(), String> {
 pub fn load(path: &Path, settings: &Settings) -> Result<Vec<Suite>, String> {
     let mut found = Vec::new();
     files(path, &mut found)?;
-    let lists: Vec<&PathBuf> = found.iter().filter(|file| file.extension().is_some_and(|end| end == "jsonl")).collect();
-    if lists.is_empty() {
+    let lists: Vec<PathBuf> =
+        found.iter().filter(|file| file.extension().is_some_and(|end| end == "jsonl")).cloned().collect();
+    if let Some(ending) = &settings.ending {
+        found.retain(|file| file.to_string_lossy().ends_with(ending));
+        return Ok(vec![entry_points_of(path, &found, settings)?]);
+    } else if lists.is_empty() {
         return Ok(vec![plain_shaders(path, &found, settings)?]);
     }
-    lists.into_iter().filter_map(|file| listed_cases(file, settings).transpose()).collect()
+    lists.into_iter().filter_map(|file| listed_cases(&file, settings).transpose()).collect()
 }
 
 /// Keeps the sample and the shard.
@@ -182,4 +186,27 @@ fn plain_shaders(folder: &Path, files: &[PathBuf], settings: &Settings) -> Resul
         cases.push(Case { name, expect, sources, options, first_error: None, draws: Vec::new() });
     }
     Ok(Suite { name: folder.display().to_string(), total, cases })
+}
+
+/// Each entry point of these WGSL or SPIR-V files is a case. A file that has errors is one.
+fn entry_points_of(folder: &Path, files: &[PathBuf], settings: &Settings) -> Result<Suite, String> {
+    let options = Options::new().robust(settings.robust).minify(settings.minify);
+    let mut all = Vec::new();
+    for file in files {
+        let source = Source::new(file.to_string_lossy(), fs::read(file).map_err(unreadable(file))?);
+        let name = file.strip_prefix(folder).unwrap_or(file).display().to_string();
+        match &shadebake_translator::entry_points(&source, &options)[..] {
+            [] | [_] => all.push((name, source)),
+            entries => {
+                all.extend(entries.iter().map(|own| (format!("{name}:{own}"), source.clone().with_entry(Some(own)))))
+            }
+        }
+    }
+    let total = all.len();
+    all.retain(|(name, _)| settings.selects(name, "accept"));
+    let case = |(name, source)| {
+        let expect = Expect::ValidOrUnsupported;
+        Case { name, expect, sources: vec![source], options: options.clone(), first_error: None, draws: Vec::new() }
+    };
+    Ok(Suite { name: folder.display().to_string(), total, cases: thin(all, settings).into_iter().map(case).collect() })
 }

@@ -7,6 +7,7 @@ mod judge;
 mod lists;
 mod report;
 mod settings;
+mod through;
 
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::process::{self, ExitCode};
@@ -14,7 +15,7 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use shadebake_translator::translate;
+use shadebake_translator::{disassemble, translate};
 
 use case::Case;
 use report::Report;
@@ -33,12 +34,16 @@ fn say(line: &str) {
 fn dump(case: &Case, settings: &Settings) {
     for source in &case.sources {
         say(&format!("==== {}", source.name()));
-        source.text().lines().zip(1..).for_each(|(line, number)| say(&format!("{number:4} {line}")));
+        let text = disassemble(source).unwrap_or_else(|_| source.text().to_owned());
+        text.lines().zip(1..).for_each(|(line, number)| say(&format!("{number:4} {line}")));
     }
     for (index, draw) in case.draws.iter().enumerate() {
         let attributes: Vec<_> = draw.attributes.iter().filter(|(name, _)| *name != "position_in").collect();
         say(&format!("draw {index}: attributes {attributes:?}, uniforms {:?}", draw.uniforms));
     }
+    let after =
+        settings.route.as_ref().and_then(|route| through::travelled(std::slice::from_ref(case), route, settings).pop());
+    let case = after.as_ref().and_then(|after| after.as_ref().ok()).unwrap_or(case);
     let target = judge::target(case, settings.aim);
     say(&format!("==== expects {:?}; translated to {target}", case.expect));
     match translate(&case.sources, &case.options.clone().targets([target]), &mut judge::include) {
@@ -70,7 +75,7 @@ pub fn run(settings: &Settings) -> Result<bool, String> {
         for sender in vec![sender; settings.jobs] {
             scope.spawn(move || {
                 while let Some((suite, cases)) = next() {
-                    let verdicts = judge::judge(cases, settings.aim, settings.depth);
+                    let verdicts = through::verdicts(cases, settings);
                     if sender.send((suite, cases, verdicts)).is_err() {
                         return;
                     }

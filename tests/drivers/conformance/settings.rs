@@ -8,6 +8,7 @@ use std::str::FromStr;
 use shadebake_translator::Target;
 
 use crate::browser::Browser;
+use crate::trip::Route;
 
 /// The text of `--help`.
 pub const USAGE: &str = "\
@@ -19,6 +20,9 @@ What to do:
   --target T        spirv (the default), msl, wgsl, glsl330, essl100 and so on; `own` for each case's own GLSL
                     version; `source` to draw the untranslated text on OpenGL
   --browser         compile and draw in Chromium, with WebGPU, WebGL 1 (essl100) or WebGL 2 (essl300)
+  --through L       first take each valid case to spirv, with `glslc -O`, or to our wgsl, and read that back
+  --keep FOLDER     keep glslc's modules there, and use those that it has
+  --ending E        in a folder of plain shaders, take the files that end in spv or wgsl, and not the GLSL
   --verdicts        only check what is accepted and refused, and the lines of errors
   --no-run          only translate
   --no-draw         give the output of draw cases to the target's validator, and do not draw
@@ -82,6 +86,8 @@ pub struct Settings {
     pub(super) paths: Vec<PathBuf>,
     pub(super) aim: Aim,
     pub(super) depth: Depth,
+    pub(super) route: Option<Route>,
+    pub(super) ending: Option<String>,
     pub(super) link: bool,
     pub(super) robust: bool,
     pub(super) minify: bool,
@@ -111,6 +117,8 @@ impl Settings {
             paths: Vec::new(),
             aim: Aim::Target(Target::Spirv),
             depth: Depth::Draw,
+            route: None,
+            ending: None,
             link: true,
             robust: false,
             minify: false,
@@ -129,6 +137,7 @@ impl Settings {
             failed: None,
         };
         let mut in_browser = false;
+        let mut kept = None;
         let mut arguments = arguments.into_iter();
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or_else(|| format!("`{argument}` needs a value"));
@@ -141,6 +150,15 @@ impl Settings {
                     }
                 }
                 "--browser" => in_browser = true,
+                "--through" => {
+                    settings.route = Some(match value()?.as_str() {
+                        "spirv" => Route::Spirv(None),
+                        "wgsl" => Route::Wgsl,
+                        _ => return Err("`--through` takes `spirv` or `wgsl`".to_owned()),
+                    })
+                }
+                "--keep" => kept = Some(PathBuf::from(value()?)),
+                "--ending" => settings.ending = Some(format!(".{}", value()?)),
                 "--verdicts" => settings.depth = Depth::Verdict,
                 "--no-run" => settings.depth = Depth::Translate,
                 "--no-draw" => settings.depth = Depth::Validate,
@@ -182,6 +200,9 @@ impl Settings {
                 option if option.starts_with('-') => return Err(format!("there is no option `{option}`; try --help")),
                 path => settings.paths.push(path.into()),
             }
+        }
+        if let Some(Route::Spirv(folder)) = &mut settings.route {
+            *folder = kept;
         }
         if in_browser {
             settings.aim = match settings.aim {

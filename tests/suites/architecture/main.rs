@@ -49,7 +49,7 @@ fn a_layer_imports_only_those_before_it() {
 fn only_the_pipeline_imports_a_front_end_or_a_back_end() {
     assert_no_import(|from, to| match (from, to) {
         // The writer of GLSL avoids the words that its reader knows.
-        ([] | ["pipeline" | "foreign", ..] | ["back", "glsl", "words"], _) => false,
+        ([] | ["pipeline", ..] | ["back", "glsl", "words"], _) => false,
         ([own, ..], [end @ ("front" | "back"), ..]) => own != end,
         _ => false,
     });

@@ -12,6 +12,7 @@ mod values;
 mod versions;
 
 use shadebake_tests::Target::{self, Essl100, Essl300, Glsl450, Msl, Spirv, Wgsl};
+use shadebake_tests::trip::Route;
 use shadebake_tests::{Job, Runner};
 
 /// The targets of a test that needs nothing newer than GLSL ES 3.00.
@@ -54,4 +55,14 @@ fn random_programs_as_wgsl() {
 #[test]
 fn random_programs_as_glslang_compiles_them() {
     random::check(Runner::Glslang, 0..20);
+}
+
+#[test]
+fn random_programs_after_a_trip_through_wgsl() {
+    random::check_through(Some(Route::Wgsl), Spirv, 100..120);
+}
+
+#[test]
+fn random_programs_after_a_trip_through_optimised_spirv() {
+    random::check_through(Some(Route::Spirv(None)), Glsl450, 120..140);
 }

@@ -38,6 +38,12 @@ impl Usage {
         usage
     }
 
+    /// Also counts `variables` as used.
+    pub fn including(mut self, variables: &[VarId]) -> Self {
+        variables.iter().for_each(|var| self.var_marks[var.0 as usize] = u32::MAX);
+        self
+    }
+
     /// Whether code that runs names `var`. A use in an array's length or in another global's `init` does not count.
     #[inline(always)]
     pub fn uses(&self, var: VarId) -> bool {

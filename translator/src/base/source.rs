@@ -15,17 +15,18 @@ pub struct Source {
     entry: Option<Arc<str>>,
 }
 
-/// What a file is written in.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Glsl,
-    Wgsl,
-    Spirv,
+shadebake_types::choice! {
+    /// What a source is written in.
+    Language {
+        Glsl = "glsl",
+        Wgsl = "wgsl",
+        Spirv = "spirv",
+    }
 }
 
 impl Language {
     /// The language that a file's ending states.
+    #[doc(hidden)]
     pub fn of(name: &str) -> Self {
         match name.rsplit_once('.') {
             Some((_, ending)) if ending.eq_ignore_ascii_case("wgsl") => Self::Wgsl,

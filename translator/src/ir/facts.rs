@@ -4,6 +4,8 @@ use std::fmt;
 
 use shadebake_types::GlslVersion;
 
+use crate::options::Robust;
+
 /// What the source is written in, for the reflection, for `OpSource` and for messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SourceVersion {
@@ -47,12 +49,24 @@ pub struct Facts {
     pub flips_y: bool,
     /// It asks that clip depth be converted from the range that this target does not have.
     pub converts_depth: bool,
+    /// The host knows a block by the name of its variable, and not by that of its type.
+    pub names_blocks_by_variable: bool,
+    /// Hosts of OpenGL set the uniforms of its output as they would those of naga's.
+    pub keeps_naga_names: bool,
+    /// Where textures are combined with samplers, one that is used without a sampler shares a pair that it is in.
+    pub shares_pairs: bool,
+    /// The parts of `robust` that its language promises.
+    pub guarded: &'static [Robust],
+    /// Its language keeps each texel that is loaded inside the image.
+    pub checks_texels: bool,
     pub linking: Linking,
 }
 
 /// The rules of linking that only some sources are held to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Linking {
+    /// Varyings and resources match by their numbers, whatever the other stages are written for.
+    pub is_by_number: bool,
     /// OpenGL links only stages of one family.
     pub family: u16,
     /// What an input and the output that it is matched with must agree in, beyond their shapes.

@@ -56,7 +56,8 @@ impl Rules {
             }
             Type::Struct(id) => {
                 let members = self.members(module, id);
-                let end = members.iter().map(MemberLayout::end).max().unwrap_or(0);
+                let stated = module[id].members.last().and_then(|last| last.qualifiers.struct_size);
+                let end = members.iter().map(MemberLayout::end).max().max(stated).unwrap_or(0);
                 let align = self.aggregate_align(members.iter().map(|member| member.extent.align).max().unwrap_or(1));
                 Extent { size: if self.packing == Packing::Scalar { end } else { round_up(end, align) }, align }
             }
@@ -82,8 +83,15 @@ impl Rules {
         let mut end = 0;
         let mut members = Vec::with_capacity(module[id].members.len());
         for member in &module[id].members {
-            let rules = Rules { packing: self.packing, row_major: self.row_major || member.qualifiers.row_major };
-            let extent = rules.extent(module, member.ty);
+            let mut rules = Rules { packing: self.packing, row_major: self.row_major || member.qualifiers.row_major };
+            let mut extent = rules.extent(module, member.ty);
+            // SPIR-V may put a vector wherever its components may lie.
+            if let (Some(offset), Type::Vector(..)) = (member.qualifiers.offset, member.ty)
+                && offset % extent.align != 0
+            {
+                rules.packing = Packing::Scalar;
+                extent = rules.extent(module, member.ty);
+            }
             let align = extent.align.max(member.qualifiers.align.unwrap_or(1));
             let offset = round_up(member.qualifiers.offset.unwrap_or(end), align);
             end = offset.saturating_add(extent.size);

@@ -36,6 +36,7 @@ pub mod fold;
 pub mod layout;
 mod module;
 mod scalar;
+pub mod spirv_names;
 mod stmt;
 mod texture;
 mod types;

@@ -27,6 +27,12 @@ pub struct Module {
     pub helpers: Vec<FuncId>,
     /// `main`. Only a module that is checked and not translated may lack it.
     pub entry: Option<FuncId>,
+    /// What the host calls `main`, where the source is not GLSL.
+    pub entry_name: Name,
+    /// The globals that count as used, even where no code that is left names them.
+    pub named: Vec<VarId>,
+    /// Set where the IR cannot express the source's code, and `main` is empty.
+    pub unread: Option<Unread>,
     /// The start of the shader's own file, for diagnostics about the whole shader.
     pub span: Span,
     pub names: Names,
@@ -42,6 +48,14 @@ pub struct Module {
     pub redeclared: Vec<Redeclared>,
     pub(super) struct_scalars: Table<u64>,
     array_ids: HashMap<ArrayType, ArrayId>,
+}
+
+/// What the reflection says of code that the IR does not hold.
+#[derive(Clone, Copy, Default)]
+pub struct Unread {
+    pub derivatives: bool,
+    pub discards: bool,
+    pub precise: bool,
 }
 
 /// The shader's own declaration of a built-in block. The members that it leaves out are gone.
@@ -167,6 +181,9 @@ impl Module {
             functions: Vec::new(),
             helpers: Vec::new(),
             entry: None,
+            entry_name: Name::NONE,
+            named: Vec::new(),
+            unread: None,
             span,
             names,
             variables: Table::default(),
@@ -279,9 +296,15 @@ impl Module {
         self.globals.iter().copied().filter(shares)
     }
 
-    /// The name by which the API and other stages know a global: for a block, the block's name.
+    /// The name by which the API and other stages know a global: for a block of GLSL, the block's name.
     pub fn interface_name(&self, var: VarId) -> &str {
-        &self[self.block(var).map_or(self[var].name, |id| self[id].name)]
+        let is_own = self.facts.names_blocks_by_variable && self[var].storage.is_buffer();
+        &self[self.block(var).filter(|_| !is_own).map_or(self[var].name, |id| self[id].name)]
+    }
+
+    /// The name by which the host knows the entry point.
+    pub fn entry_point(&self) -> &str {
+        if self.entry_name == Name::NONE { "main" } else { &self[self.entry_name] }
     }
 }
 

@@ -38,6 +38,13 @@ impl Scalar {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
+    /// The integer of the same width, signed or not.
+    #[cfg(any(feature = "spirv-in", feature = "wgsl"))]
+    pub const fn with_sign(self, is_signed: bool) -> Self {
+        let by_width = [[Self::U8, Self::I8], [Self::U16, Self::I16], [Self::U32, Self::I32], [Self::U64, Self::I64]];
+        by_width[self.bytes().ilog2() as usize][is_signed as usize]
+    }
+
     /// The size in a buffer, where a `bool` takes four bytes.
     pub const fn bytes(self) -> u32 {
         match self {

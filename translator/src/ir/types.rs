@@ -122,7 +122,7 @@ pub struct Member {
     pub name: Name,
     pub ty: Type,
     pub precision: Precision,
-    /// Set only in blocks. It includes what the member takes over from the block, save for the location.
+    /// Outside blocks, only the layout may be set. It includes what the member takes over from the block, save for the location.
     pub qualifiers: Qualifiers,
     pub span: Span,
 }

@@ -141,9 +141,13 @@ pub struct Qualifiers {
     pub binding: Option<u32>,
     /// Whether linking chose the location or the binding, since the source gave none.
     pub automatic: bool,
-    /// The explicit offset of a block member. Every atomic counter has one.
+    /// The explicit offset of a member of a block, or of a struct in one. Every atomic counter has one.
     pub offset: Option<u32>,
     pub align: Option<u32>,
+    /// On the last member of a struct that takes more bytes than its members need: that size.
+    pub struct_size: Option<u32>,
+    /// The strides of a member's arrays and matrix, where no packing gives them. Such a module only passes through.
+    pub strides: Option<Scalars>,
     pub input_attachment: Option<u32>,
     pub constant_id: Option<u32>,
     pub xfb_buffer: Option<u32>,
@@ -155,6 +159,7 @@ pub struct Qualifiers {
     /// Holds for every matrix inside the member.
     pub row_major: bool,
     pub format: Option<Format>,
+    pub texels: Option<Texels>,
     pub sampling: Option<Sampling>,
     /// Whether a fragment output is `inout`, and so starts with the value in its attachment.
     pub fetched: bool,
@@ -184,6 +189,8 @@ impl Qualifiers {
         automatic: false,
         offset: None,
         align: None,
+        struct_size: None,
+        strides: None,
         input_attachment: None,
         constant_id: None,
         xfb_buffer: None,
@@ -193,6 +200,7 @@ impl Qualifiers {
         packing: None,
         row_major: false,
         format: None,
+        texels: None,
         sampling: None,
         fetched: false,
         plane: None,
@@ -239,6 +247,13 @@ impl Memory {
         scope: None,
         nonprivate: false,
     };
+}
+
+/// What the host must know of an image, and GLSL cannot say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texels {
+    Depth,
+    Bgra8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -29,7 +29,6 @@ pub use compare::{Comparer, SameNames};
 pub use layout::{Bound, Declaration, Layout, Loose, Origin, Resource, Supplied};
 pub use locations::{Interface, Part, declared, faces_the_host, location_count, locations_of, vertex_type};
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
-pub use slots::assign as assign_slots;
 
 use shadebake_types::Target;
 
@@ -107,7 +106,7 @@ pub fn link(
     }
     let mut layout = resources::list(modules, uniforms, supplied, report);
     bindings::assign(&mut layout.resources);
-    assign_slots(modules, &mut layout, settings, report);
+    slots::assign(modules, &mut layout, settings, report);
     match settings.preset {
         Some(Preset::Sdl3) => presets::sdl3(modules, &mut layout, settings, report),
         Some(Preset::Miniquad) => presets::miniquad(modules, &mut layout, settings, report),
@@ -135,5 +134,5 @@ fn reserve_names(modules: &[Module], supplied: &[Supplied], report: &mut Report)
 
 /// Whether OpenGL's rules hold for everything in the program, even for what has a location or a binding.
 fn follows_opengl(modules: &[Module]) -> bool {
-    modules.iter().any(|module| !module.facts.vulkan)
+    modules.iter().any(|module| !module.facts.vulkan) && !modules.iter().any(|module| module.facts.linking.is_by_number)
 }

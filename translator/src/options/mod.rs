@@ -13,7 +13,7 @@ use shadebake_types::{MetalVersion, Stage, Target, VulkanVersion, choice};
 #[doc(hidden)]
 pub use crate::base::bounds::SOURCE_BYTES;
 use crate::base::diagnostic::{Diagnostic, Warning};
-use crate::base::source::Source;
+use crate::base::source::{Language, Source};
 use crate::options::device::Device;
 
 choice! {
@@ -33,6 +33,8 @@ choice! {
         Opengl = "opengl",
         /// Clip y is down, clip depth runs from 0 to 1, and the window's origin is top left.
         Vulkan = "vulkan",
+        /// Clip y is up, clip depth runs from 0 to 1, and the window's origin is top left, as in Metal and Direct3D.
+        Wgpu = "wgpu",
     }
 }
 
@@ -102,6 +104,8 @@ options! {
     /// Picks one of the entry points of a WGSL or SPIR-V file, or one shader of a file with sokol's tags.
     /// That of GLSL is always `main`.
     entry(Word): Option<String> = None;
+    /// The language of inline text, and of files whose ending is not `.wgsl` or `.spv`.
+    language(One Language): Option<Language> = None;
     /// Holds the shader strictly to one API's rules.
     /// Without it, what either glslc or an OpenGL driver takes is taken.
     dialect(One Dialect): Option<Dialect> = None;
@@ -243,6 +247,12 @@ impl Options {
     /// Whether SPIR-V goes to the Vulkan 1.0 device that SDL3 makes unless its host asks for more.
     pub(crate) fn has_default_sdl3_device(&self) -> bool {
         self.preset == Some(Preset::Sdl3) && self.vulkan.is_none_or(|version| version == VulkanVersion::V1_0)
+    }
+
+    /// What the file of this name is written in.
+    #[doc(hidden)]
+    pub fn language_of(&self, name: &str) -> Language {
+        Some(Language::of(name)).filter(|&own| own != Language::Glsl).or(self.language).unwrap_or(Language::Glsl)
     }
 
     pub(crate) fn guards(&self, part: Robust) -> bool {

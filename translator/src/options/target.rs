@@ -160,7 +160,7 @@ pub(crate) struct Coordinates {
 impl Coordinates {
     pub const OPENGL: Self = Self { y_is_down: false, depth_from_zero: false, origin_is_top: false };
     pub const VULKAN: Self = Self { y_is_down: true, depth_from_zero: true, origin_is_top: true };
-    const METAL: Self = Self { y_is_down: false, ..Self::VULKAN };
+    pub const METAL: Self = Self { y_is_down: false, ..Self::VULKAN };
 }
 
 /// One target, alone or as a preset changes it.

@@ -4,7 +4,7 @@ use shadebake_types::Stage;
 
 use crate::analysis::Usage;
 use crate::ir::build::{any_node, each_stmt};
-use crate::ir::{Builtin, Expr, ExprKind, Module, StmtKind};
+use crate::ir::{Builtin, Expr, ExprKind, Module, StmtKind, Unread};
 
 #[derive(Default)]
 pub struct Behaviour {
@@ -14,6 +14,9 @@ pub struct Behaviour {
 
 impl Behaviour {
     pub fn of(module: &Module, usage: &Usage) -> Self {
+        if let Some(Unread { derivatives, discards, .. }) = module.unread {
+            return Self { derivatives, discards };
+        }
         let mut found = Self::default();
         if module.stage != Stage::Fragment && module.modes.derivative_group.is_none() {
             return found;

@@ -27,6 +27,7 @@ pub fn constants(module: &Module) -> Vec<Constant> {
             && let (Some(scalar), Some(value)) = (module.innermost(variable.ty).scalar(), variable.value)
             && value.len <= bounds::EXPORTED_SCALARS
             && !module[variable.name].starts_with("gl_")
+            && !module[variable.name].is_empty()
         {
             let values = module[value].iter().map(|&bits| number(scalar, bits)).collect();
             let ty = describer.variable(var, None).finish();

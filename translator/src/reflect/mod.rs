@@ -17,8 +17,6 @@ use shadebake_types::reflection::raw::{
 use shadebake_types::{ProgramReflection, Reflection, Stage, Target};
 
 pub use self::constants::{Constant, constants};
-#[cfg(any(feature = "spirv-in", feature = "wgsl"))]
-pub use self::types::{access, generated_block, number, scalar};
 use crate::analysis::Usage;
 use crate::ir::{Module, VarId};
 use crate::link::{Declaration, Layout, Supplied};
@@ -52,7 +50,7 @@ struct Reflector<'a> {
 /// Describes the program and each stage, but for what [`add_written`] adds.
 pub fn reflect(subject: Subject<'_>) -> (ProgramReflection, Vec<Reflection>) {
     let count = subject.modules.len();
-    let usage = subject.modules.iter().map(Usage::of).collect();
+    let usage = subject.modules.iter().map(|module| Usage::of(module).including(&module.named)).collect();
     let names = (0..count).map(|stage| names::Renames::of(subject.written, stage)).collect();
     let reflector = Reflector { subject, usage, names };
     let stages: Vec<Reflection> = (0..count).map(|stage| reflector.stage(stage)).collect();
@@ -70,12 +68,6 @@ pub fn reflect(subject: Subject<'_>) -> (ProgramReflection, Vec<Reflection>) {
         instanced_views_in: List::Owned(reflector.subject.instanced_views_in.to_vec()),
     };
     (program.finish(), stages)
-}
-
-/// Describes a type that lies in no buffer.
-#[cfg(any(feature = "spirv-in", feature = "wgsl"))]
-pub fn describe_alone(module: &Module, ty: crate::ir::Type) -> shadebake_types::reflection::raw::TypeFields {
-    types::Describer { module, names: &names::Renames(Vec::new()) }.ty(ty, crate::ir::Precision::None, None)
 }
 
 /// Whether the host binds, feeds and dispatches the two stages alike.

@@ -103,8 +103,8 @@ impl Reflector<'_> {
                 (module.interface_name(shown.var), describer.variable(shown.var, rules), variable.qualifiers)
             }
         };
-        if let (Type::Image(image), Some(_)) = (module.innermost(variable.ty), qualifiers.format) {
-            ty.image = Some(types::image(image, qualifiers.format));
+        if let Type::Image(image) = module.innermost(variable.ty) {
+            ty.image = Some(types::image(image, &qualifiers));
         }
         if let (ResourceKind::StorageBlock, Some(id)) = (resource.kind, block) {
             for (described, member) in ty.members.to_mut().iter_mut().zip(&module[id].members) {
@@ -117,7 +117,8 @@ impl Reflector<'_> {
         );
         let plain = describer.names.0.iter().filter(|(_, output)| output.plain_blocks.contains(&shown.var));
         ResourceFields {
-            instance_name: (block.is_some() && variable.name != Name::NONE).then(|| module[variable.name].into()),
+            instance_name: (block.is_some() && variable.name != Name::NONE && !module.facts.names_blocks_by_variable)
+                .then(|| module[variable.name].into()),
             input_attachment: qualifiers.input_attachment,
             sampling: qualifiers.sampling,
             packing: block.and(qualifiers.packing).map(types::packing),

@@ -1,7 +1,7 @@
 //! One stage: its inputs, outputs, constants and modes.
 
 use shadebake_types::reflection::raw::{
-    self as public, List, ReflectionFields, SharedVariableFields, SpecializationConstantFields, Text, VaryingFields,
+    self as public, List, ReflectionFields, SharedVariableFields, SpecializationConstantFields, VaryingFields,
 };
 use shadebake_types::{Reflection, Stage};
 
@@ -40,7 +40,7 @@ impl Reflector<'_> {
         let is_evaluation = module.stage == Stage::TessEval;
         let fields = ReflectionFields {
             stage: module.stage,
-            entry: Text::Static("main"),
+            entry: module.entry_point().into(),
             version: module.source.number.into(),
             is_es: module.source.es,
             inputs: List::Owned(inputs),
@@ -80,7 +80,7 @@ impl Reflector<'_> {
             early_fragment_tests: modes.early_fragment_tests || modes.post_depth_coverage,
             uses_derivatives: behaviour.derivatives,
             uses_discard: behaviour.discards,
-            uses_precise: has_precise(module),
+            uses_precise: has_precise(module) || module.unread.is_some_and(|unread| unread.precise),
             capabilities: List::EMPTY,
             limits: List::EMPTY,
             vulkan_version: None,

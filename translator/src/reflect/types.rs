@@ -8,7 +8,7 @@ use shadebake_types::reflection::raw::{
 use super::names::Renames;
 use crate::ir::layout::Rules;
 use crate::ir::{
-    Bits, Dim, Format, ImageType, Length, Memory, Module, Packing, Precision, Scalar, StructId, Type, VarId,
+    Bits, Dim, ImageType, Length, Memory, Module, Packing, Precision, Qualifiers, Scalar, StructId, Texels, Type, VarId,
 };
 
 /// Describes the types of one module.
@@ -52,7 +52,7 @@ impl Describer<'_> {
             },
             array: List::Owned(array),
             members,
-            image: if let Type::Image(inner) = ty { Some(image(inner, None)) } else { None },
+            image: if let Type::Image(inner) = ty { Some(image(inner, &Qualifiers::NONE)) } else { None },
             size: rules.map(|rules| rules.extent(module, ty).size),
             matrix_stride: rules.and_then(|rules| rules.matrix_stride(module, ty)),
             is_row_major: columns > 1 && rules.is_some_and(|rules| rules.row_major),
@@ -83,7 +83,9 @@ impl Describer<'_> {
                 Some(layout) => (Some(layout.offset), Some(layout.extent.size), Some(layout.rules)),
                 None => (None, None, None),
             };
-            let ty = self.ty(member.ty, member.precision, rules);
+            let mut ty = self.ty(member.ty, member.precision, rules);
+            let stated = member.qualifiers.strides.filter(|_| rules.is_some());
+            let size = stated.and_then(|strides| restride(&mut ty, &self.module[strides])).or(size);
             members.push(self.member(&self.module[member.name], ty, offset, size).finish());
         }
         List::Owned(members)
@@ -93,6 +95,18 @@ impl Describer<'_> {
         let glsl_names = self.names.member(name);
         MemberFields { name: name.into(), ty: ty.finish(), offset, size, location: None, access: None, glsl_names }
     }
+}
+
+/// Gives a type the strides of its arrays and of its matrix. Gives its size, where they decide that.
+fn restride(ty: &mut TypeFields, strides: &[Bits]) -> Option<u32> {
+    let mut strides = strides.iter().map(|&stride| stride as u32);
+    ty.array.to_mut().iter_mut().for_each(|level| level.__fields().stride = strides.next());
+    if let Some(stride) = strides.next() {
+        ty.matrix_stride = Some(stride);
+        ty.size = Some(stride.saturating_mul(if ty.is_row_major { ty.rows } else { ty.columns }));
+    }
+    let outermost = ty.array.as_slice().first();
+    outermost.map_or(ty.size, |level| Some(level.stride()?.saturating_mul(level.length().unwrap_or(0))))
 }
 
 /// A block that the source does not declare.
@@ -118,7 +132,7 @@ pub fn level(length: Length, stride: Option<u32>) -> public::ArrayLevel {
         .finish()
 }
 
-pub fn image(image: ImageType, format: Option<Format>) -> public::Image {
+pub fn image(image: ImageType, qualifiers: &Qualifiers) -> public::Image {
     let dimension = match image.dim {
         Dim::D1 => ImageDimension::D1,
         Dim::D2 => ImageDimension::D2,
@@ -133,8 +147,11 @@ pub fn image(image: ImageType, format: Option<Format>) -> public::Image {
         scalar: scalar(image.scalar),
         is_arrayed: image.arrayed,
         is_multisampled: image.multisampled,
-        is_shadow: image.shadow,
-        format: format.and_then(|format| ImageFormat::from_name(format.name())),
+        is_shadow: image.shadow || qualifiers.texels == Some(Texels::Depth),
+        format: match qualifiers.texels {
+            Some(Texels::Bgra8) => Some(ImageFormat::Bgra8),
+            _ => qualifiers.format.and_then(|format| ImageFormat::from_name(format.name())),
+        },
     };
     fields.finish()
 }

@@ -155,10 +155,13 @@ macro_rules! lookups {
             }
 
             /// The `int` uniform that the host sets to the draw's first instance, if the output for `target`
-            /// reads it in place of `gl_BaseInstance`.
+            /// reads it in place of `gl_BaseInstance`. Where the source is WGSL, it is a `uint`.
             #[must_use]
             pub const fn base_instance(&self, target: Target) -> Option<&Uniform> {
-                self.supplied_uniform(BASE_INSTANCE, target)
+                match self.supplied_uniform(BASE_INSTANCE, target) {
+                    None => self.supplied_uniform(FIRST_INSTANCE, target),
+                    found => found,
+                }
             }
 
             /// The `uvec3` uniform that the host sets to the numbers of work groups that it dispatches, if the output
@@ -196,6 +199,8 @@ pub const DRAW_ID: &str = "shadebake_draw_id";
 pub const BASE_VERTEX: &str = "shadebake_base_vertex";
 /// The name of the uniform that stands for `gl_BaseInstance`.
 pub const BASE_INSTANCE: &str = "shadebake_base_instance";
+/// Its name where the source is WGSL, and it is a `uint`.
+pub const FIRST_INSTANCE: &str = "naga_vs_first_instance";
 /// The name of the uniform that stands for `gl_NumWorkGroups`.
 pub const NUM_WORK_GROUPS: &str = "shadebake_num_work_groups";
 

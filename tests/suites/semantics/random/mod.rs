@@ -10,6 +10,7 @@ mod statement;
 use std::env;
 use std::ops::Range;
 
+use shadebake_tests::trip::{Route, through};
 use shadebake_tests::{Job, Runner, run_all};
 
 use self::generator::{Order, program};
@@ -18,6 +19,11 @@ const BATCH: usize = 50;
 
 /// Runs the programs of `seeds`, unless the environment names others.
 pub fn check(runner: impl Into<Runner>, seeds: Range<u64>) {
+    check_through(None, runner, seeds);
+}
+
+/// The same, after a trip through another language.
+pub fn check_through(route: Option<Route>, runner: impl Into<Runner>, seeds: Range<u64>) {
     let runner = runner.into();
     let chosen = env::var("SHADEBAKE_SEEDS").ok();
     let seeds = chosen.map_or(seeds, |chosen| {
@@ -27,6 +33,7 @@ pub fn check(runner: impl Into<Runner>, seeds: Range<u64>) {
     let order = if runner == Runner::Glslang { Order::Glslang } else { Order::Specified };
     let programs: Vec<(String, Vec<i32>)> = seeds.clone().map(|seed| program(seed, order)).collect();
     let jobs: Vec<Job> = programs.iter().map(|(text, _)| Job::compute(text)).collect();
+    let jobs = route.map_or(jobs.clone(), |route| through(&route, &jobs).into_iter().map(Result::unwrap).collect());
 
     let mut faults = Vec::new();
     let mut reordered = 0;

@@ -34,9 +34,7 @@ impl Validator<'_> {
         }
         let types: Vec<Type> = operands.iter().map(|&operand| module[operand].ty).collect();
         if ty == Type::Error || !fits(module, node.kind, &types, ty) {
-            let names: Vec<String> = types.iter().map(|&ty| module.type_name(ty)).collect();
-            let what = format!("{} of ({}) cannot give `{}`", name(node.kind), names.join(", "), module.type_name(ty));
-            return Err(Fault { span: node.span, what });
+            return Err(Fault { span: node.span, what: misfit(module, node.kind, &types, ty) });
         }
         self.uses(expr, &operands, &types)?;
         self.sound_in[expr.0 as usize] = self.statement;
@@ -89,6 +87,19 @@ impl Validator<'_> {
         }
         Ok(())
     }
+}
+
+/// Checks one node against its operands, for a reader that must not build on a wrong one.
+#[cfg(feature = "spirv-in")]
+pub fn node(module: &Module, expr: ExprId) -> Result<(), String> {
+    let crate::ir::Expr { kind, ty, .. } = module[expr];
+    let types = Vec::from_iter(module.operands_of(kind).map(|operand| module[operand].ty));
+    if fits(module, kind, &types, ty) { Ok(()) } else { Err(misfit(module, kind, &types, ty)) }
+}
+
+fn misfit(module: &Module, kind: ExprKind, operands: &[Type], ty: Type) -> String {
+    let names: Vec<String> = operands.iter().map(|&ty| module.type_name(ty)).collect();
+    format!("{} of ({}) cannot give `{}`", name(kind), names.join(", "), module.type_name(ty))
 }
 
 fn name(kind: ExprKind) -> String {

@@ -1,14 +1,16 @@
 //! Checks the invariants of the IR, and recomputes every type.
 
-#[cfg(feature = "validate")]
+#[cfg(any(feature = "validate", feature = "spirv-in"))]
 mod builtin;
-#[cfg(feature = "validate")]
+#[cfg(any(feature = "validate", feature = "spirv-in"))]
 mod expr;
-#[cfg(feature = "validate")]
+#[cfg(any(feature = "validate", feature = "spirv-in"))]
 mod global;
-#[cfg(feature = "validate")]
+#[cfg(any(feature = "validate", feature = "spirv-in"))]
 mod stmt;
 
+#[cfg(feature = "spirv-in")]
+pub use self::{expr::node, global::check};
 use crate::base::diagnostic::Report;
 use crate::ir::Module;
 

@@ -1,5 +1,8 @@
 //! What the API and the other stages see of a global, and under which name.
 
+use shadebake_types::Stage;
+
+use crate::base::diagnostic::{Code, Report};
 use crate::base::names::{Name, joined};
 use crate::ir::*;
 use crate::link::faces_the_host;
@@ -20,6 +23,29 @@ pub fn set_outer_name(module: &mut Module, var: VarId, name: &str) {
     match module.block(var) {
         Some(id) => module[id].name = name,
         None => module[var].name = name,
+    }
+}
+
+/// OpenGL knows a block by the name of its type, so that becomes the name that the host has for it.
+pub fn name_blocks_as_known(module: &mut Module) {
+    if std::mem::take(&mut module.facts.names_blocks_by_variable) {
+        for var in module.globals.clone() {
+            if let Some(id) = module.block(var).filter(|_| module[var].storage.is_buffer()) {
+                module[id].name = module[var].name;
+            }
+        }
+    }
+}
+
+/// A control stage in SPIR-V may state the modes that only an evaluation shader can in GLSL.
+pub fn drop_evaluation_modes(module: &mut Module, report: &mut Report) {
+    let Modes { input_primitive, spacing, clockwise, point_mode, .. } = module.modes;
+    let states_any = input_primitive.is_some() || spacing.is_some() || clockwise.is_some() || point_mode;
+    if module.stage == Stage::TessControl && states_any {
+        module.modes =
+            Modes { input_primitive: None, spacing: None, clockwise: None, point_mode: false, ..module.modes };
+        let message = "this stage sets the spacing and the winding, which GLSL takes only from the evaluation shader";
+        report.warning(Code::Approximated, module.span, message).help("translate the two stages as one program");
     }
 }
 

@@ -89,6 +89,7 @@ pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> O
 
 /// Gives the stages the interface that OpenGL links.
 fn match_stages(runner: &mut Runner<'_, Unit>, edition: Edition) {
+    runner.each(&mut |unit, report| interface::drop_evaluation_modes(&mut unit.module, report));
     runner.each(&mut |unit, _| names::name_structs(&mut unit.module));
     runner.each(&mut |unit, _| external::external_images(&mut unit.module, edition));
     runner.all(&mut |units, _| views::match_views(units));
@@ -133,7 +134,8 @@ fn legalize(runner: &mut Runner<'_, Unit>, edition: Edition) {
 }
 
 impl Unit {
-    fn new(module: Module) -> Self {
+    fn new(mut module: Module) -> Self {
+        interface::name_blocks_as_known(&mut module);
         let is_seen =
             |&&var: &&VarId| !matches!(module[var].storage, Storage::Private | Storage::Const | Storage::Shared);
         let interface =

@@ -34,7 +34,11 @@ pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> O
     let mut units: Vec<Unit> = Vec::new();
     for prepared in passes::prepare(modules, report)? {
         let Module { stage, span, .. } = prepared.module;
+        let name = prepared.module.entry_point().to_owned();
         let mut unit = lower::lower(prepared, settings, &mut library, report);
+        if name != "main" && units.iter().all(|earlier| earlier.entry.name != name) {
+            unit.entry.name = name;
+        }
         match settings.preset {
             Some(Preset::Miniquad) => unit.entry.name = format!("{stage}Shader"),
             Some(Preset::Sdl3) if unit.reads_sizes => {

@@ -5,32 +5,11 @@ use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::pointer::{Form, Place};
 use super::requirements::Version;
-use super::same_name;
 use super::sections::Subject;
 use super::words::Id;
 use super::writer::Writer;
+use crate::ir::spirv_names::decoration;
 use crate::ir::{BuiltinVar, Scalar, Storage, Type, VarId};
-
-/// The variables without a decoration are made from other things, or Vulkan lacks them.
-fn decoration(builtin: BuiltinVar) -> Option<BuiltIn> {
-    same_name! { builtin, BuiltinVar => BuiltIn:
-        Position PointSize ClipDistance CullDistance VertexIndex InstanceIndex BaseVertex BaseInstance
-        DrawId=DrawIndex PrimitiveId InvocationId Layer ViewportIndex PatchVertices TessLevelOuter TessLevelInner
-        TessCoord FragCoord FrontFacing PointCoord SampleId SamplePosition SampleMask HelperInvocation FragDepth
-        FragStencilRef=FragStencilRefEXT NumWorkGroups=NumWorkgroups WorkGroupId=WorkgroupId LocalInvocationId
-        GlobalInvocationId LocalInvocationIndex SubgroupSize SubgroupInvocationId=SubgroupLocalInvocationId
-        NumSubgroups SubgroupId SubgroupEqMask SubgroupGeMask SubgroupGtMask SubgroupLeMask SubgroupLtMask ViewIndex
-        DeviceIndex ShadingRate=ShadingRateKHR PrimitiveShadingRate=PrimitiveShadingRateKHR FragSize=FragSizeEXT
-        FragInvocationCount=FragInvocationCountEXT BaryCoord=BaryCoordKHR BaryCoordNoPersp=BaryCoordNoPerspKHR
-        CullPrimitive=CullPrimitiveEXT PointIndices=PrimitivePointIndicesEXT LineIndices=PrimitiveLineIndicesEXT
-        TriangleIndices=PrimitiveTriangleIndicesEXT LaunchId=LaunchIdKHR LaunchSize=LaunchSizeKHR
-        HitInstance=InstanceId InstanceCustomIndex=InstanceCustomIndexKHR GeometryIndex=RayGeometryIndexKHR
-        WorldRayOrigin=WorldRayOriginKHR WorldRayDirection=WorldRayDirectionKHR ObjectRayOrigin=ObjectRayOriginKHR
-        ObjectRayDirection=ObjectRayDirectionKHR RayTmin=RayTminKHR RayTmax=RayTmaxKHR
-        IncomingRayFlags=IncomingRayFlagsKHR CullMask=CullMaskKHR HitKind=HitKindKHR ObjectToWorld=ObjectToWorldKHR
-        WorldToObject=WorldToObjectKHR HitVertexPositions=HitTriangleVertexPositionsKHR
-    }
-}
 
 /// What the use of a variable needs in `stage`.
 fn capabilities(builtin: BuiltinVar, stage: Stage) -> &'static [Capability] {

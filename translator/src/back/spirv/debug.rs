@@ -6,8 +6,8 @@ use super::sections::DebugFile;
 use super::words::{Id, MAX_TEXT};
 use super::writer::Writer;
 use crate::base::names::Name;
-use crate::base::source::{File, Span};
-use crate::ir::{Precision, Type};
+use crate::base::source::{File, Language, Span};
+use crate::ir::{Precision, SourceVersion, Type};
 
 impl Writer<'_> {
     pub fn name(&mut self, id: Id, name: Name) {
@@ -26,7 +26,11 @@ impl Writer<'_> {
 
     /// States the source language and, under `debug`, the text of the shader and of its includes.
     pub fn describe_sources(&mut self) {
-        let language = if self.module.source.es { SourceLanguage::ESSL } else { SourceLanguage::GLSL } as u32;
+        let language = match self.module.source {
+            SourceVersion { number: 0, .. } => SourceLanguage::Unknown,
+            SourceVersion { es: true, .. } => SourceLanguage::ESSL,
+            _ => SourceLanguage::GLSL,
+        } as u32;
         let version = self.module.source.number as u32;
         if !self.settings.debug {
             if !self.settings.strip {
@@ -39,7 +43,9 @@ impl Writer<'_> {
         let first = files.partition_point(|file| file.start <= self.module.span.start).saturating_sub(1);
         let includes = files.iter().skip(first + 1).take_while(|file| file.included_at.is_some());
         let mut written: Vec<(&str, Id)> = Vec::new();
-        for file in files.get(first).into_iter().chain(includes) {
+        for file in
+            files.get(first).into_iter().chain(includes).filter(|file| file.source.language() != Language::Spirv)
+        {
             let known = written.iter().find(|(name, _)| *name == file.source.name()).map(|&(_, id)| id);
             let name = known.unwrap_or_else(|| self.source(file, language, version));
             if known.is_none() {

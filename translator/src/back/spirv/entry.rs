@@ -1,39 +1,37 @@
 //! The entry point and its execution modes.
 
 use shadebake_types::Stage;
-use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, Op};
+use spirv::{BuiltIn, Capability, ExecutionMode as Mode, Op};
 
 use super::requirements::Version;
 use super::words::{Id, MAX_OPERANDS};
 use super::writer::Writer;
-use crate::ir::{DepthLayout, DerivativeGroup, Interlock, Primitive, Spacing};
+use crate::ir::{DepthLayout, DerivativeGroup, Interlock, Primitive, Spacing, spirv_names};
 
 impl Writer<'_> {
     pub fn entry_point(&mut self, main: Id) {
-        let none = |_: &mut Self| {};
-        let (model, modes): (ExecutionModel, fn(&mut Self)) = match self.module.stage {
-            Stage::Vertex => (ExecutionModel::Vertex, none),
-            Stage::TessControl => (ExecutionModel::TessellationControl, Self::control_modes),
-            Stage::TessEval => (ExecutionModel::TessellationEvaluation, Self::evaluation_modes),
-            Stage::Geometry => (ExecutionModel::Geometry, Self::geometry_modes),
-            Stage::Task => (ExecutionModel::TaskEXT, Self::work_group_modes),
-            Stage::Mesh => (ExecutionModel::MeshEXT, Self::mesh_modes),
-            Stage::Fragment => (ExecutionModel::Fragment, Self::fragment_modes),
-            Stage::Compute => (ExecutionModel::GLCompute, Self::work_group_modes),
-            Stage::RayGeneration => (ExecutionModel::RayGenerationKHR, none),
-            Stage::Intersection => (ExecutionModel::IntersectionKHR, none),
-            Stage::AnyHit => (ExecutionModel::AnyHitKHR, none),
-            Stage::ClosestHit => (ExecutionModel::ClosestHitKHR, none),
-            Stage::Miss => (ExecutionModel::MissKHR, none),
-            Stage::Callable => (ExecutionModel::CallableKHR, none),
-            stage => return self.bug(&format!("a {stage} shader")),
-        };
+        let stage = self.module.stage;
+        let Some(model) = spirv_names::model(stage) else { return self.bug(&format!("a {stage} shader")) };
         self.limit(self.out.interface.len, MAX_OPERANDS - 2, "global variables");
-        let start = self.out.entry.with_text(Op::EntryPoint, &[model as u32, main], "main");
+        let start = self.out.entry.with_text(Op::EntryPoint, &[model as u32, main], self.module.entry_point());
         self.out.entry.append(&mut self.out.interface);
         self.out.entry.close(start);
         self.out.main = main;
-        modes(self);
+        match stage {
+            Stage::TessControl => {
+                self.control_modes();
+                // A source in SPIR-V may state here what GLSL states in the next stage.
+                if self.module.modes.input_primitive.is_some() {
+                    self.evaluation_modes();
+                }
+            }
+            Stage::TessEval => self.evaluation_modes(),
+            Stage::Geometry => self.geometry_modes(),
+            Stage::Task | Stage::Compute => self.work_group_modes(),
+            Stage::Mesh => self.mesh_modes(),
+            Stage::Fragment => self.fragment_modes(),
+            _ => {}
+        }
         self.common_modes();
     }
 

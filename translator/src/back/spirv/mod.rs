@@ -123,16 +123,3 @@ fn cannot_be_passed(module: &Module, ty: Type, has_nonuniform: &OnceCell<bool>) 
         _ => ty.is_opaque() && *has_nonuniform.get_or_init(|| module.exprs.as_slice().iter().any(Expr::is_nonuniform)),
     }
 }
-
-/// The variant of `To` that has the name of `value`, if that is listed. `Ours=Theirs` lists one whose names differ.
-macro_rules! same_name {
-    ($value:expr, $from:ident => $to:ident: $($name:ident $(= $other:ident)?)*) => {
-        match $value {
-            $($from::$name => Some(same_name!($to $($other)? $name)),)*
-            #[allow(unreachable_patterns)]
-            _ => None,
-        }
-    };
-    ($to:ident $name:ident $($unused:ident)?) => { $to::$name };
-}
-use same_name;

@@ -5,7 +5,7 @@ use spirv::Op;
 use super::convert::shape;
 use super::words::Id;
 use super::writer::Writer;
-use crate::ir::{BinaryOp, ExprId, Scalar, Type, UnaryOp};
+use crate::ir::{BinaryOp, ExprId, Scalar, Type, UnaryOp, spirv_names};
 
 /// The one of three choices that is for floats, for signed integers or for unsigned ones.
 #[inline(always)]
@@ -15,32 +15,15 @@ pub fn by_kind<T: Copy>(scalar: Scalar, choices: [T; 3]) -> T {
 
 /// The instruction that applies `op` to each component of two operands of one shape.
 pub fn opcode(op: BinaryOp, scalar: Scalar) -> Op {
-    use Op::*;
-    let is_bool = matches!(scalar, Scalar::Bool);
-    let choices = match op {
-        BinaryOp::Add => [FAdd, IAdd, IAdd],
-        BinaryOp::Subtract => [FSub, ISub, ISub],
-        BinaryOp::Multiply | BinaryOp::Product => [FMul, IMul, IMul],
-        BinaryOp::Divide => [FDiv, SDiv, UDiv],
-        BinaryOp::Remainder => [FRem, SRem, UMod],
-        BinaryOp::BitAnd => return BitwiseAnd,
-        BinaryOp::BitOr => return BitwiseOr,
-        BinaryOp::BitXor => return BitwiseXor,
-        BinaryOp::ShiftLeft => return ShiftLeftLogical,
-        BinaryOp::ShiftRight => return if scalar.is_signed() { ShiftRightArithmetic } else { ShiftRightLogical },
-        BinaryOp::Less => [FOrdLessThan, SLessThan, ULessThan],
-        BinaryOp::LessEqual => [FOrdLessThanEqual, SLessThanEqual, ULessThanEqual],
-        BinaryOp::Greater => [FOrdGreaterThan, SGreaterThan, UGreaterThan],
-        BinaryOp::GreaterEqual => [FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual],
-        BinaryOp::Equal if is_bool => return LogicalEqual,
-        BinaryOp::Equal => [FOrdEqual, IEqual, IEqual],
-        BinaryOp::NotEqual if is_bool => return LogicalNotEqual,
-        BinaryOp::NotEqual => [FUnordNotEqual, INotEqual, INotEqual],
-        BinaryOp::And => return LogicalAnd,
-        BinaryOp::Or => return LogicalOr,
-        BinaryOp::Xor => return LogicalNotEqual,
+    let op = match op {
+        BinaryOp::Product => BinaryOp::Multiply,
+        BinaryOp::Xor => BinaryOp::NotEqual,
+        op => op,
     };
-    by_kind(scalar, choices)
+    match spirv_names::logical(op).filter(|_| matches!(scalar, Scalar::Bool)) {
+        Some(logical) => logical,
+        None => by_kind(scalar, spirv_names::operator(op).expect("numbers have every other operator")),
+    }
 }
 
 impl Writer<'_> {

@@ -57,6 +57,11 @@ impl<'a> Namer<'a> {
             return name;
         }
         let text = names.text(name);
+        if !text.is_ascii() {
+            let spelled = |own: char| if own.is_ascii() { own.into() } else { format!("u{:x}", u32::from(own)) };
+            let name = names.intern(&String::from_iter(text.chars().map(spelled)));
+            return self.legal(names, name);
+        }
         let doubled = has_double_underscore(text.as_bytes());
         if !doubled && !(self.reserved)(text, names.hash(name)) {
             self.states[name.0].is_legal = true;

@@ -31,6 +31,7 @@ impl Language {
         // OpenGL 4.6, 11.1.1 and 15.2.3.
         let defers_host_limits = is_unlinked && !vulkan && !es;
         let linking = Linking {
+            is_by_number: false,
             // Desktop versions mix with each other, and those of ES with nothing.
             family: if es { version } else { 0 },
             same_struct_names: es,

@@ -123,6 +123,28 @@ impl<'b> Term<'b> {
         }
     }
 
+    /// These components of a vector.
+    #[cfg(any(feature = "spirv-in", feature = "wgsl"))]
+    pub fn swizzle(self, picked: &[u8]) -> Self {
+        let swizzle =
+            Swizzle { components: std::array::from_fn(|at| *picked.get(at).unwrap_or(&0)), len: picked.len() as u8 };
+        let ty = self.ty.scalar().map_or(self.ty, |scalar| Type::vector(scalar, swizzle.len));
+        self.b.node(ExprKind::Swizzle(self.id, swizzle), ty, self.precision)
+    }
+
+    /// The size of this image, whose type is `image`, with its layers last. Without a `level`, that of the first.
+    pub fn size(self, image: ImageType, level: Option<Self>) -> Self {
+        let sides = if image.dim == Dim::Cube { 2 } else { image.dim.coordinates() };
+        let ty = Type::vector(Scalar::I32, sides + u8::from(image.arrayed));
+        let b = self.b;
+        let call = match image.kind {
+            ImageKind::Storage => b.builtin(Builtin::ImageSize, &[self], ty),
+            _ if image.has_levels() => b.builtin(Builtin::TextureSize, &[self, level.unwrap_or_else(|| b.int(0))], ty),
+            _ => b.builtin(Builtin::TextureSize, &[self], ty),
+        };
+        call.with_precision(Precision::None)
+    }
+
     /// The member, element, column or component at `position`. A scalar is each of its own components.
     pub fn at(self, position: u32) -> Self {
         match self.ty {

@@ -82,7 +82,10 @@ pub struct Pattern {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "validate"), expect(dead_code, reason = "only the validator runs the test of a `Held`"))]
+#[cfg_attr(
+    not(any(feature = "validate", feature = "spirv-in")),
+    expect(dead_code, reason = "only the validator runs the test of a `Held`")
+)]
 enum Shape {
     /// A scalar or a vector, of one size throughout the call.
     Gen,
@@ -206,7 +209,7 @@ impl Family {
     }
 
     /// Whether the IR may hold a call with these types.
-    #[cfg(feature = "validate")]
+    #[cfg(any(feature = "validate", feature = "spirv-in"))]
     pub fn holds(&self, arguments: &[Type], result: Type) -> bool {
         let size = self.size(arguments);
         let fits = |pattern: &Pattern, scalar: Scalar, ty: Type| match pattern.shape {

@@ -9,7 +9,7 @@
 //! ```
 
 use shadebake_types::Stage;
-use shadebake_types::reflection::raw::{BASE_INSTANCE, BASE_VERTEX, DRAW_ID, NUM_WORK_GROUPS};
+use shadebake_types::reflection::raw::{BASE_INSTANCE, BASE_VERTEX, DRAW_ID, FIRST_INSTANCE, NUM_WORK_GROUPS};
 
 use crate::ir::BuiltinVar::{BaseInstance, BaseVertex, DrawId, InstanceId, InstanceIndex, NumWorkGroups, VertexIndex};
 use crate::ir::*;
@@ -23,13 +23,19 @@ const UNIFORMS: [(BuiltinVar, &str, Feature); 4] = [
     (NumWorkGroups, NUM_WORK_GROUPS, Feature::NumWorkGroups),
 ];
 
+fn uniforms(module: &Module) -> [(BuiltinVar, &'static str, Feature); 4] {
+    let renames = |parameter| parameter == BaseInstance && module.facts.keeps_naga_names;
+    UNIFORMS
+        .map(|(parameter, name, feature)| (parameter, if renames(parameter) { FIRST_INSTANCE } else { name }, feature))
+}
+
 /// Adds the uniforms that any target reads to the first stage of a program, which is yet to be linked.
 pub fn declare_parameters(module: &mut Module, rows: &[Row]) -> Vec<Supplied> {
     let mut supplied = Vec::new();
     if !starts_work(module) {
         return supplied;
     }
-    for (parameter, name, feature) in UNIFORMS {
+    for (parameter, name, feature) in uniforms(module) {
         let mut readers = Vec::new();
         let mut read = None;
         for row in rows.iter().filter(|row| !row.has(feature)) {
@@ -44,6 +50,7 @@ pub fn declare_parameters(module: &mut Module, rows: &[Row]) -> Vec<Supplied> {
             }
         }
         if let Some(Variable { ty, span, .. }) = read {
+            let ty = if name == FIRST_INSTANCE { Type::UINT } else { ty };
             let uniform = Variable::new(module.names.intern(name), ty, Precision::High, Storage::Uniform, span);
             let var = module.add_global(Variable { referenced: true, ..uniform });
             supplied.push(Supplied { name, declaration: Declaration { stage: 0, var }, readers });
@@ -69,10 +76,14 @@ pub fn draw_parameters(module: &mut Module, supplied: &[Supplied], row: &Row) {
         });
         build::run_first(module, prologue);
     }
-    for (parameter, name, feature) in UNIFORMS {
+    for (parameter, name, feature) in uniforms(module) {
         let Some(uniform) = supplied.iter().find(|uniform| uniform.name == name) else { continue };
         match build::find_builtin(module, parameter, Storage::Input).filter(|_| !row.has(feature)) {
-            Some(var) => build::replace_uses(module, var, ExprKind::Var(uniform.declaration.var)),
+            Some(var) => {
+                let value =
+                    build::expr(module, module[var].span, |b| b.var(uniform.declaration.var).cast_like(b.var(var)));
+                build::replace_uses(module, var, module[value].kind);
+            }
             None => module.globals.retain(|&var| var != uniform.declaration.var),
         }
     }

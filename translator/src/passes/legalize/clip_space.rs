@@ -33,9 +33,15 @@ impl Conversion {
         let from = match source {
             Some(ClipSpace::Opengl) => Coordinates::OPENGL,
             Some(ClipSpace::Vulkan) => Coordinates::VULKAN,
+            Some(ClipSpace::Wgpu) => Coordinates::METAL,
             None => row.coordinates,
         };
         Self { from, to: row.coordinates, is_asked_for: source.is_some(), has_layouts: row.has(Feature::WindowLayouts) }
+    }
+
+    /// Whether it may change a drawing stage.
+    pub fn changes(self, stage: Stage) -> bool {
+        if stage == Stage::Fragment { self.from.origin_is_top != self.to.origin_is_top } else { self.from != self.to }
     }
 
     /// Whether the output reads the height of the render target.

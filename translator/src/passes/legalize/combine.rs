@@ -61,9 +61,14 @@ impl Pairs {
             return made;
         }
         specialize(module, &is_vulkan_only, report);
-        for call in calls(module) {
+        let mut calls = calls(module);
+        if module.facts.shares_pairs {
+            calls.sort_by_key(|&call| !module.operands_of(module[call].kind).any(|own| is_pair(&module[own])));
+        }
+        for call in calls {
             let new = build::rewrite(module, call, |call| match call.kind {
                 ExprKind::Builtin(Builtin::SubpassLoad, _) => fetch_subpass(call),
+                _ if let Some(shared) = through_pair(call, &made) => shared,
                 _ => call.map_operands(|argument| self.argument(argument, &mut made, report)),
             });
             module[call].kind = module[new].kind;
@@ -115,7 +120,8 @@ impl Pairs {
         let key = (binding(texture), sampler.map(binding), image.shadow);
         if !self.known.contains_key(&key) {
             let mut name = module.interface_name(texture).to_owned();
-            if let Some(sampler) = sampler {
+            let keeps_name = module.facts.keeps_naga_names && !self.placed.contains(&key.0);
+            if let Some(sampler) = sampler.filter(|_| !keeps_name) {
                 name = joined(&name, module.interface_name(sampler));
             }
             while self.known.values().any(|(known, _)| *known == name) {
@@ -140,6 +146,26 @@ impl Pairs {
         made.push(Combined { var, texture, sampler, unit });
         var
     }
+}
+
+fn is_pair(node: &Expr) -> bool {
+    matches!((node.kind, node.ty), (ExprKind::Construct(_), Type::Image(_)))
+}
+
+/// A call on a texture alone, as one on a pair that the texture is already in. Only a size is the same if that compares.
+fn through_pair<'b>(call: Term<'b>, made: &[Combined]) -> Option<Term<'b>> {
+    let ExprKind::Builtin(builtin, _) = call.kind else { return None };
+    let ExprKind::Var(texture) = call.operands().first()?.kind else { return None };
+    let module = call.b.module();
+    let suits = |pair: &&Combined| {
+        let serves = |image: ImageType| !image.shadow || builtin == Builtin::TextureSize;
+        module.facts.shares_pairs
+            && pair.texture == texture
+            && matches!(module[pair.var].ty, Type::Image(own) if serves(own))
+    };
+    let var = made.iter().find(suits)?.var;
+    drop(module);
+    Some(call.with_base(call.b.var(var)))
 }
 
 fn is_vulkan_only(module: &Module, ty: Type) -> bool {

@@ -21,7 +21,7 @@ pub fn simplify_loops(module: &mut Module) {
 }
 
 /// `!condition`, in its plainest form.
-pub(super) fn negate(condition: Term<'_>) -> Term<'_> {
+pub fn negate(condition: Term<'_>) -> Term<'_> {
     let b = condition.b;
     match condition.kind {
         ExprKind::Unary(UnaryOp::Not, operand) => b.of(operand),

@@ -29,7 +29,26 @@ const GROWTH: usize = 1 << 18;
 ///
 /// Functions that no longer run are emptied. The module is sound even after an error, so a writer may carry on.
 pub fn specialize(module: &mut Module, wanted: &dyn Fn(&Module, Type) -> bool, report: &mut Report) {
-    let removed = removed_parameters(module, wanted);
+    remove(module, removed_parameters(module, wanted), Stores::Refused, report);
+}
+
+/// The same for parameters that stand for their arguments, so that a store to one changes the global.
+#[cfg(any(feature = "spirv-in", feature = "wgsl"))]
+pub fn pass_by_reference(module: &mut Module, parameters: &[VarId], report: &mut Report) {
+    let mut removed = vec![false; if parameters.is_empty() { 0 } else { module.variables.len() as usize }];
+    parameters.iter().for_each(|parameter| removed[parameter.0 as usize] = true);
+    remove(module, removed, Stores::ToArgument, report);
+}
+
+/// What becomes of a store to a parameter that is removed.
+#[derive(PartialEq)]
+enum Stores {
+    Refused,
+    #[cfg(any(feature = "spirv-in", feature = "wgsl"))]
+    ToArgument,
+}
+
+fn remove(module: &mut Module, removed: Vec<bool>, stores: Stores, report: &mut Report) {
     if removed.is_empty() {
         return;
     }
@@ -42,6 +61,7 @@ pub fn specialize(module: &mut Module, wanted: &dyn Fn(&Module, Type) -> bool, r
         variables: vec![(0, Replacement::Variable(VarId(0))); removed.len()],
         exprs: vec![(0, ExprId(0)); nodes],
         removed,
+        stores,
         is_template,
         copies: HashMap::new(),
         unwritten: Vec::new(),
@@ -125,6 +145,7 @@ struct Unwritten {
 struct Pass<'r> {
     report: &'r mut Report,
     removed: Vec<bool>,
+    stores: Stores,
     /// By function: whether it has a parameter to remove.
     is_template: Vec<bool>,
     copies: HashMap<(FuncId, Vec<Step>), FuncId>,
@@ -165,7 +186,10 @@ impl Pass<'_> {
         for stmt in block {
             match &mut stmt.kind {
                 StmtKind::Declare(var, _) if self.is_copy => *var = self.copy_local(module, *var),
-                StmtKind::Store(place, _) if module.root(*place).is_some_and(|root| self.removed[root.0 as usize]) => {
+                StmtKind::Store(place, _)
+                    if self.stores == Stores::Refused
+                        && module.root(*place).is_some_and(|root| self.removed[root.0 as usize]) =>
+                {
                     let message = "this target cannot assign to a parameter that holds a texture or a sampler";
                     self.report
                         .error(Code::Unsupported, stmt.span, message)

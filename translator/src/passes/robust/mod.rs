@@ -4,9 +4,11 @@ mod clamps;
 mod division;
 mod indices;
 mod loops;
+mod texels;
 mod zero;
 
 pub use loops::bound_loops;
+pub use texels::{Counts, clamp_texels};
 
 use shadebake_types::Stage;
 
@@ -17,6 +19,11 @@ use crate::passes::legalize::returns::{Returns, add_returns};
 
 /// What `gl_PointSize` is clamped to where the device's limit is not given.
 const POINT_SIZE: u32 = 1024;
+
+/// Whether the options or the source's language ask for a part.
+pub fn is_guarded(module: &Module, part: Robust, options: &Options) -> bool {
+    options.guards(part) || module.facts.guarded.contains(&part)
+}
 
 /// Runs the parts that are asked for and that every target needs. `next` is the stage that follows in the program.
 pub fn robust(module: &mut Module, next: Option<Stage>, options: &Options) {
@@ -33,7 +40,7 @@ pub fn robust(module: &mut Module, next: Option<Stage>, options: &Options) {
         (Robust::Shared, zero::shared),
     ];
     for (part, pass) in PASSES {
-        if options.guards(part) {
+        if is_guarded(module, part, options) {
             pass(module);
         }
     }
@@ -42,7 +49,7 @@ pub fn robust(module: &mut Module, next: Option<Stage>, options: &Options) {
         let most = options.device.get(Limit::PointSize).unwrap_or(POINT_SIZE);
         clamps::clamp_output(module, BuiltinVar::PointSize, 1, most.max(1));
     }
-    if options.guards(Robust::FragDepth) {
+    if is_guarded(module, Robust::FragDepth, options) {
         clamps::clamp_output(module, BuiltinVar::FragDepth, 0, 1);
     }
 }

@@ -27,7 +27,12 @@ pub fn pad_blocks(module: &mut Module, report: &mut Report) {
         let is_std140 = module[var].storage == Storage::Uniform || wanted == Packing::Std140;
         let packing = if is_std140 { Packing::Std140 } else { Packing::Std430 };
         let may_move = |member: &Member| {
-            member.qualifiers.offset.or(member.qualifiers.align).is_some() || has_specialized_length(module, member.ty)
+            let is_placed =
+                |Member { qualifiers: own, .. }: &Member| own.offset.or(own.struct_size).is_some() || own.row_major;
+            let has_placed = |ty: Type| matches!(ty, Type::Struct(id) if module[id].members.iter().any(is_placed));
+            member.qualifiers.offset.or(member.qualifiers.align).is_some()
+                || has_specialized_length(module, member.ty)
+                || module.contains(member.ty, &has_placed)
         };
         if wanted == packing && !module[id].members.iter().any(may_move) {
             continue;

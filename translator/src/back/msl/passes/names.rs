@@ -11,6 +11,13 @@ use crate::ir::*;
 /// Gives, by variable, the sampler that is split from a combined one.
 pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) -> Vec<Option<VarId>> {
     let mut namer = Namer::new(&is_reserved);
+    if module.entry_point() != "main" {
+        // In SPIR-V it is any text.
+        let wanted = module.entry_point().replace(|own: char| own.is_ascii() && !own.is_ascii_alphanumeric(), "_");
+        let wanted = if wanted.starts_with(|own: char| own.is_ascii_digit()) { format!("x{wanted}") } else { wanted };
+        let wanted = module.names.intern(&wanted);
+        module.entry_name = at_file_scope(&mut namer, &mut module.names, wanted);
+    }
     // Globals are passed to the functions that reach them, so no local may hide one.
     let mut combined = Vec::new();
     for var in module.globals.clone() {

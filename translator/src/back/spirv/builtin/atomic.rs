@@ -7,7 +7,7 @@ use crate::back::spirv::convert::shape;
 use crate::back::spirv::operator::by_kind;
 use crate::back::spirv::words::Id;
 use crate::back::spirv::writer::Writer;
-use crate::ir::{Access, AtomicOp, ExprId, Scalar, Type};
+use crate::ir::{Access, AtomicOp, ExprId, Scalar, Type, spirv_names};
 
 pub const BUFFERS: u32 = MemorySemantics::UNIFORM_MEMORY.bits();
 pub const SHARED: u32 = MemorySemantics::WORKGROUP_MEMORY.bits();
@@ -37,20 +37,14 @@ fn capability(scalar: Scalar, access: Access) -> Option<Capability> {
 
 /// The instruction, and the number of values that it takes.
 fn instruction(scalar: Scalar, access: Access) -> (Op, usize) {
-    let op = match access {
-        Access::Load => return (Op::AtomicLoad, 0),
-        Access::Store => Op::AtomicStore,
-        Access::Modify(AtomicOp::Add) => by_kind(scalar, [Op::AtomicFAddEXT, Op::AtomicIAdd, Op::AtomicIAdd]),
-        Access::Modify(AtomicOp::Subtract) => Op::AtomicISub,
-        Access::Modify(AtomicOp::Min) => by_kind(scalar, [Op::AtomicFMinEXT, Op::AtomicSMin, Op::AtomicUMin]),
-        Access::Modify(AtomicOp::Max) => by_kind(scalar, [Op::AtomicFMaxEXT, Op::AtomicSMax, Op::AtomicUMax]),
-        Access::Modify(AtomicOp::And) => Op::AtomicAnd,
-        Access::Modify(AtomicOp::Or) => Op::AtomicOr,
-        Access::Modify(AtomicOp::Xor) => Op::AtomicXor,
-        Access::Modify(AtomicOp::Exchange) => Op::AtomicExchange,
-        Access::Modify(AtomicOp::CompSwap) => return (Op::AtomicCompareExchange, 2),
-    };
-    (op, 1)
+    match access {
+        Access::Load => (Op::AtomicLoad, 0),
+        Access::Store => (Op::AtomicStore, 1),
+        Access::Modify(op) => {
+            let choices = spirv_names::atomic(op).expect("the table is complete");
+            (by_kind(scalar, choices), 1 + usize::from(op == AtomicOp::CompSwap))
+        }
+    }
 }
 
 impl Writer<'_> {

@@ -5,18 +5,10 @@
 use spirv::{Capability, ImageFormat, ImageOperands, Op, StorageClass};
 
 use crate::back::spirv::pointer::{Form, Place, Transfer};
-use crate::back::spirv::same_name;
 use crate::back::spirv::words::Id;
 use crate::back::spirv::writer::Writer;
-use crate::ir::{Dim, ExprId, ExprKind, Format, ImageKind, ImageType, Scalar, Type};
-
-fn image_format(format: Format) -> Option<ImageFormat> {
-    same_name! { format, Format => ImageFormat:
-        Rgba32f Rgba16f Rg32f Rg16f R11fG11fB10f R32f R16f Rgba16 Rgb10A2 Rgba8 Rg16 Rg8 R16 R8 Rgba16Snorm Rgba8Snorm
-        Rg16Snorm Rg8Snorm R16Snorm R8Snorm Rgba32i Rgba16i Rgba8i Rg32i Rg16i Rg8i R32i R16i R8i Rgba32ui Rgba16ui
-        Rgba8ui Rg32ui Rg16ui Rg8ui R32ui R16ui R8ui R64i R64ui Rgb10A2ui=Rgb10a2ui
-    }
-}
+use crate::ir::spirv_names::image_format;
+use crate::ir::{Dim, ExprId, ExprKind, ImageKind, ImageType, Scalar, Type};
 
 impl Writer<'_> {
     /// The type of a variable that holds `image`.

@@ -12,11 +12,10 @@ use spirv::{Capability, GlslStd450Op as Std, Op, Scope};
 use self::atomic::{BUFFERS, EVERYTHING, IMAGES, SHARED};
 use super::convert::shape;
 use super::operator::{by_kind, opcode};
-use super::same_name;
 use super::words::Id;
 use super::writer::Writer;
 use crate::base::names::Name;
-use crate::ir::{Access, BinaryOp, Builtin, ExprId, ExprKind, Scalar, Subgroup, TextureFunction, Type};
+use crate::ir::{Access, BinaryOp, Builtin, ExprId, ExprKind, Scalar, Subgroup, TextureFunction, Type, spirv_names};
 
 /// How a call is written. Where there are three choices, the first argument picks: float, signed or unsigned.
 enum How {
@@ -57,37 +56,15 @@ enum How {
     Missing,
 }
 
-/// The instruction of `GLSL.std.450` that takes a function's arguments as they are.
-fn std450(builtin: Builtin) -> Option<Std> {
-    same_name! { builtin, Builtin => Std:
-        Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Pow Exp Log Exp2 Log2 Sqrt
-        InverseSqrt Floor Trunc Round RoundEven Ceil Fract Fma Ldexp PackUnorm2x16 PackSnorm2x16 PackUnorm4x8
-        PackSnorm4x8 PackHalf2x16 PackDouble2x32 UnpackUnorm2x16 UnpackSnorm2x16 UnpackUnorm4x8 UnpackSnorm4x8
-        UnpackHalf2x16 UnpackDouble2x32 Length Distance Cross Normalize FaceForward Reflect Refract Determinant
-        Inverse=MatrixInverse
-    }
-}
-
 /// How to write a function, and the capabilities that it needs.
 fn row(builtin: Builtin) -> (How, &'static [Capability]) {
     use Builtin::*;
     use Capability as Needs;
     use How::{Compare, Components, Core, CoreByKind, Derivative, Interpolate, Own, Pair, Std450Pair, Widened};
     let how = match builtin {
-        Abs => Widened([Std::FAbs, Std::SAbs, Std::SAbs]),
-        Sign => Widened([Std::FSign, Std::SSign, Std::SSign]),
         Mod => Components(Op::FMod),
         Modf => Std450Pair(Std::ModfStruct),
-        // These pass over a NaN, as GPUs do and shaders count on. `FMin` leaves the result undefined.
-        Min => Widened([Std::NMin, Std::SMin, Std::UMin]),
-        Max => Widened([Std::NMax, Std::SMax, Std::UMax]),
-        Clamp => Widened([Std::NClamp, Std::SClamp, Std::UClamp]),
-        Mix => Widened([Std::FMix; 3]),
         MixSelect => Own(|writer, arguments, ty| writer.mix_select(arguments, ty)),
-        Step => Widened([Std::Step; 3]),
-        SmoothStep => Widened([Std::SmoothStep; 3]),
-        IsNan => Core(Op::IsNan),
-        IsInf => Core(Op::IsInf),
         Frexp => Std450Pair(Std::FrexpStruct),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => Core(Op::Bitcast),
         Bitcast => Own(|writer, arguments, ty| writer.bitcast(arguments[0], ty)),
@@ -96,8 +73,6 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         MatrixCompMult => {
             Own(|writer, arguments, ty| writer.column_by_column(Op::FMul, arguments[0], arguments[1], ty))
         }
-        OuterProduct => Core(Op::OuterProduct),
-        Transpose => Core(Op::Transpose),
 
         LessThan => Compare(BinaryOp::Less),
         LessThanEqual => Compare(BinaryOp::LessEqual),
@@ -105,16 +80,12 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         GreaterThanEqual => Compare(BinaryOp::GreaterEqual),
         Equal => Compare(BinaryOp::Equal),
         NotEqual => Compare(BinaryOp::NotEqual),
-        Any => Core(Op::Any),
-        All => Core(Op::All),
-        Not => Core(Op::LogicalNot),
 
         UaddCarry => Pair(Op::IAddCarry),
         UsubBorrow => Pair(Op::ISubBorrow),
         UmulExtended => Pair(Op::UMulExtended),
         ImulExtended => Pair(Op::SMulExtended),
         BitfieldExtract => CoreByKind([Op::Nop, Op::BitFieldSExtract, Op::BitFieldUExtract]),
-        BitfieldInsert => Core(Op::BitFieldInsert),
         BitfieldReverse | BitCount | FindLsb | FindMsb => How::Bits,
 
         Texture(function) => How::Texture(function),
@@ -128,15 +99,6 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         ImageStore => Own(|writer, arguments, _| writer.image_store(arguments)),
         Atomic(op) | ImageAtomic(op) => How::Atomic(Access::Modify(op)),
 
-        Dfdx => Derivative(Op::DPdx),
-        Dfdy => Derivative(Op::DPdy),
-        Fwidth => Derivative(Op::Fwidth),
-        DfdxFine => return (Derivative(Op::DPdxFine), &[Needs::DerivativeControl]),
-        DfdyFine => return (Derivative(Op::DPdyFine), &[Needs::DerivativeControl]),
-        FwidthFine => return (Derivative(Op::FwidthFine), &[Needs::DerivativeControl]),
-        DfdxCoarse => return (Derivative(Op::DPdxCoarse), &[Needs::DerivativeControl]),
-        DfdyCoarse => return (Derivative(Op::DPdyCoarse), &[Needs::DerivativeControl]),
-        FwidthCoarse => return (Derivative(Op::FwidthCoarse), &[Needs::DerivativeControl]),
         InterpolateAtCentroid => return (Interpolate(Std::InterpolateAtCentroid), &[Needs::InterpolationFunction]),
         InterpolateAtSample => return (Interpolate(Std::InterpolateAtSample), &[Needs::InterpolationFunction]),
         InterpolateAtOffset => return (Interpolate(Std::InterpolateAtOffset), &[Needs::InterpolationFunction]),
@@ -152,8 +114,6 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         MemoryBarrierImage => How::MemoryBarrier(IMAGES),
         GroupMemoryBarrier => Own(|writer, _, _| writer.fence(None, Scope::Workgroup, EVERYTHING)),
 
-        EmitVertex => Core(Op::EmitVertex),
-        EndPrimitive => Core(Op::EndPrimitive),
         EmitStreamVertex => return (Core(Op::EmitStreamVertex), &[Needs::GeometryStreams]),
         EndStreamPrimitive => return (Core(Op::EndStreamPrimitive), &[Needs::GeometryStreams]),
 
@@ -163,10 +123,11 @@ fn row(builtin: Builtin) -> (How, &'static [Capability]) {
         Builtin::Subgroup(function) => How::Subgroup(function),
         Builtin::Optional(function) => return optional::row(function),
 
-        _ => match std450(builtin) {
-            Some(op) => How::Std450(op),
-            None => How::Missing,
-        },
+        Dfdx | Dfdy | Fwidth if let Some(op) = spirv_names::derivative(builtin) => Derivative(op),
+        _ if let Some(op) = spirv_names::derivative(builtin) => return (Derivative(op), &[Needs::DerivativeControl]),
+        _ if let Some(op) = spirv_names::std450(builtin) => How::Std450(op),
+        _ if let Some(ops) = spirv_names::widened(builtin) => Widened(ops),
+        _ => spirv_names::core(builtin).map_or(How::Missing, Core),
     };
     (how, &[])
 }

@@ -8,7 +8,7 @@ use crate::back::spirv::pointer::Transfer;
 use crate::back::spirv::words::{Id, MAX_TEXT};
 use crate::back::spirv::writer::Writer;
 use crate::base::names::Name;
-use crate::ir::{ExprId, Optional, Storage, Type};
+use crate::ir::{ExprId, Optional, Storage, Type, spirv_names};
 
 /// How to write a function, and the capabilities that it needs beyond those of its stage and its types.
 pub(super) fn row(function: Optional) -> (How, &'static [Capability]) {
@@ -40,29 +40,6 @@ pub(super) fn row(function: Optional) -> (How, &'static [Capability]) {
         TerminateRay => Terminator(Op::TerminateRayKHR),
         AccelerationStructure => Core(Op::ConvertUToAccelerationStructureKHR),
 
-        QueryInitialize => Query(Op::RayQueryInitializeKHR),
-        QueryProceed => Query(Op::RayQueryProceedKHR),
-        QueryTerminate => Query(Op::RayQueryTerminateKHR),
-        QueryGenerate => Query(Op::RayQueryGenerateIntersectionKHR),
-        QueryConfirm => Query(Op::RayQueryConfirmIntersectionKHR),
-        QueryTmin => Query(Op::RayQueryGetRayTMinKHR),
-        QueryFlags => Query(Op::RayQueryGetRayFlagsKHR),
-        QueryWorldOrigin => Query(Op::RayQueryGetWorldRayOriginKHR),
-        QueryWorldDirection => Query(Op::RayQueryGetWorldRayDirectionKHR),
-        QueryBoxOpaque => Query(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR),
-        QueryType => Query(Op::RayQueryGetIntersectionTypeKHR),
-        QueryT => Query(Op::RayQueryGetIntersectionTKHR),
-        QueryCustomIndex => Query(Op::RayQueryGetIntersectionInstanceCustomIndexKHR),
-        QueryInstanceId => Query(Op::RayQueryGetIntersectionInstanceIdKHR),
-        QueryRecordOffset => Query(Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR),
-        QueryGeometryIndex => Query(Op::RayQueryGetIntersectionGeometryIndexKHR),
-        QueryPrimitiveIndex => Query(Op::RayQueryGetIntersectionPrimitiveIndexKHR),
-        QueryBarycentrics => Query(Op::RayQueryGetIntersectionBarycentricsKHR),
-        QueryFrontFace => Query(Op::RayQueryGetIntersectionFrontFaceKHR),
-        QueryObjectOrigin => Query(Op::RayQueryGetIntersectionObjectRayOriginKHR),
-        QueryObjectDirection => Query(Op::RayQueryGetIntersectionObjectRayDirectionKHR),
-        QueryObjectToWorld => Query(Op::RayQueryGetIntersectionObjectToWorldKHR),
-        QueryWorldToObject => Query(Op::RayQueryGetIntersectionWorldToObjectKHR),
         QueryVertexPositions => Own(|writer, arguments, _| {
             writer.need(Needs::RayQueryPositionFetchKHR);
             let op = Op::RayQueryGetIntersectionTriangleVertexPositionsKHR;
@@ -75,6 +52,7 @@ pub(super) fn row(function: Optional) -> (How, &'static [Capability]) {
         CooperativeStore => Own(|writer, arguments, _| writer.cooperative_transfer(arguments, Transfer::Write)),
         CooperativeMulAdd => Own(|writer, arguments, ty| writer.multiply_add(arguments, ty)),
         CooperativeLength => Own(|writer, arguments, _| writer.cooperative_length(arguments[0])),
+        _ => spirv_names::ray_query(function).map_or(How::Missing, Query),
     };
     (how, &[])
 }

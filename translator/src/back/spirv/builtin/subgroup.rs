@@ -8,7 +8,7 @@ use crate::back::spirv::operator::by_kind;
 use crate::back::spirv::requirements::Version;
 use crate::back::spirv::words::Id;
 use crate::back::spirv::writer::Writer;
-use crate::ir::{ExprId, ExprKind, Reduction, Scalar, Scan, Storage, Subgroup, Type};
+use crate::ir::{ExprId, ExprKind, Reduction, Scalar, Scan, Storage, Subgroup, Type, spirv_names};
 
 /// What an instruction takes besides the scope and the arguments.
 enum Extra {
@@ -20,20 +20,8 @@ enum Extra {
 }
 
 fn reduction(op: Reduction, scalar: Scalar) -> Op {
-    use Op::*;
-    let choices = match (op, scalar) {
-        (Reduction::Add, _) => [GroupNonUniformFAdd, GroupNonUniformIAdd, GroupNonUniformIAdd],
-        (Reduction::Mul, _) => [GroupNonUniformFMul, GroupNonUniformIMul, GroupNonUniformIMul],
-        (Reduction::Min, _) => [GroupNonUniformFMin, GroupNonUniformSMin, GroupNonUniformUMin],
-        (Reduction::Max, _) => [GroupNonUniformFMax, GroupNonUniformSMax, GroupNonUniformUMax],
-        (Reduction::And, Scalar::Bool) => return GroupNonUniformLogicalAnd,
-        (Reduction::Or, Scalar::Bool) => return GroupNonUniformLogicalOr,
-        (Reduction::Xor, Scalar::Bool) => return GroupNonUniformLogicalXor,
-        (Reduction::And, _) => return GroupNonUniformBitwiseAnd,
-        (Reduction::Or, _) => return GroupNonUniformBitwiseOr,
-        (Reduction::Xor, _) => return GroupNonUniformBitwiseXor,
-    };
-    by_kind(scalar, choices)
+    let choices = spirv_names::reduction(op).expect("the table is complete");
+    if scalar == Scalar::Bool { choices[0] } else { by_kind(scalar, choices) }
 }
 
 /// The instruction for a function whose result has components of the type `scalar`, or the memory that it orders.
@@ -44,31 +32,23 @@ fn row(function: Subgroup, scalar: Scalar) -> Result<(Op, Capability, Extra), u3
     use GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
     use Subgroup::*;
 
+    let plain = |needed| (spirv_names::subgroup(function).expect("it is listed"), needed, Nothing);
     Ok(match function {
         Barrier | MemoryBarrier => return Err(EVERYTHING),
         MemoryBarrierBuffer => return Err(BUFFERS),
         MemoryBarrierShared => return Err(SHARED),
         MemoryBarrierImage => return Err(IMAGES),
-        Elect => (Op::GroupNonUniformElect, Needs::GroupNonUniform, Nothing),
-        All => (Op::GroupNonUniformAll, Votes, Nothing),
-        Any => (Op::GroupNonUniformAny, Votes, Nothing),
-        AllEqual => (Op::GroupNonUniformAllEqual, Votes, Nothing),
-        Broadcast => (Op::GroupNonUniformBroadcast, Ballots, Nothing),
-        BroadcastFirst => (Op::GroupNonUniformBroadcastFirst, Ballots, Nothing),
-        Ballot => (Op::GroupNonUniformBallot, Ballots, Nothing),
-        InverseBallot => (Op::GroupNonUniformInverseBallot, Ballots, Nothing),
-        BallotBitExtract => (Op::GroupNonUniformBallotBitExtract, Ballots, Nothing),
         BallotBitCount => (Op::GroupNonUniformBallotBitCount, Ballots, Operation(Reduce)),
         BallotInclusiveBitCount => (Op::GroupNonUniformBallotBitCount, Ballots, Operation(InclusiveScan)),
         BallotExclusiveBitCount => (Op::GroupNonUniformBallotBitCount, Ballots, Operation(ExclusiveScan)),
-        BallotFindLsb => (Op::GroupNonUniformBallotFindLSB, Ballots, Nothing),
-        BallotFindMsb => (Op::GroupNonUniformBallotFindMSB, Ballots, Nothing),
-        Shuffle => (Op::GroupNonUniformShuffle, Needs::GroupNonUniformShuffle, Nothing),
-        ShuffleXor => (Op::GroupNonUniformShuffleXor, Needs::GroupNonUniformShuffle, Nothing),
-        ShuffleUp => (Op::GroupNonUniformShuffleUp, Needs::GroupNonUniformShuffleRelative, Nothing),
-        ShuffleDown => (Op::GroupNonUniformShuffleDown, Needs::GroupNonUniformShuffleRelative, Nothing),
+        Elect => plain(Needs::GroupNonUniform),
+        All | Any | AllEqual => plain(Votes),
+        Broadcast | BroadcastFirst | Ballot | InverseBallot | BallotBitExtract => plain(Ballots),
+        BallotFindLsb | BallotFindMsb => plain(Ballots),
+        Shuffle | ShuffleXor => plain(Needs::GroupNonUniformShuffle),
+        ShuffleUp | ShuffleDown => plain(Needs::GroupNonUniformShuffleRelative),
+        QuadBroadcast => plain(Quads),
         Rotate | ClusteredRotate => (Op::GroupNonUniformRotateKHR, Needs::GroupNonUniformRotateKHR, Nothing),
-        QuadBroadcast => (Op::GroupNonUniformQuadBroadcast, Quads, Nothing),
         QuadSwapHorizontal => (Op::GroupNonUniformQuadSwap, Quads, Direction(0)),
         QuadSwapVertical => (Op::GroupNonUniformQuadSwap, Quads, Direction(1)),
         QuadSwapDiagonal => (Op::GroupNonUniformQuadSwap, Quads, Direction(2)),

@@ -10,7 +10,9 @@ pub fn choose_names(module: &mut Module, survey: &Survey) {
     let mut namer = Namer::new(&|word, hash| is_keyword(word, hash) || is_predeclared(word, hash));
     // The entry point is last, and is the first to have its name.
     for &function in survey.functions.iter().rev().take(1) {
-        module[function].name = namer.fixed(&mut module.names, module.functions[function.0 as usize].name);
+        let wanted = module.entry_point().to_owned();
+        let wanted = module.names.intern(&wanted);
+        module[function].name = namer.fixed(&mut module.names, wanted);
     }
     for &var in survey.globals.iter().filter(|&&var| module[var].name.0 != 0).collect::<Vec<_>>() {
         namer.global(module, var);

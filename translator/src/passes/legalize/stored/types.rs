@@ -138,7 +138,8 @@ impl Forms {
     fn structure(&mut self, module: &mut Module, id: StructId, setting: Setting) -> Option<Form> {
         let arrangement = self.arrange(module, id, setting).ok()?;
         let is_natural = arrangement.is_natural;
-        if setting.native.keeps_paths && !is_natural {
+        let has_rows = module[id].members.iter().any(|member| member.qualifiers.row_major);
+        if setting.native.keeps_paths && (!is_natural || has_rows) {
             return None;
         }
         let extent = arrangement.extent();

@@ -1,0 +1,186 @@
+//! Code that only SPIR-V can say, written by hand, keeps its meaning.
+
+use shadebake_tests::{Job, Options, Target};
+
+use crate::{TEXTS, assembled, first};
+
+/// A kernel with the storage block `Out`. `%put` appends an `int` to it, and `%zero` is 0, though no compiler knows.
+fn kernel(annotations: &str, declarations: &str, code: &str) -> Job {
+    let numbers = String::from_iter((-9..=12).map(|value: i32| {
+        format!("%{}{} = OpConstant %int {value}\n", if value < 0 { "m" } else { "i" }, value.abs())
+    }));
+    assembled(&format!(
+        r#"OpCapability Shader
+        %std = OpExtInstImport "GLSL.std.450"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %out %count
+        OpExecutionMode %main LocalSize 1 1 1
+        %file = OpString "kernel.hlsl"
+        OpName %Out "Out"
+        OpDecorate %Out Block  OpMemberDecorate %Out 0 Offset 0  OpDecorate %ints ArrayStride 4
+        OpDecorate %out DescriptorSet 0  OpDecorate %out Binding 0
+        {annotations}
+        %void = OpTypeVoid  %bool = OpTypeBool  %int = OpTypeInt 32 1  %uint = OpTypeInt 32 0  %float = OpTypeFloat 32
+        {numbers}
+        %ints = OpTypeRuntimeArray %int  %Out = OpTypeStruct %ints
+        %p_Out = OpTypePointer StorageBuffer %Out  %p_int = OpTypePointer StorageBuffer %int
+        %out = OpVariable %p_Out StorageBuffer
+        %p_own = OpTypePointer Private %int  %count = OpVariable %p_own Private %i0
+        %action = OpTypeFunction %void  %taker = OpTypeFunction %void %int
+        {declarations}
+        %put = OpFunction %void None %taker  %value = OpFunctionParameter %int  %put_start = OpLabel
+        %at = OpLoad %int %count  %place = OpAccessChain %p_int %out %i0 %at  OpStore %place %value
+        %after = OpIAdd %int %at %i1  OpStore %count %after  OpReturn  OpFunctionEnd
+        %main = OpFunction %void None %action  %start = OpLabel
+        %spare = OpAccessChain %p_int %out %i0 %i12  %zero = OpLoad %int %spare
+        {}
+        OpReturn  OpFunctionEnd"#,
+        code.split("put(").enumerate().fold(String::new(), |text, (at, part)| match at {
+            0 => part.into(),
+            _ => format!("{text} %call{at} = OpFunctionCall %void %put {}", part.replacen(')', "", 1)),
+        })
+    ))
+}
+
+/// The module's own words give the values too, so the test itself is right.
+#[track_caller]
+fn check(job: Job, wanted: &[i32]) {
+    job.expect_ints(&[&[Target::Spirv], TEXTS].concat(), wanted);
+    job.options(Options::new().robust(true)).expect_ints(&[Target::Spirv], wanted);
+}
+
+#[test]
+fn phis_change_all_at_once() {
+    let code = "OpBranch %head
+        %head = OpLabel
+        %a = OpPhi %int %i1 %start %b %head   %b = OpPhi %int %i2 %start %a %head
+        %n = OpPhi %int %zero %start %next %head
+        put(%a)  %next = OpIAdd %int %n %i1  %more = OpSLessThan %bool %next %i3
+        OpLoopMerge %end %head None  OpBranchConditional %more %head %end
+        %end = OpLabel  put(%a) put(%b) put(%n)";
+    check(kernel("", "", code), &[1, 2, 1, 1, 2, 2]);
+}
+
+#[test]
+fn a_switch_falls_through_and_leaves_its_loop() {
+    let code = "OpBranch %head
+        %head = OpLabel  %n = OpPhi %int %zero %start %next %step
+        %more = OpSLessThan %bool %n %i9  OpLoopMerge %end %step None  OpBranchConditional %more %body %end
+        %body = OpLabel  OpSelectionMerge %join None  OpSwitch %n %other 1 %one 0 %nought 2 %skip 4 %leave
+        %skip = OpLabel  OpBranch %step
+        %leave = OpLabel  OpBranch %end
+        %one = OpLabel  put(%i10)  OpBranch %nought
+        %nought = OpLabel  %from = OpPhi %int %i5 %body %i6 %one  put(%from)  OpBranch %join
+        %other = OpLabel  put(%i7)  OpBranch %join
+        %join = OpLabel  put(%n)  OpBranch %step
+        %step = OpLabel  %next = OpIAdd %int %n %i1  OpBranch %head
+        %end = OpLabel  %why = OpPhi %int %m1 %head %n %leave  put(%why)";
+    check(kernel("", "", code), &[5, 0, 10, 6, 1, 7, 3, 4]);
+}
+
+#[test]
+fn a_continue_construct_may_branch_and_end_the_loop() {
+    let code = "OpBranch %head
+        %head = OpLabel  %n = OpPhi %int %zero %start %next %last  OpLoopMerge %end %step None  OpBranch %body
+        %body = OpLabel  %twice = OpIMul %int %n %i2  %skips = OpIEqual %bool %n %i1
+        OpSelectionMerge %rest None  OpBranchConditional %skips %step %rest
+        %rest = OpLabel  put(%n)  OpBranch %step
+        %step = OpLabel  %is_two = OpIEqual %bool %n %i2  OpSelectionMerge %last None  OpBranchConditional %is_two %extra %last
+        %extra = OpLabel  put(%twice)  OpBranch %last
+        %last = OpLabel  %next = OpIAdd %int %n %i1  %done = OpSGreaterThan %bool %next %i3  OpBranchConditional %done %end %head
+        %end = OpLabel  put(%n) put(%twice)";
+    check(kernel("", "", code), &[0, 2, 4, 3, 3, 6]);
+}
+
+#[test]
+fn a_load_keeps_the_value_that_it_met() {
+    let code = "%before = OpLoad %int %count  put(%i9)  %between = OpLoad %int %count  put(%before) put(%between)";
+    check(kernel("", "", code), &[9, 0, 1]);
+}
+
+#[test]
+fn the_instruction_gives_an_integer_its_sign() {
+    let code = "%low = OpIAdd %int %zero %m8  %bits = OpBitcast %uint %low
+        %a = OpShiftRightLogical %int %low %i12  %b = OpShiftRightArithmetic %uint %bits %i1  %c = OpBitcast %int %b
+        %less = OpULessThan %bool %low %i1  %d = OpSelect %int %less %i1 %i2
+        %e = OpExtInst %int %std UMin %low %i3  %f = OpSDiv %int %bits %i2
+        put(%a) put(%c) put(%d) put(%e) put(%f)";
+    check(kernel("", "", code), &[0xf_ffff, -4, 2, 3, -4]);
+}
+
+#[test]
+fn remainders_take_the_sign_that_spirv_gives_them() {
+    let code = "%low = OpIAdd %int %zero %m7  %a = OpSMod %int %low %i3  %b = OpSRem %int %low %i3
+        %x = OpConvertSToF %float %low  %y = OpConvertSToF %float %i3
+        %r = OpFRem %float %x %y  %m = OpFMod %float %x %y  %c = OpConvertFToS %int %r  %d = OpConvertFToS %int %m
+        put(%a) put(%b) put(%c) put(%d)";
+    kernel("", "", code).expect_ints(TEXTS, &[2, -1, -1, 2]);
+}
+
+#[test]
+fn specialization_constants_follow_their_operations() {
+    let declarations = "%pair = OpTypeVector %int 2  %n = OpSpecConstant %int 3
+        %both = OpSpecConstantComposite %pair %n %i5  %turned = OpSpecConstantOp %pair VectorShuffle %both %both 1 2
+        %sum = OpSpecConstantOp %pair IAdd %both %turned  %x = OpSpecConstantOp %int CompositeExtract %sum 0
+        %big = OpSpecConstantOp %bool SGreaterThan %n %i4  %y = OpSpecConstantOp %int Select %big %i1 %i2";
+    let job = kernel("OpDecorate %n SpecId 7", declarations, "put(%x) put(%y)");
+    check(job.clone(), &[8, 2]);
+    job.constant("7", 6).expect_ints(&[Target::Glsl450, Target::Msl], &[11, 1]);
+}
+
+#[test]
+fn a_logical_copy_changes_the_layout() {
+    let annotations = "OpDecorate %In Block  OpMemberDecorate %In 0 Offset 0  OpDecorate %wide ArrayStride 16
+        OpMemberDecorate %Laid 0 Offset 4  OpMemberDecorate %Laid 1 Offset 16
+        OpDecorate %in DescriptorSet 0  OpDecorate %in Binding 1  OpMemberDecorate %In 1 Offset 48";
+    let declarations = "%wide = OpTypeArray %int %i2  %tight = OpTypeArray %int %i2
+        %Laid = OpTypeStruct %int %wide  %Plain = OpTypeStruct %int %tight  %In = OpTypeStruct %Laid %int
+        %p_In = OpTypePointer Uniform %In  %in = OpVariable %p_In Uniform";
+    let code = "%all = OpLoad %In %in  %laid = OpCompositeExtract %Laid %all 0  %plain = OpCopyLogical %Plain %laid
+        %changed = OpCompositeInsert %Plain %i9 %plain 1 0
+        %a = OpCompositeExtract %int %changed 0  %b = OpCompositeExtract %int %changed 1 0
+        %c = OpCompositeExtract %int %changed 1 1  %d = OpCompositeExtract %int %plain 1 0
+        put(%a) put(%b) put(%c) put(%d)";
+    let job = kernel(annotations, declarations, code);
+    job.buffer("set0_binding1", 0..16i32).expect_ints(&[Target::Msl, Target::Wgsl], &[1, 9, 8, 4]);
+}
+
+#[test]
+fn an_invalid_instruction_is_named_with_its_line() {
+    let job = kernel("", "%half = OpConstant %float 0.5", "OpLine %file 12 3  %sum = OpIAdd %int %zero %half");
+    let errors = job.translate(Target::Spirv).unwrap_err();
+    let (code, _, _, message) = first(&errors);
+    assert_eq!(code, "invalid_spirv");
+    assert!(message.contains("cannot be a `float`, at `%") && message.contains("= OpIAdd"), "{message}");
+    assert!(message.ends_with("(kernel.hlsl:12)"), "{message}");
+
+    for (code, words) in [
+        ("OpBranch %again  %again = OpLabel  OpBranch %again  %never = OpLabel", "no merge instruction allows"),
+        ("%self = OpFunctionCall %void %main", "cannot be called"),
+        ("OpKill  %never = OpLabel", "only a fragment shader"),
+        ("%early = OpIAdd %int %late %i1  %late = OpIAdd %int %i1 %i1", "is not a value here"),
+    ] {
+        let errors = kernel("", "", code).translate(Target::Msl).unwrap_err();
+        assert!(first(&errors).3.contains(words), "{errors}");
+    }
+}
+
+#[test]
+fn what_the_ir_cannot_express_passes_through() {
+    let chosen = "%p = OpSelect %p_int %yes %spare %spare  OpStore %p %i1";
+    let open = |at| format!("OpSelectionMerge %e{at} None  OpBranchConditional %yes %t{at} %e{at}  %t{at} = OpLabel\n");
+    let close = |at| format!("OpBranch %e{at}  %e{at} = OpLabel\n");
+    let deep = String::from_iter((0..200).map(open).chain((0..200).rev().map(close)));
+    for (code, wanted, words) in [(chosen, "unsupported", "OpSelect"), (&deep, "limit", "limit of 128")] {
+        let job = kernel("", "%yes = OpConstantTrue %bool", code);
+        let program = job.translate(Target::Spirv).unwrap();
+        assert_eq!(shadebake_tests::bytes(program.shaders()[0].spirv().unwrap().to_vec()), job.sources[0].bytes());
+        assert!(program.reflection().resource("Out").unwrap().is_used());
+        for errors in
+            [job.translate(Target::Msl), job.clone().options(Options::new().robust(true)).translate(Target::Spirv)]
+        {
+            let errors = errors.unwrap_err();
+            assert!(first(&errors).0 == wanted && first(&errors).3.contains(words), "{errors}");
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! Questions about a module, which change nothing.
 
 mod constants;
+#[cfg(any(feature = "hlsl", feature = "wgsl-out"))]
+pub mod dependences;
 mod effects;
 mod exits;
 pub mod precise;

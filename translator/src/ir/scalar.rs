@@ -55,6 +55,11 @@ impl Scalar {
         }
     }
 
+    /// The unsigned integer of the same size.
+    pub const fn unsigned(self) -> Self {
+        [Self::U8, Self::U16, Self::U32, Self::U64][self.bytes().ilog2() as usize]
+    }
+
     /// The value of an integer or a `bool`.
     pub const fn integer(self, bits: Bits) -> i128 {
         match self {

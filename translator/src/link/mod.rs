@@ -26,7 +26,7 @@ mod uniforms;
 mod varyings;
 
 pub use compare::{Comparer, SameNames};
-pub use layout::{Bound, Declaration, Layout, Loose, Origin, Resource, Supplied};
+pub use layout::{Bound, Declaration, Layout, Loose, Origin, Registers, Resource, Supplied};
 pub use locations::{Interface, Part, declared, faces_the_host, location_count, locations_of, vertex_type};
 pub use opaque::{DataTypes, holds_data, holds_opaque, member_type};
 

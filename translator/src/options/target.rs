@@ -261,7 +261,7 @@ const HLSL: Row = Row {
     features: Features::of(&[CombinedSamplers, CullDistances, SettableConstants, InstanceId])
         .with(&[DerivativeGroups, ShadingRates, Barycentrics, PerPrimitiveVaryings, NullInitializers])
         .with(&[RuntimeDescriptorArrays, NonUniformIndices, MemoryScopes, RayQueries, SizedImages])
-        .with(&[SparseTextures, OtherFunctions]),
+        .with(&[SparseTextures, SharedBlocks, DeviceGroups, QuadControl, OtherFunctions]),
 };
 
 /// A row with a preset stands before its target's own.

@@ -1,14 +1,114 @@
-//! Writes HLSL.
+//! Writes HLSL for Direct3D 11 and 12.
+//!
+//! [`refuse`] looks for what the shader model lacks. The passes then rewrite the IR, with [`native`] calls for HLSL's
+//! own methods, until [`print`] has nothing left to decide. They rewrite expressions in place, dead ones too.
+
+mod library;
+mod native;
+mod packing;
+mod passes;
+mod plan;
+mod print;
+mod refuse;
+mod stage;
+mod texels;
 
 use shadebake_types::ShaderModel;
 
-use crate::base::diagnostic::{Code, Report};
-use crate::ir::Module;
+use self::passes::*;
+use self::plan::{Plan, Unit};
+use crate::base::diagnostic::Report;
+use crate::ir::{ExprKind, Module, Variable};
 use crate::link::Layout;
-use crate::written::WrittenProgram;
+use crate::passes::legalize::constant_parts::simplify_constants;
+use crate::passes::legalize::dynamic_stores::choose_components;
+use crate::passes::legalize::frag_color::locate_colors;
+use crate::passes::legalize::loops::simplify_loops;
+use crate::passes::legalize::returns::{Returns, add_returns};
+use crate::passes::legalize::switches::{Switches, switches_to_ifs};
+use crate::passes::legalize::wrapping::wrap_signed;
+use crate::passes::runner::Runner;
+use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 
-pub fn write(modules: Vec<Module>, model: ShaderModel, _: &Layout, report: &mut Report) -> Option<WrittenProgram> {
-    let first = &modules[0];
-    report.error(Code::Unsupported, first.span, format!("the {} stage cannot be translated to `{model}`", first.stage));
-    None
+/// `modules` are in the order of their stages.
+pub fn write(modules: Vec<Module>, model: ShaderModel, layout: &Layout, report: &mut Report) -> Option<WrittenProgram> {
+    let units = modules.into_iter().map(|module| Unit { module, plan: Plan::default() });
+    let mut runner = Runner::new(units.collect(), report);
+    runner.each(&mut |unit, report| refuse::check(&unit.module, model, report));
+    runner.is_sound().then_some(())?;
+
+    runner.each(&mut |unit, report| divergence::satisfy_fxc(&mut unit.module, model, report));
+    runner.each(&mut |unit, _| ranges::clamp_known_indices(&mut unit.module));
+    runner.each(&mut |unit, report| resources::separate(unit, model, report));
+    runner.each(&mut |unit, report| resources::plain_shared(&mut unit.module, report));
+    runner.each(&mut |unit, report| flow::drop_prints(&mut unit.module, report));
+    runner.each(&mut |unit, report| refuse::check_indices(&unit.module, model, report));
+    runner.is_sound().then_some(())?;
+    runner.each(&mut |unit, _| {
+        unit.plan.keeps_loops = model < ShaderModel::Hlsl60 && fxc::takes_derivatives(&unit.module)
+    });
+    runner.each(&mut |unit, _| simplify_constants(&mut unit.module));
+    runner.each(&mut |unit, _| values::keep_guards(&mut unit.module));
+    runner.each(&mut |unit, _| constant_buffers::copy_indexed_constants(&mut unit.module));
+    runner.each(&mut |unit, _| textures::lower_lookups(&mut unit.module));
+    runner.each(&mut |unit, _| images::lower_images(&mut unit.module));
+    runner.each(&mut |unit, _| atomics::lower_atomics(&mut unit.module));
+    runner.each(&mut |unit, report| resources::lower_blocks(unit, layout, model, report));
+    runner.each(&mut |unit, _| waves::emulate(&mut unit.module));
+    runner.each(&mut |unit, _| flow::lower_discards(&mut unit.module));
+
+    runner.each(&mut |unit, _| locate_colors(&mut unit.module));
+    runner.all(&mut stage::drop_point_sizes);
+    runner.each(&mut |unit, _| stage::flatten_interpolants(&mut unit.module));
+    runner.each(&mut |unit, _| unit.plan.phases = stage::serialize_invocations(&mut unit.module));
+    runner.all(&mut |units, report| stage::add_entry_points(units, model, report));
+    runner.is_sound().then_some(())?;
+
+    runner.each(&mut |unit, _| atomics::lower_barriers(&mut unit.module));
+    runner.each(&mut |unit, _| operators::emulate(&mut unit.module));
+    if model >= ShaderModel::Hlsl60 {
+        runner.each(&mut |unit, _| wrap_signed(&mut unit.module, &flow::is_counted));
+    } else {
+        runner.each(&mut |unit, _| fxc::copy_member_arrays(&mut unit.module));
+    }
+    runner.each(&mut |unit, _| small::wrap_bytes(&mut unit.module));
+    runner.each(&mut |unit, _| values::name_aggregates(&mut unit.module));
+    // FXC cannot address a component, and another invocation may be writing the next one.
+    let is_chosen = |variable: &Variable| model < ShaderModel::Hlsl60 || !variable.storage.is_own();
+    runner.each(&mut |unit, _| choose_components(&mut unit.module, &is_chosen));
+    runner.each(&mut |unit, _| switches_to_ifs(&mut unit.module, Switches::FallingOrContinuing));
+    runner.each(&mut |unit, _| flow::end_loops(&mut unit.module));
+    runner.each(&mut |unit, _| flow::close_cases(&mut unit.module));
+    runner.each(&mut |unit, _| flow::start_outputs(&mut unit.module));
+    runner.each(&mut |unit, _| add_returns(&mut unit.module, Returns::OnEveryPath));
+    runner.each(&mut |unit, _| simplify_loops(&mut unit.module));
+    runner.finish()?.into_iter().map(|unit| finish(unit, model, layout, report)).collect()
+}
+
+fn finish(
+    Unit { mut module, mut plan }: Unit,
+    model: ShaderModel,
+    layout: &Layout,
+    report: &mut Report,
+) -> Option<Written> {
+    let usage = names::choose_names(&mut module, &mut plan);
+    flow::enclose_counters(&mut module, &usage);
+    let printed = print::print(&module, &plan, &usage, layout, model);
+    if let Some(call) = printed.unspelled {
+        let what = match module[call].kind {
+            ExprKind::Builtin(builtin, _) => format!("`{}`", builtin.name()),
+            _ => "this expression".to_owned(),
+        };
+        refuse::refuse((None, what), module[call].span, model, report);
+        return None;
+    }
+    let arguments = [
+        printed.has_16_bit_types.then_some("-enable-16bit-types"),
+        (printed.has_unbounded_arrays && model < ShaderModel::Hlsl60).then_some("/enable_unbounded_descriptor_tables"),
+    ];
+    Some(Written {
+        output: Output::Text(printed.text),
+        names: Names { macros: printed.macros, ..Names::default() },
+        needs: Needs { arguments: arguments.into_iter().flatten().collect(), ..Needs::default() },
+    })
 }

@@ -13,6 +13,9 @@ pub trait Syntax {
     /// Writes a `Declare`, `Store`, `Evaluate`, `Return` or `Discard`, without indentation and without the last `;`.
     /// The first three may stand in the header of a `for`.
     fn simple(&mut self, stmt: &Stmt);
+
+    /// Writes what stands before the keyword of a loop.
+    fn before_loop(&mut self, _: &Loop) {}
 }
 
 /// How a `Store` is best spelled.
@@ -137,6 +140,7 @@ fn switch(syntax: &mut dyn Syntax, selector: ExprId, cases: &[Case]) {
 }
 
 fn repetition(syntax: &mut dyn Syntax, repeat: &Loop) -> &'static str {
+    syntax.before_loop(repeat);
     match repeat.condition {
         Some(condition) if repeat.tests_last => {
             syntax.text().push("do ");

@@ -242,6 +242,10 @@ macro_rules! builtin_table {
             Null "{}" Constant { fixed(ANYTHING, &[]) }
             /// Holds the format. Takes the values.
             DebugPrintf(Name) "debugPrintfEXT" HasEffects { Overload::Test(|_, result| result == Type::Void) }
+            /// A function of one target, which only its own back end makes. Holds the text, where `$0` is an argument.
+            Native(Name) "native" ReadsMemory { Overload::Test(|_, _| true) }
+            /// The same with effects. It may write the locals that it is given.
+            NativeAction(Name) "native" HasEffects { Overload::Test(|_, _| true) }
             /// With a third argument, this and `PackedDot` add to it and saturate.
             IntegerDot "dotEXT" Constant { DOT => INTEGER_DOT; SATURATING_DOT => INTEGER_DOT, "dotAccSatEXT" }
             PackedDot "dotPacked4x8EXT" Constant {

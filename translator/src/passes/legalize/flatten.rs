@@ -38,8 +38,8 @@ pub struct Leaf {
     pub qualifiers: Qualifiers,
     place: ExprId,
     /// The members and elements that lead to it.
-    path: Vec<u32>,
-    name: String,
+    pub path: Vec<u32>,
+    pub name: String,
     /// The input or output that holds it, and its first component there.
     holder: (VarId, u8),
 }

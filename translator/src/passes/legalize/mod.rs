@@ -3,12 +3,15 @@
 pub mod arrays;
 pub mod clip_space;
 pub mod combine;
+pub mod constant_parts;
 pub mod constants;
 pub mod coordinates;
 pub mod counters;
 pub mod default_block;
 pub mod demote;
 pub mod discard;
+#[cfg(feature = "hlsl")]
+pub mod dynamic_stores;
 pub mod flatten;
 pub mod frag_color;
 pub mod frag_data;
@@ -27,3 +30,5 @@ pub mod split_samplers;
 pub mod stored;
 pub mod struct_samplers;
 pub mod switches;
+#[cfg(feature = "hlsl")]
+pub mod wrapping;

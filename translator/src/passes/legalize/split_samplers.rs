@@ -22,11 +22,11 @@ pub fn split_samplers(module: &mut Module, target: &str, report: &mut Report) {
     }
     module.globals.retain(|var| !halves.contains_key(var));
     build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Builtin(..)), &mut |call| {
-        let ExprKind::Builtin(builtin, list) = call.kind else { return None };
-        let first = *call.b.module()[list].first()?;
-        let parts = halves.get(&call.b.module().root(first)?)?;
+        let ExprKind::Builtin(builtin, _) = call.kind else { return None };
         let mut arguments = call.operands();
-        arguments[0] = call.b.construct(arguments[0].ty, &parts.map(|half| arguments[0].indexing(half)));
+        let sampler = arguments.iter_mut().find(|argument| argument.ty.is_opaque())?;
+        let parts = halves.get(&call.b.module().root(sampler.id)?)?;
+        *sampler = call.b.construct(sampler.ty, &parts.map(|half| sampler.indexing(half)));
         Some(call.recalled(builtin, &arguments))
     });
 }

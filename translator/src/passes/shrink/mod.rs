@@ -1,3 +1,4 @@
 //! Drops what is not needed.
 
 pub mod prune;
+pub mod unused;

@@ -6,9 +6,10 @@
 //! const mat2 M = mat2(SCALE);      mat2 M;  void main() { M = mat2(SCALE); … }
 //! ```
 
-use super::constants::{in_order, needed, simplify};
+use super::constants::{in_order, needed};
 use crate::analysis::{Usage, with_their_inputs};
 use crate::ir::*;
+use crate::passes::legalize::constant_parts::simplify;
 
 pub fn defer_constants(module: &mut Module, usage: &mut Usage) {
     let mut order = in_order(module);

@@ -10,7 +10,6 @@ mod order;
 mod reserved;
 mod stored;
 mod textures;
-mod unused;
 mod varyings;
 
 pub use self::constants::Constant;
@@ -28,6 +27,7 @@ use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::specialize::specialize;
 use crate::passes::legalize::stored::Forms;
 use crate::passes::runner::Runner;
+use crate::passes::shrink::unused::drop_unused_locals;
 
 /// A stage that says only what MSL can.
 pub struct Prepared {
@@ -69,7 +69,7 @@ pub fn prepare(modules: Vec<Module>, report: &mut Report) -> Option<Vec<Prepared
 
     let with_usage = |module: Module| Prepared { usage: Usage::of(&module), module, plan: Plan::default() };
     let mut runner = Runner::new(runner.finish()?.into_iter().map(with_usage).collect(), report);
-    runner.each(&mut |stage, _| unused::drop_unused_locals(&mut stage.module, &stage.usage));
+    runner.each(&mut |stage, _| drop_unused_locals(&mut stage.module, &stage.usage));
     runner.each(&mut |Prepared { module, usage, plan }, report| {
         plan.varying_lengths = varyings::flatten_varyings(module, usage, report);
     });

@@ -10,7 +10,7 @@
 
 use shadebake_types::Stage;
 
-use super::dependences::is_uniform_input;
+use super::uniformity::is_uniform_input;
 use crate::analysis::Usage;
 use crate::back::wgsl::spelling;
 use crate::back::wgsl::unit::Unit;

@@ -3,7 +3,6 @@
 pub mod barriers;
 pub mod blocks;
 pub mod constants;
-mod dependences;
 pub mod entry;
 pub mod flow;
 pub mod images;

@@ -7,8 +7,9 @@
 //! while (count > 0) { … barrier(); }      while (uniformly(count > 0)) { … barrier(); }
 //! ```
 
-use super::dependences::{Graph, LOADED, Node, VARYING};
+use super::barriers::barrier_of;
 use crate::analysis::Usage;
+use crate::analysis::dependences::{Graph, LOADED, Node, Rules, VARYING, reached};
 use crate::back::wgsl::unit::{Reader, Unit};
 use crate::base::diagnostic::Report;
 use crate::ir::build::Term;
@@ -19,7 +20,11 @@ pub fn prove_uniform(unit: &mut Unit, report: &mut Report) {
         return;
     }
     let usage = Usage::of(&unit.module);
-    let graph = Graph::of(&unit.module, &usage);
+    let graph = Graph::of(
+        &unit.module,
+        &usage,
+        &Rules { source_of: &source_of, barrier_of: &barrier_of, is_watched: &|_, _| false },
+    );
     // One invocation is always in step with itself.
     let is_alone = unit.module.modes.local_size.is_none_or(|size| size == [1; 3]);
     let varying = reached(&graph.dependents, if is_alone { vec![] } else { vec![VARYING] }, &|_| true);
@@ -48,15 +53,21 @@ pub fn prove_uniform(unit: &mut Unit, report: &mut Report) {
     }
 }
 
-/// By node: whether edges lead to it from one of `pending`, through nodes that `passes`.
-fn reached(edges: &[Vec<Node>], mut pending: Vec<Node>, passes: &dyn Fn(Node) -> bool) -> Vec<bool> {
-    let mut is_reached = vec![false; edges.len()];
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[node as usize], true) && passes(node) {
-            pending.extend(&edges[node as usize]);
-        }
+fn source_of(module: &Module, var: VarId) -> Option<Node> {
+    let Variable { storage, ty, ref qualifiers, .. } = module[var];
+    let is_image = matches!(module.innermost(ty), Type::Image(ImageType { kind: ImageKind::Storage, .. }));
+    match storage {
+        Storage::Input if qualifiers.builtin.is_some_and(is_uniform_input) => None,
+        Storage::Input => Some(VARYING),
+        Storage::Private | Storage::Shared => Some(LOADED),
+        _ => ((storage == Storage::Buffer || is_image) && !qualifiers.memory.readonly).then_some(LOADED),
     }
-    is_reached
+}
+
+/// Whether WGSL knows that a parameter with this built-in value is uniform in a compute shader.
+pub fn is_uniform_input(builtin: BuiltinVar) -> bool {
+    use BuiltinVar::*;
+    matches!(builtin, WorkGroupId | NumWorkGroups | SubgroupSize | NumSubgroups)
 }
 
 fn hand_round(unit: &mut Unit, usage: &Usage, is_handed: &[bool]) {

@@ -46,7 +46,7 @@ fn width(value: Term<'_>) -> u32 {
 }
 
 fn unsigned(value: Term<'_>) -> Term<'_> {
-    value.to([Scalar::U8, Scalar::U16, U32, Scalar::U64][width(value).ilog2() as usize - 3])
+    value.to(value.ty.scalar().map_or(U32, Scalar::unsigned))
 }
 
 /// Adds up the bits in ever wider fields.

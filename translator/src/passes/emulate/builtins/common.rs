@@ -29,6 +29,8 @@ pub(super) fn formula(builtin: Builtin, scalar: Scalar, library: &Library<'_>) -
         Round | RoundEven => OfScalars("x", round_even),
         Mod if scalar.is_integer() => Whole("x, y", remainder),
         Mod => Whole("x, y", |x| x[0] - x[1] * (x[0] / x[1]).floor()),
+        Fract => Whole("x", |x| x[0] - x[0].floor()),
+        InverseSqrt => Whole("x", |x| 1.0 / x[0].sqrt()),
         Modf => Whole("x, out whole", |x| {
             x[1].store(x[0].apply(Trunc, &[]));
             x[0] - x[1]
@@ -38,6 +40,11 @@ pub(super) fn formula(builtin: Builtin, scalar: Scalar, library: &Library<'_>) -
         Clamp => OfScalars("x, low, high", |x| x[0].less(x[1]).choose(x[1], x[0].greater(x[2]).choose(x[2], x[0]))),
         Mix => Whole("x, y, a", |x| x[0] * (1.0 - x[2]) + x[1] * x[2]),
         MixSelect => OfScalars("x, y, a", |x| x[2].choose(x[1], x[0])),
+        Step => OfScalars("edge, x", |x| x[1].less(x[0]).choose(x[1].like(0), 1)),
+        SmoothStep => Whole("low, high, x", |x| {
+            let t = ((x[2] - x[0]) / (x[1] - x[0])).clamp(0, 1).keep("t");
+            t * t * (3.0 - 2.0 * t)
+        }),
         Fma => Whole("a, b, c", |x| x[0] * x[1] + x[2]),
         Ldexp => Whole("x, e", ldexp),
 
@@ -49,6 +56,15 @@ pub(super) fn formula(builtin: Builtin, scalar: Scalar, library: &Library<'_>) -
         IsInf => Whole("x", |x| x[0].abs().greater(3.402_823_4e38)),
         Frexp => Whole("x, out e", frexp_by_logarithm),
 
+        Length => Whole("x", |x| x[0].dot(x[0]).sqrt()),
+        Distance => Whole("p, q", |x| (x[0] - x[1]).apply(Length, &[])),
+        Dot => Whole("x, y", |x| {
+            let products = (x[0] * x[1]).keep("products");
+            (1..products.ty.components().into()).fold(products.at(0), |sum, at| sum + products.at(at))
+        }),
+        Cross => Whole("x, y", |x| {
+            x[0].b.vector(&[[1, 2], [2, 0], [0, 1]].map(|[i, j]| x[0].at(i) * x[1].at(j) - x[0].at(j) * x[1].at(i)))
+        }),
         Normalize => Whole("x", |x| x[0] / x[0].apply(Length, &[])),
         FaceForward => Whole("n, i, reference", |x| x[2].dot(x[1]).less(0).choose(x[0], -x[0])),
         Reflect => Whole("i, n", |x| x[0] - 2.0 * x[1].dot(x[0]) * x[1]),

@@ -9,6 +9,7 @@
 
 mod bits;
 mod common;
+mod doubles;
 mod matrix;
 mod packing;
 
@@ -68,7 +69,8 @@ fn formula(module: &Module, builtin: Builtin, first: Type, library: &Library<'_>
     let scalar = first.scalar()?;
     let has = |builtin, scalar| !(library.lacks)(module, builtin, first.with_scalar(scalar));
     let with_bits = || packing::formula(builtin).or_else(|| bits::formula(builtin, scalar, &has));
-    let plain = common::formula(builtin, scalar, library).or_else(|| matrix::formula(builtin));
+    let of_doubles = doubles::formula(builtin).filter(|_| scalar == Scalar::F64 && library.has_float_bits);
+    let plain = of_doubles.or_else(|| common::formula(builtin, scalar, library)).or_else(|| matrix::formula(builtin));
     plain.or_else(|| with_bits().filter(|_| library.has_bits))
 }
 

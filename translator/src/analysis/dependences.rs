@@ -3,8 +3,7 @@
 //! It may have more edges than WGSL's own, and never fewer. A call's results depend on all its arguments, and a local
 //! that a loop writes depends on that write before the loop too.
 
-use super::barriers::barrier_of;
-use crate::analysis::Usage;
+use super::Usage;
 use crate::base::source::Span;
 use crate::ir::*;
 
@@ -14,6 +13,15 @@ pub type Node = u32;
 pub const VARYING: Node = 0;
 /// What WGSL takes to differ, although all invocations that load it from one place get one value.
 pub const LOADED: Node = 1;
+
+/// What a target's compiler takes to differ, and what it checks.
+pub struct Rules<'a> {
+    /// What the value of a global comes from, besides the writes to it.
+    pub source_of: &'a dyn Fn(&Module, VarId) -> Option<Node>,
+    pub barrier_of: &'a dyn Fn(&Module, &Stmt) -> Option<Builtin>,
+    /// The calls of built-in functions, and the places of stores, that get a node among the graph's `watched`.
+    pub is_watched: &'a dyn Fn(&Module, ExprId) -> bool,
+}
 
 /// A barrier.
 pub struct Wait {
@@ -32,6 +40,8 @@ pub struct Graph {
     /// The conditions and selectors, each with its node.
     pub conditions: Vec<(Node, ExprId)>,
     pub waits: Vec<Wait>,
+    /// Each with a node that depends on its operands and on its control flow.
+    pub watched: Vec<(Node, ExprId)>,
 }
 
 /// The jumps that leave a statement.
@@ -51,6 +61,7 @@ struct Summary {
 
 struct Walk<'m> {
     module: &'m Module,
+    rules: &'m Rules<'m>,
     graph: Graph,
     /// By variable: its value here. A global has one node for good.
     values: Vec<Node>,
@@ -63,35 +74,30 @@ struct Walk<'m> {
 }
 
 impl Graph {
-    pub fn of(module: &Module, usage: &Usage) -> Self {
+    pub fn of(module: &Module, usage: &Usage, rules: &Rules<'_>) -> Self {
         let values = vec![VARYING; module.variables.len() as usize];
         let summaries = vec![Summary::default(); module.functions.len()];
         let current = Summary::default();
-        let mut walk = Walk { module, graph: Self::default(), values, writes: Vec::new(), summaries, current, flow: 0 };
+        let mut walk =
+            Walk { module, rules, graph: Self::default(), values, writes: Vec::new(), summaries, current, flow: 0 };
         _ = [VARYING, LOADED].map(|_| walk.node(&[]));
         for &var in &module.globals {
-            walk.values[var.0 as usize] = walk.node(source_of(module, var).as_slice());
+            walk.values[var.0 as usize] = walk.node((rules.source_of)(module, var).as_slice());
         }
         usage.functions.iter().for_each(|&function| walk.function(function));
         walk.graph
     }
 }
 
-fn source_of(module: &Module, var: VarId) -> Option<Node> {
-    let Variable { storage, ty, ref qualifiers, .. } = module[var];
-    let is_image = matches!(module.innermost(ty), Type::Image(ImageType { kind: ImageKind::Storage, .. }));
-    match storage {
-        Storage::Input if qualifiers.builtin.is_some_and(is_uniform_input) => None,
-        Storage::Input => Some(VARYING),
-        Storage::Private | Storage::Shared => Some(LOADED),
-        _ => ((storage == Storage::Buffer || is_image) && !qualifiers.memory.readonly).then_some(LOADED),
+/// By node: whether edges lead to it from one of `pending`, through nodes that `passes`.
+pub fn reached(edges: &[Vec<Node>], mut pending: Vec<Node>, passes: &dyn Fn(Node) -> bool) -> Vec<bool> {
+    let mut is_reached = vec![false; edges.len()];
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[node as usize], true) && passes(node) {
+            pending.extend(&edges[node as usize]);
+        }
     }
-}
-
-/// Whether WGSL knows that a parameter with this built-in value is uniform in a compute shader.
-pub fn is_uniform_input(builtin: BuiltinVar) -> bool {
-    use BuiltinVar::*;
-    matches!(builtin, WorkGroupId | NumWorkGroups | SubgroupSize | NumSubgroups)
+    is_reached
 }
 
 impl Walk<'_> {
@@ -157,7 +163,16 @@ impl Walk<'_> {
             self.edge(source, to);
             self.edge(source, self.current.sources);
         }
-        module.operands_of(kind).for_each(|operand| self.feed(operand, to));
+        let operands = if matches!(kind, ExprKind::Builtin(..)) { self.watch(expr) } else { None };
+        operands.into_iter().for_each(|operands| self.edge(operands, to));
+        module.operands_of(kind).for_each(|operand| self.feed(operand, operands.unwrap_or(to)));
+    }
+
+    /// A node for the operands of `expr`, if the rules ask for one.
+    fn watch(&mut self, expr: ExprId) -> Option<Node> {
+        let node = (self.rules.is_watched)(self.module, expr).then(|| self.node(&[self.flow]))?;
+        self.graph.watched.push((node, expr));
+        Some(node)
     }
 
     /// Whether this is an invocation's position along axes on which the work group has the size 1.
@@ -242,10 +257,10 @@ impl Walk<'_> {
     }
 
     fn statements(&mut self, block: &Block) -> Exits {
-        let is_promised = block.iter().any(|stmt| barrier_of(self.module, stmt) == Some(Builtin::Barrier));
+        let is_promised = block.iter().any(|stmt| (self.rules.barrier_of)(self.module, stmt) == Some(Builtin::Barrier));
         let mut exits = 0;
         for stmt in block {
-            if barrier_of(self.module, stmt).is_some() {
+            if (self.rules.barrier_of)(self.module, stmt).is_some() {
                 self.graph.waits.push(Wait { flow: self.flow, span: stmt.span, is_promised });
             }
             exits |= self.stmt(stmt);
@@ -265,6 +280,7 @@ impl Walk<'_> {
                 0
             }
             &StmtKind::Store(place, value) => {
+                self.watch(place).into_iter().for_each(|indices| self.feed(place, indices));
                 let value = self.value(value);
                 self.write(place, value);
                 0

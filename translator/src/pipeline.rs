@@ -153,7 +153,7 @@ impl<'o> Run<'o> {
             if runner.report.errors == 0 {
                 for module in &runner.stages {
                     webgl::check(module, runner.report);
-                    limits::check(module, &options.device, runner.report);
+                    limits::check(module, &options.device, &self.options.targets, runner.report);
                 }
             }
             modules.extend(runner.stages.pop().map(|module| (module, position)));

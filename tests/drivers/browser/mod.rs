@@ -13,6 +13,7 @@ use std::sync::{LazyLock, Mutex};
 
 use serde_json::{Value, json};
 use shadebake_translator::__private::Row;
+use shadebake_translator::reflection::Capability;
 use shadebake_translator::{GlslVersion, Program, Stage, Target};
 
 use crate::driver::{Driver, Task};
@@ -69,10 +70,10 @@ fn bytes(value: &Value) -> Vec<u8> {
     list(value).iter().map(|byte| byte.as_u64().expect("a byte") as u8).collect()
 }
 
-/// The names of the capabilities that a program's output for `target` needs.
-fn capabilities(program: &Program, target: Target) -> impl Iterator<Item = &str> {
+/// The capabilities that a program's output for `target` needs.
+fn capabilities(program: &Program, target: Target) -> impl Iterator<Item = &Capability> {
     let all = program.shaders().iter().flat_map(|shader| shader.reflection().capabilities());
-    all.filter(move |capability| capability.target() == target).map(|capability| capability.name())
+    all.filter(move |capability| capability.target() == target)
 }
 
 impl Browser {

@@ -16,14 +16,9 @@ fn context(version: GlslVersion) -> &'static str {
     if version == GlslVersion::Essl100 { "webgl" } else { "webgl2" }
 }
 
-/// What the host gives to `getExtension`.
+/// What the host gives to `getExtension`. One that WebGL never has keeps its name in GLSL.
 fn extensions(program: &Program, version: GlslVersion) -> impl Iterator<Item = &str> {
-    capabilities(program, version.target()).map(|name| match name {
-        "GL_EXT_draw_buffers" => "WEBGL_draw_buffers",
-        "GL_EXT_blend_func_extended" => "WEBGL_blend_func_extended",
-        "GL_EXT_clip_cull_distance" | "GL_ANGLE_clip_cull_distance" => "WEBGL_clip_cull_distance",
-        _ => name.trim_start_matches("GL_"),
-    })
+    capabilities(program, version.target()).map(|needed| needed.webgl_extension().unwrap_or(needed.name()))
 }
 
 pub fn lacks(program: &Program, version: GlslVersion, offer: &Value) -> Option<String> {
@@ -112,7 +107,12 @@ pub fn plan(task: &Task<'_>, version: GlslVersion) -> Result<Value, String> {
         return Err("the driver only draws, with one sample, from instance 0 and without blending".to_owned());
     };
     let (plan, _) = Opengl(version).plan(task)?;
-    let needed = extensions(task.program, version).chain(job_extensions(&plan, draw, version).iter().copied());
+    // A shader that writes `gl_FragColor` needs no extension, but a host that has several targets does.
+    let is_broadcast = task.stage(Stage::Fragment).is_some_and(|own| own.output("gl_FragColor").is_some());
+    let buffers =
+        (is_broadcast && draw.targets.len() > 1 && version == GlslVersion::Essl100).then_some("WEBGL_draw_buffers");
+    let needed =
+        extensions(task.program, version).chain(job_extensions(&plan, draw, version).iter().copied()).chain(buffers);
     let mut whole = linking(&plan.program, version, needed);
     let image = |image: &opengl::Image| Ok(json!([image.name, unit(image.unit), texture(&image.texture, version)?]));
     let target = |&format| texture(&draw.cleared(format), version);

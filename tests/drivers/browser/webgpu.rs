@@ -32,7 +32,7 @@ impl<'a> Needs<'a> {
             let known = limits.entry(limit.name()).or_default();
             *known = u64::from(limit.value()).max(*known);
         }
-        Self { features: capabilities(program, target).collect(), limits }
+        Self { features: capabilities(program, target).map(|needed| needed.name()).collect(), limits }
     }
 
     fn descriptor(&self) -> Value {

@@ -140,9 +140,8 @@ fn parse(file: &str, line: &str, settings: &Settings) -> Option<Case> {
         "error" => Expect::Error,
         _ => return None,
     };
-    let options =
-        if vulkan { Options::new().vulkan(VulkanVersion::V1_3) } else { Options::new().dialect(Dialect::Opengl) };
-    let options = options.robust(settings.robust).minify(settings.minify);
+    let options = settings.options.clone();
+    let options = if vulkan { options.vulkan(VulkanVersion::V1_3) } else { options.dialect(Dialect::Opengl) };
     let mut draws = Vec::new();
     for draw in case["draws"].as_array().into_iter().flatten() {
         let mut job = Job { sources: sources.clone(), ..Job::draw(&[]).options(options.clone()) };
@@ -182,7 +181,7 @@ fn plain_shaders(folder: &Path, files: &[PathBuf], settings: &Settings) -> Resul
         };
         let sources = stages.into_iter().map(read).collect::<Result<_, String>>()?;
         let expect = Expect::ValidOrUnsupported;
-        let options = Options::new().robust(settings.robust).minify(settings.minify);
+        let options = settings.options.clone();
         cases.push(Case { name, expect, sources, options, first_error: None, draws: Vec::new() });
     }
     Ok(Suite { name: folder.display().to_string(), total, cases })

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use shadebake_translator::Target;
+use shadebake_translator::{Options, Target};
 
 use crate::browser::Browser;
 use crate::trip::Route;
@@ -34,6 +34,7 @@ What to do:
   --jobs N          use N threads
   --robust          translate with the option `robust`
   --minify          translate with the option `minify`
+  --texture-sizes   translate with the option `texture_sizes`
 
 Which cases:
   --filter TEXT     those whose name contains TEXT; repeat it for several
@@ -89,8 +90,8 @@ pub struct Settings {
     pub(super) route: Option<Route>,
     pub(super) ending: Option<String>,
     pub(super) link: bool,
-    pub(super) robust: bool,
-    pub(super) minify: bool,
+    /// What each case adds its own to.
+    pub(super) options: Options,
     pub(super) deny_refusals: bool,
     pub(super) lists: Lists,
     pub(super) jobs: usize,
@@ -120,8 +121,7 @@ impl Settings {
             route: None,
             ending: None,
             link: true,
-            robust: false,
-            minify: false,
+            options: Options::new(),
             deny_refusals: false,
             lists: Lists::Ignored,
             jobs: 1,
@@ -167,8 +167,9 @@ impl Settings {
                     settings.link = false;
                 }
                 "--no-link" => settings.link = false,
-                "--robust" => settings.robust = true,
-                "--minify" => settings.minify = true,
+                "--robust" => settings.options = settings.options.robust(true),
+                "--minify" => settings.options = settings.options.minify(true),
+                "--texture-sizes" => settings.options = settings.options.texture_sizes(true),
                 "--deny-refusals" => settings.deny_refusals = true,
                 "--lists" => settings.lists = Lists::Compared(value()?.into()),
                 "--record" => settings.lists = Lists::Recorded(value()?.into()),

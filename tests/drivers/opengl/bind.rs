@@ -48,6 +48,8 @@ impl Binder<'_> {
 
     fn image(&mut self, name: String, own_name: &str, unit: Unit, texture: Texture) {
         self.names.insert(name.clone(), own_name.to_owned());
+        let [width, height, _] = texture.size.map(f64::from);
+        self.plan.uniforms.push((format!("shadebake_size_{}", name.trim_start_matches('_')), vec![width, height]));
         self.plan.images.push(Image { name, unit, texture });
     }
 
@@ -76,12 +78,16 @@ impl Binder<'_> {
             for (indices, offset) in elements(member.ty(), 0) {
                 let path = format!("{path}{dot}{}{indices}", member.glsl_name(self.version));
                 let bytes = &bytes[(member.offset().unwrap_or(0) + offset) as usize..];
-                if let Some(scalar) = member.ty().scalar() {
-                    let values = component_offsets(member.ty()).map(|at| decode(scalar, &bytes[at as usize..]));
-                    self.plan.uniforms.push((path, values.collect()));
-                } else {
+                let Some(scalar) = member.ty().scalar() else {
                     self.members(&path, member.ty(), bytes);
+                    continue;
+                };
+                // An array is set whole, from its first element.
+                if indices.is_empty() || indices.ends_with("[0]") {
+                    self.plan.uniforms.push((path, Vec::new()));
                 }
+                let values = component_offsets(member.ty()).map(|at| decode(scalar, &bytes[at as usize..]));
+                self.plan.uniforms.last_mut().expect("the first element was added").1.extend(values);
             }
         }
     }

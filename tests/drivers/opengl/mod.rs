@@ -71,7 +71,7 @@ fn literal(scalar: Scalar, value: f64) -> String {
         Scalar::Bool => (value != 0.0).to_string(),
         Scalar::F16 | Scalar::F32 => format!("{value:?}"),
         Scalar::F64 => format!("{value:?}lf"),
-        Scalar::U8 | Scalar::U16 | Scalar::U32 => format!("{value}u"),
+        Scalar::U32 if value > i32::MAX.into() => format!("{value}u"),
         _ => value.to_string(),
     }
 }

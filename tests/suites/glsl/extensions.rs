@@ -32,7 +32,7 @@ fn each_feature_adds_its_extension() {
         ("color = texture(probes, uv.xyxy);", Essl310, &["GL_EXT_texture_cube_map_array"]),
         ("color = textureGather(map, uv);", Glsl330, &["GL_ARB_texture_gather"]),
         ("color.xy = interpolateAtCentroid(uv);", Essl310, &["GL_OES_shader_multisample_interpolation"]),
-        ("color.x = gl_ClipDistance[0];", Essl300, &["GL_EXT_clip_cull_distance"]),
+        ("color.x = gl_ClipDistance[0];", Essl300, &["GL_ANGLE_clip_cull_distance", "GL_EXT_clip_cull_distance"]),
         ("color.x = float(double(uv.x) * 0.1lf);", Glsl330, &["GL_ARB_gpu_shader_fp64"]),
         ("color.x = float16_t(uv.x) * 0.5hf;", Essl310, &["GL_EXT_shader_explicit_arithmetic_types_float16"]),
     ];

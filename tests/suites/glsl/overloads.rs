@@ -14,7 +14,7 @@ const EXTENSIONS: [&str; 2] = ["GL_EXT_texture_shadow_lod", "GL_EXT_shader_integ
 
 /// The versions that judge the sample, and how many of its calls each takes.
 const SAMPLED: [(Target, usize); 6] =
-    [(Essl100, 44), (Essl300, 119), (Essl310, 151), (Glsl120, 69), (Glsl330, 229), (Glsl410, 232)];
+    [(Essl100, 66), (Essl300, 119), (Essl310, 151), (Glsl120, 90), (Glsl330, 229), (Glsl410, 232)];
 
 /// Functions and their arguments. `T` is each scalar and vector, `S` its component, and `B` and `I` have its
 /// shape with other components. `M` is each matrix.

@@ -10,12 +10,10 @@ type Case = (&'static str, &'static str, &'static str, &'static str, Target, usi
 
 #[rustfmt::skip]
 const CASES: &[Case] = &[
-    ("vert", "330", "in float a;", "gl_Position = vec4(uint(a));", Essl100, 3,
-        "`essl100` lacks unsigned integers; the lowest version that will do is `essl300`"),
+    ("vert", "330", "in float a;", "gl_Position = vec4(uint(a) - 1u);", Essl100, 3,
+        "`essl100` lacks unsigned integers that may wrap or whose bits count; the lowest version that will do is `essl300`"),
     ("vert", "330", "uniform int a;", "gl_Position = vec4(a & 3);", Glsl120, 3,
         "`glsl120` lacks bitwise operators; the lowest version that will do is `glsl130`"),
-    ("vert", "330", "uniform mat2x4 m;", "gl_Position = m[0];", Essl100, 2,
-        "`essl100` lacks matrices that are not square; the lowest version that will do is `essl300`"),
     ("vert", "330", "flat out float level;", "level = 1.0;", Essl100, 2,
         "`essl100` lacks `flat`; the lowest version that will do is `essl300`"),
     ("vert", "330", "", "gl_Position = vec4(gl_VertexID);", Essl100, 3,

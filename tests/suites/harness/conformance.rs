@@ -147,7 +147,7 @@ fn the_browser_judges_draws_and_counts_apart_what_it_lacks() {
 
     let volume = "#version 330\nuniform sampler3D map; out vec4 color; void main() { color = texture(map, vec3(0)); }";
     let (status, printed) = run(&[("volume.frag", volume.to_owned())], &["--browser", "--target", "essl100"]);
-    assert!(printed.starts_with("     1 need what the browser lacks: OES_texture_3D\n"), "{printed}");
+    assert!(printed.starts_with("     1 need what the browser lacks: GL_OES_texture_3D\n"), "{printed}");
     assert!(printed.ends_with("\n0 passed, 0 failed, 1 skipped\n") && status == 0, "{printed}");
     assert_eq!(run_cases(&cases, &["--browser", "--target", "msl"]).0, 2);
 }

@@ -1,5 +1,6 @@
 //! Questions about a module, which change nothing.
 
+pub mod appendix_a;
 mod constants;
 #[cfg(any(feature = "hlsl", feature = "wgsl-out"))]
 pub mod dependences;

@@ -42,11 +42,7 @@ pub fn write(
             };
             msl::write(modules, settings, report)?
         }
-        Writer::Glsl(version) => glsl::write(
-            modules,
-            glsl::Settings { version, minify: options.minify, keep_blocks: options.keep_blocks },
-            report,
-        )?,
+        Writer::Glsl(version) => glsl::write(modules, glsl::Settings::new(version, options), report)?,
         #[cfg(feature = "hlsl")]
         Writer::Hlsl(model) => hlsl::write(modules, model, layout, report)?,
         #[cfg(not(feature = "hlsl"))]

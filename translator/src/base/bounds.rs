@@ -22,3 +22,6 @@ pub const LOCATIONS: u32 = 4096;
 pub const REFLECTED_MEMBERS: u32 = 1 << 16;
 /// Scalars in a constant that generated Rust has too. A larger one is left out, and draws no diagnostic.
 pub const EXPORTED_SCALARS: u32 = 4096;
+
+/// Structs inside one another that a browser takes (WebGL 1.0, "Maximum Nesting of Structures in GLSL Shaders").
+pub const WEBGL_STRUCT_DEPTH: u32 = 4;

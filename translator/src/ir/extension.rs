@@ -94,7 +94,7 @@ extensions! {
     EsBlendFuncExtended 100 NEVER "GL_EXT_blend_func_extended";
     EsBoundingBox 310 NEVER "GL_EXT_primitive_bounding_box";
     OesBoundingBox 310 NEVER "GL_OES_primitive_bounding_box" => EsBoundingBox;
-    EsClipCullDistance 300 NEVER "GL_EXT_clip_cull_distance";
+    EsClipCullDistance 300 NEVER "GL_EXT_clip_cull_distance" "GL_ANGLE_clip_cull_distance";
     EsConservativeDepth 300 NEVER "GL_EXT_conservative_depth";
     EsCubeMapArray 310 NEVER "GL_EXT_texture_cube_map_array";
     OesCubeMapArray 310 NEVER "GL_OES_texture_cube_map_array" => EsCubeMapArray;

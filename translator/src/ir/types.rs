@@ -295,6 +295,14 @@ impl Module {
             }
     }
 
+    /// The most structs that lie inside one another in a value.
+    pub fn struct_depth(&self, ty: Type) -> u32 {
+        let Type::Struct(id) = self.innermost(ty) else { return 0 };
+        let mut inner: Vec<Type> = self[id].members.iter().map(|member| member.ty).collect();
+        inner.dedup();
+        1 + inner.into_iter().map(|ty| self.struct_depth(ty)).max().unwrap_or(0)
+    }
+
     /// The number of scalars in a value, where a runtime array has one element and an opaque value counts as 1.
     pub fn scalar_count(&self, ty: Type) -> u64 {
         match ty {

@@ -242,6 +242,27 @@ record! {
     }
 }
 
+impl Capability {
+    /// What a host gives to WebGL's `getExtension` before it compiles the output, if WebGL has this extension.
+    #[must_use]
+    pub fn webgl_extension(&self) -> Option<&str> {
+        match (self.target(), self.name().strip_prefix("GL_")?) {
+            (Target::Essl100, "EXT_draw_buffers") => Some("WEBGL_draw_buffers"),
+            (Target::Essl100, name @ ("EXT_frag_depth" | "EXT_shader_texture_lod" | "OES_standard_derivatives")) => {
+                Some(name)
+            }
+            (Target::Essl100 | Target::Essl300, "EXT_blend_func_extended") => Some("WEBGL_blend_func_extended"),
+            (Target::Essl300, "EXT_clip_cull_distance" | "ANGLE_clip_cull_distance") => {
+                Some("WEBGL_clip_cull_distance")
+            }
+            (Target::Essl300, "OVR_multiview" | "OVR_multiview2") => Some("OVR_multiview2"),
+            (Target::Essl300, name @ ("OES_sample_variables" | "OES_shader_multisample_interpolation")) => Some(name),
+            (Target::Essl300, name @ "NV_shader_noperspective_interpolation") => Some(name),
+            _ => None,
+        }
+    }
+}
+
 choice! {
     /// A primitive that a geometry, tessellation or mesh shader takes or emits.
     Primitive {

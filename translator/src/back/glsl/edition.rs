@@ -19,6 +19,16 @@ pub struct Edition {
     enabled: ExtensionSet,
     /// Whether ballots are written with `GL_ARB_shader_ballot`, as in the source.
     pub has_arb_ballot: bool,
+    pub drivers: Drivers,
+}
+
+/// Who will compile the text. They differ only on ES 1.00 and ES 3.00.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drivers {
+    Any,
+    Webgl,
+    /// No browser, and no device that has only what appendix A of ES 1.00 demands.
+    Native,
 }
 
 /// Where one family of versions has a feature.
@@ -71,6 +81,7 @@ impl Edition {
             legacy: number <= 120,
             enabled: ExtensionSet::EMPTY,
             has_arb_ballot: false,
+            drivers: Drivers::Native,
         }
     }
 
@@ -83,6 +94,10 @@ impl Edition {
         let has_arb_ballot =
             self.can_have(ARB_BALLOT) && is_enabled(Extension::Ballot) && !is_enabled(Extension::SubgroupBallot);
         Self { has_arb_ballot, ..self }
+    }
+
+    pub const fn for_drivers(self, drivers: Drivers) -> Self {
+        Self { drivers, ..self }
     }
 
     pub const fn family(self, gate: Gate) -> Family {
@@ -154,25 +169,33 @@ pub const DERIVATIVE_CONTROL: Gate = since(450, NEVER).or_desktop(400, "GL_ARB_d
 pub const LAYER_VIEWPORT: Gate = NOWHERE.or_desktop(410, "GL_ARB_shader_viewport_layer_array");
 pub const MULTIVIEW: Gate = NOWHERE.or_desktop(330, "GL_OVR_multiview2").or_es(300, "GL_OVR_multiview2");
 pub const ARB_BALLOT: Gate = NOWHERE.or_desktop(400, "GL_ARB_shader_ballot");
-/// Matrices that are not square, and arrays as values.
 pub const BEYOND_ESSL100: Gate = since(120, 300);
 pub const DESKTOP: Gate = since(110, NEVER);
 
 pub const HALF_FLOATS: &str = "GL_EXT_shader_explicit_arithmetic_types_float16";
 pub const SHORT_INTEGERS: &str = "GL_EXT_shader_explicit_arithmetic_types_int16";
 
-/// The extension that desktop drivers may have in place of one of Khronos's.
-pub fn vendor_extension(extension: &str) -> Option<&'static str> {
+pub const CLIP_CULL: &str = "GL_EXT_clip_cull_distance";
+const WEBGL_CLIP_CULL: &str = "GL_ANGLE_clip_cull_distance";
+
+/// The extension that some drivers have in place of one of Khronos's.
+pub fn vendor_extension(extension: &str, edition: Edition) -> Option<&'static str> {
     match extension {
-        HALF_FLOATS => Some("GL_AMD_gpu_shader_half_float"),
-        SHORT_INTEGERS => Some("GL_AMD_gpu_shader_int16"),
+        HALF_FLOATS if !edition.es => Some("GL_AMD_gpu_shader_half_float"),
+        SHORT_INTEGERS if !edition.es => Some("GL_AMD_gpu_shader_int16"),
+        CLIP_CULL if edition.drivers == Drivers::Any => Some(WEBGL_CLIP_CULL),
         _ => None,
     }
 }
 
 /// Renames each extension that the source enabled under another name, since a driver may have only that one.
-pub fn keep_names(extensions: &mut [&'static str], module: &Module) {
+/// WebGL has one name for each.
+pub fn keep_names(extensions: &mut [&'static str], module: &Module, edition: Edition) {
     for name in extensions {
+        if edition.drivers == Drivers::Webgl {
+            *name = if *name == CLIP_CULL { WEBGL_CLIP_CULL } else { name };
+            continue;
+        }
         let is_other_name = |other: &&&str| match *name {
             "GL_OVR_multiview2" => {
                 **other == "GL_OVR_multiview" && !module.extensions.contains(Extension::OvrMultiview2)

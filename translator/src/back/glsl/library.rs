@@ -150,10 +150,8 @@ pub fn variable_gate(builtin: BuiltinVar, stage: Stage, storage: Storage) -> Gat
         (FragColor | FragData | PatchVertices | TessLevelOuter | TessLevelInner | TessCoord, _) => ALWAYS,
         (NumWorkGroups | WorkGroupId | LocalInvocationId | GlobalInvocationId, _) => COMPUTE,
         (LocalInvocationIndex | WorkGroupSize, _) => COMPUTE,
-        (ClipDistance, _) => since(130, NEVER).or_es(300, "GL_EXT_clip_cull_distance"),
-        (CullDistance, _) => {
-            since(450, NEVER).or_desktop(130, "GL_ARB_cull_distance").or_es(300, "GL_EXT_clip_cull_distance")
-        }
+        (ClipDistance, _) => since(130, NEVER).or_es(300, CLIP_CULL),
+        (CullDistance, _) => since(450, NEVER).or_desktop(130, "GL_ARB_cull_distance").or_es(300, CLIP_CULL),
         (VertexIndex, _) => MODERN,
         (InstanceId, _) => since(140, 300).or_desktop(120, "GL_ARB_draw_instanced"),
         (BaseVertex | BaseInstance | DrawId, _) => DRAW_PARAMETERS,

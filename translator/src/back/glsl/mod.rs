@@ -20,13 +20,20 @@ mod words;
 use shadebake_types::GlslVersion;
 use shadebake_types::reflection::raw::Text;
 
-use self::edition::{Edition, keep_names, takes_sampler_indices};
+use self::edition::{Drivers, Edition, keep_names, takes_sampler_indices};
 use self::program::{flatten, minify, names, per_vertex, uniforms, varyings, views};
 use self::stage::*;
 use self::words::Words;
+use crate::analysis::Usage;
 use crate::base::diagnostic::Report;
 use crate::base::names::Name;
+use crate::base::source::Span;
+use crate::check::webgl;
 use crate::ir::{Module, Scalar, Storage, VarId};
+use crate::options::device::Limits;
+use crate::options::{Dialect, Options};
+use crate::passes::emulate::columns::split_columns;
+use crate::passes::emulate::texture_sizes::texture_sizes;
 use crate::passes::legalize::arrays::{Arrays, split_aggregates};
 use crate::passes::legalize::combine::{Combined, Pairs};
 use crate::passes::legalize::indices::constant_indices;
@@ -34,15 +41,33 @@ use crate::passes::legalize::loops::simplify_loops;
 use crate::passes::legalize::operands::narrow_shift_counts;
 use crate::passes::legalize::returns::{Returns, add_returns};
 use crate::passes::legalize::switches::{Switches, switches_to_ifs};
+use crate::passes::legalize::unsigned::make_signed;
 use crate::passes::runner::Runner;
+use crate::passes::shrink::unused::drop_unused_locals;
 use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 pub use bindings::leave_open_bindings;
 
 #[derive(Clone, Copy)]
 pub struct Settings {
-    pub version: GlslVersion,
-    pub minify: bool,
-    pub keep_blocks: bool,
+    version: GlslVersion,
+    drivers: Drivers,
+    minify: bool,
+    keep_blocks: bool,
+    texture_sizes: bool,
+}
+
+impl Settings {
+    pub fn new(version: GlslVersion, options: &Options) -> Self {
+        let drivers = match options.device.preset {
+            _ if !matches!(version, GlslVersion::Essl100 | GlslVersion::Essl300) => Drivers::Native,
+            _ if options.dialect == Some(Dialect::Webgl) => Drivers::Webgl,
+            Some(Limits::Webgl1 | Limits::Webgl2) => Drivers::Webgl,
+            Some(Limits::Es31 | Limits::Vulkan10) => Drivers::Native,
+            None => Drivers::Any,
+        };
+        let Options { minify, keep_blocks, texture_sizes, .. } = *options;
+        Self { version, drivers, minify, keep_blocks, texture_sizes }
+    }
 }
 
 /// One stage on its way through the passes.
@@ -53,30 +78,55 @@ struct Unit {
     combined: Vec<Combined>,
     /// Each array of attributes that was taken apart, with one of its elements, in order.
     elements: Vec<(VarId, VarId)>,
+    /// Each sampler whose size the host gives, with that uniform.
+    sizes: Vec<(VarId, VarId)>,
     /// Whether this is the vertex shader of a multiview program that does not say how many views there are.
     lacks_view_count: bool,
+    /// The code for which the version needs true unsigned integers.
+    needs_unsigned: Option<Span>,
     names: Names,
 }
 
 /// `modules` are in the order of their stages.
 pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> Option<WrittenProgram> {
-    let edition = Edition::new(settings.version).with_extensions_of(&modules);
+    let edition = Edition::new(settings.version).with_extensions_of(&modules).for_drivers(settings.drivers);
     let mut runner = Runner::new(modules.into_iter().map(Unit::new).collect(), report);
+    if edition.is_essl100() {
+        runner.each(&mut |unit, _| split_columns(&mut unit.module));
+    }
     match_stages(&mut runner, edition);
+    if edition.legacy {
+        runner.each(&mut |unit, _| unit.needs_unsigned = make_signed(&mut unit.module).err());
+    }
+    if edition.is_essl100() && edition.drivers == Drivers::Webgl {
+        let writable = runner.stages.iter().filter(|unit| unit.needs_unsigned.is_none());
+        writable.for_each(|unit| webgl::check_translation(&unit.module, runner.report));
+    }
+    if edition.legacy && settings.texture_sizes {
+        runner.each(&mut |unit, report| unit.sizes = texture_sizes(&mut unit.module, report));
+    }
     if settings.keep_blocks {
         runner.each(&mut |unit, _| keep::keep_blocks(&mut unit.module));
     }
     legalize(&mut runner, edition);
     let mut surveys: Vec<_> = runner.stages.iter().map(|unit| survey::survey(unit, edition, runner.report)).collect();
+    if edition.is_essl100() && edition.drivers != Drivers::Native && runner.is_sound() {
+        runner.each_at(&mut |unit, at, report| {
+            if appendix::keep_to_appendix(&mut unit.module, report) {
+                surveys[at] = survey::survey(unit, edition, report);
+            }
+        });
+    }
     let mut units = runner.finish()?;
 
     per_vertex::match_per_vertex(&mut units, &mut surveys, edition);
-    units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module));
+    units.iter().zip(&mut surveys).for_each(|(unit, survey)| keep_names(&mut survey.extensions, &unit.module, edition));
     let words = Words::new(edition, surveys.iter().flat_map(|survey| survey.extensions.iter().copied()));
     names::name(&mut units, &surveys, &words, edition);
     if settings.minify {
         minify::minify(&mut units, &words);
     }
+    units.iter_mut().for_each(names::name_sizes);
     let stages = units.into_iter().zip(surveys).map(|(mut unit, survey)| {
         let defaults = defaults::default_precisions(&mut unit.module, edition);
         let text = print::print(&unit, &survey, defaults, edition);
@@ -118,6 +168,9 @@ fn legalize(runner: &mut Runner<'_, Unit>, edition: Edition) {
     let switches = if edition.legacy { Switches::All } else { Switches::NestedAndContinuing };
     runner.each(&mut |unit, _| switches_to_ifs(&mut unit.module, switches));
     runner.each(&mut |unit, _| copies::copy_indices(&mut unit.module));
+    runner.each(&mut |Unit { module, .. }, _| {
+// A browser counts an array against its limit even if only the length is taken.
+if edition.drivers != Drivers::Native && module.arrays.len() > 0 { let usage = Usage::of(module); drop_unused_locals(module, &usage); } });
     runner.each(&mut |unit, _| rows::wrap_rows(&mut unit.module, edition));
     if edition.es {
         // WebGL forbids `?:` on arrays and structs in every version.
@@ -141,7 +194,16 @@ impl Unit {
         let interface =
             module.globals.iter().filter(is_seen).map(|&var| (var, interface::outer_name(&module, var))).collect();
         let names = Names::default();
-        Self { module, interface, combined: Vec::new(), elements: Vec::new(), lacks_view_count: false, names }
+        Self {
+            module,
+            interface,
+            combined: Vec::new(),
+            elements: Vec::new(),
+            sizes: Vec::new(),
+            lacks_view_count: false,
+            needs_unsigned: None,
+            names,
+        }
     }
 }
 

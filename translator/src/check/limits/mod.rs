@@ -4,15 +4,17 @@ mod functions;
 mod packing;
 mod resources;
 
+use shadebake_types::Target;
+
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::ir::Module;
 use crate::options::device::{Device, Limit};
 
-pub fn check(module: &Module, device: &Device, report: &mut Report) {
+pub fn check(module: &Module, device: &Device, targets: &[Target], report: &mut Report) {
     if !device.is_unbounded() {
-        let mut bounds = Bounds { module, usage: Usage::of(module), device, report, exceeded: Vec::new() };
+        let mut bounds = Bounds { module, usage: Usage::of(module), device, targets, report, exceeded: Vec::new() };
         bounds.resources();
         bounds.functions();
     }
@@ -22,6 +24,7 @@ struct Bounds<'a> {
     module: &'a Module,
     usage: Usage,
     device: &'a Device,
+    targets: &'a [Target],
     report: &'a mut Report,
     /// Each limit is reported once, where the shader first passes it.
     exceeded: Vec<Limit>,

@@ -1,6 +1,6 @@
 //! Holds a stage's interface to the device's limits. Only what the code that runs uses is counted.
 
-use shadebake_types::Stage;
+use shadebake_types::{Stage, Target};
 
 use super::{Bounds, packing};
 use crate::ir::layout::{MemberLayout, Rules};
@@ -11,11 +11,11 @@ use crate::options::device::Limit;
 impl Bounds<'_> {
     pub(super) fn resources(&mut self) {
         let module = self.module;
-        let used: Vec<VarId> =
-            module.globals.iter().copied().filter(|&var| module.entry.is_none() || self.usage.uses(var)).collect();
+        let used = module.globals.iter().copied().filter(|&var| module.entry.is_none() || self.usage.uses(var));
+        let (plain_blocks, used): (Vec<VarId>, Vec<VarId>) = used.partition(|&var| self.is_plain_block(var));
         let of = |storage: Storage| used.iter().copied().filter(move |&var| module[var].storage == storage);
         let own = |storage: Storage| of(storage).filter(|&var| module[var].qualifiers.builtin.is_none());
-        let loose = || own(Storage::Uniform).filter(|&var| module.block(var).is_none());
+        let loose = || own(Storage::Uniform).filter(|&var| module.block(var).is_none()).chain(plain_blocks.clone());
         match module.stage {
             Stage::Vertex => {
                 self.locations(Limit::Attributes, own(Storage::Input), "vertex inputs");
@@ -47,6 +47,18 @@ impl Bounds<'_> {
         });
         used.iter().for_each(|&var| self.size(var));
         self.modes();
+    }
+
+    /// Whether the device lacks this kind of block, and a target makes plain uniforms of it.
+    fn is_plain_block(&self, var: VarId) -> bool {
+        let (limit, is_plain) = match self.module[var].storage {
+            Storage::Uniform => (Limit::UniformBlocks, self.targets.contains(&Target::Essl100)),
+            Storage::PushConstant => {
+                (Limit::PushConstantBytes, self.targets.iter().any(|own| own.glsl_version().is_some()))
+            }
+            _ => return false,
+        };
+        is_plain && self.module.block(var).is_some() && self.device.get(limit) == Some(0)
     }
 
     /// Holds a total that `var` has brought to `amount`.

@@ -32,3 +32,4 @@ pub mod struct_samplers;
 pub mod switches;
 #[cfg(feature = "hlsl")]
 pub mod wrapping;
+pub mod unsigned;

@@ -20,6 +20,7 @@ use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::build::Term;
 use crate::ir::*;
+use crate::passes::shrink::unreached::keep_functions;
 
 /// The nodes that copies may add, beyond a few times those that the module has.
 const GROWTH: usize = 1 << 18;
@@ -84,11 +85,7 @@ fn remove(module: &mut Module, removed: Vec<bool>, stores: Stores, report: &mut 
     while let Some(copy) = pass.unwritten.pop() {
         pass.write(module, copy);
     }
-    for (function, _) in module.functions.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
-        function.parameters.clear();
-        function.body.clear();
-    }
-    module.helpers.retain(|helper| !module.functions[helper.0 as usize].body.is_empty());
+    keep_functions(module, &is_kept);
 }
 
 /// By variable, whether it is a parameter to remove. The list is empty if none is.

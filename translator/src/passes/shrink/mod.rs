@@ -2,3 +2,4 @@
 
 pub mod prune;
 pub mod unused;
+pub mod unreached;

@@ -16,7 +16,7 @@ impl Printer<'_> {
         self.push(if self.edition.es && !self.edition.legacy { " es\n" } else { "\n" });
         for extension in &survey.extensions {
             let require = |name: &str| format!("#extension {name} : require\n");
-            self.push(&match vendor_extension(extension).filter(|_| !self.edition.es) {
+            self.push(&match vendor_extension(extension, self.edition) {
                 Some(vendor) => format!("#ifdef {vendor}\n{}#else\n{}#endif\n", require(vendor), require(extension)),
                 None => require(extension),
             });

@@ -1,4 +1,4 @@
-//! Asks for the built-ins that the version lacks. This is the last pass, and the survey does not see its helpers.
+//! Asks for the built-ins that the version lacks. No later pass calls one, and the survey does not see its helpers.
 
 use super::defaults::has_precision;
 use crate::analysis::precise::has_precise;

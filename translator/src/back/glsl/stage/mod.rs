@@ -1,5 +1,6 @@
 //! The passes that rewrite one stage for what the version lacks.
 
+pub mod appendix;
 pub mod ballots;
 pub mod copies;
 pub mod defaults;

@@ -7,10 +7,12 @@
 //! ```
 
 use std::collections::HashMap;
+use std::iter::successors;
 
 use crate::analysis::Usage;
-use crate::back::glsl::edition::{ARRAYS_OF_ARRAYS, Edition};
+use crate::back::glsl::edition::{ARRAYS_OF_ARRAYS, Drivers, Edition};
 use crate::back::glsl::interface::{is_interface, is_loose_block};
+use crate::base::bounds::WEBGL_STRUCT_DEPTH;
 use crate::ir::*;
 
 pub fn wrap_rows(module: &mut Module, edition: Edition) {
@@ -18,7 +20,14 @@ pub fn wrap_rows(module: &mut Module, edition: Edition) {
     if edition.can_have(ARRAYS_OF_ARRAYS) || !module.arrays.as_slice().iter().any(is_nested) {
         return;
     }
-    let mut wrapper = Wrapper { exposed: exposed_types(module), rows: HashMap::new() };
+    let mut kept = exposed_types(module);
+    if edition.drivers != Drivers::Native {
+        let types = module.exprs.as_slice().iter().map(|node| node.ty);
+        let levels =
+            |ty| successors(Some(ty), |&ty| module.element(ty)).take_while(|ty| matches!(ty, Type::Array(_))).count();
+        kept.extend(types.filter(|&ty| levels(ty) > 1 + WEBGL_STRUCT_DEPTH as usize));
+    }
+    let mut wrapper = Wrapper { kept, rows: HashMap::new() };
     let old_types: Vec<Type> = module.exprs.as_slice().iter().map(|node| node.ty).collect();
     build::map_types(module, &mut |module, ty| wrapper.ty(module, ty));
     for (id, &old) in (0..).map(ExprId).zip(&old_types) {
@@ -50,7 +59,8 @@ fn exposed_types(module: &Module) -> Vec<Type> {
 }
 
 struct Wrapper {
-    exposed: Vec<Type>,
+    /// The types that stay as they are: those that the host sees, and those that are too deep for WebGL's structs.
+    kept: Vec<Type>,
     /// By array of arrays: the struct that holds one of its rows, if it is wrapped.
     rows: HashMap<Type, Option<Type>>,
 }
@@ -71,7 +81,7 @@ impl Wrapper {
         }
         let is_kept = module.is_block(ty)
             || module.innermost(ty).is_opaque()
-            || self.exposed.iter().any(|&exposed| module.contains(exposed, &|part| part == ty));
+            || self.kept.iter().any(|&kept| module.contains(kept, &|part| part == ty));
         let row = (!is_kept).then(|| self.add_row(module, items));
         self.rows.insert(ty, row);
         row

@@ -10,7 +10,7 @@ mod types;
 use shadebake_types::GlslVersion;
 
 use super::Unit;
-use super::edition::{Edition, Gate};
+use super::edition::{Edition, Gate, MODERN};
 use super::spelling::Call;
 use super::stage::emulate::is_emulation;
 use crate::analysis::Usage;
@@ -88,6 +88,9 @@ pub fn survey(unit: &Unit, edition: Edition, report: &mut Report) -> Survey {
     };
     if !surveyor.stage(unit) {
         return surveyor.found;
+    }
+    if let Some(span) = unit.needs_unsigned {
+        surveyor.need(MODERN, span, types::UNSIGNED);
     }
     let Usage { functions, calls, .. } = Usage::of(module);
     for function in functions {

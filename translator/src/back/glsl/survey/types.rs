@@ -1,9 +1,15 @@
 //! The versions that have each type.
 
+use shadebake_types::GlslVersion;
+
 use super::Surveyor;
 use crate::back::glsl::edition::*;
+use crate::base::bounds::WEBGL_STRUCT_DEPTH;
 use crate::base::source::Span;
 use crate::ir::*;
+
+/// An `int` stands for any other `uint`.
+pub(super) const UNSIGNED: &str = "unsigned integers that may wrap or whose bits count";
 
 impl Surveyor<'_> {
     #[inline(always)]
@@ -17,11 +23,7 @@ impl Surveyor<'_> {
     fn rare_type(&mut self, ty: Type, span: Span) {
         let module = self.module;
         match ty {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) => self.scalar(scalar, span),
-            Type::Matrix(scalar, columns, rows) => {
-                self.scalar(scalar, span);
-                self.need_if(columns != rows, BEYOND_ESSL100, span, "matrices that are not square");
-            }
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => self.scalar(scalar, span),
             Type::Array(array) => {
                 let element = module[array].element;
                 self.require_length(ty);
@@ -30,6 +32,14 @@ impl Surveyor<'_> {
             }
             Type::Struct(id) if !self.needed_structs[id.0 as usize] => {
                 self.needed_structs[id.0 as usize] = self.trial.is_none();
+                let is_deep = || !module[id].is_block && module.struct_depth(ty) > WEBGL_STRUCT_DEPTH;
+                if self.edition.drivers == Drivers::Webgl && is_deep() {
+                    self.refuse(
+                        span,
+                        &format!("structs that nest more than {WEBGL_STRUCT_DEPTH} deep in WebGL"),
+                        Some(GlslVersion::Essl310),
+                    );
+                }
                 module[id].members.iter().for_each(|member| self.ty(member.ty, member.span));
             }
             Type::Struct(_) => {}
@@ -59,7 +69,7 @@ impl Surveyor<'_> {
         let sized = |extension| NOWHERE.or_desktop(450, extension).or_es(310, extension);
         let (gate, feature) = match scalar {
             Scalar::Bool | Scalar::I32 | Scalar::F32 => return,
-            Scalar::U32 => (MODERN, "unsigned integers"),
+            Scalar::U32 => (MODERN, UNSIGNED),
             Scalar::F64 => (since(400, NEVER).or_desktop(150, "GL_ARB_gpu_shader_fp64"), "doubles"),
             Scalar::F16 => (sized(HALF_FLOATS), "half floats"),
             Scalar::I8 | Scalar::U8 => (sized("GL_EXT_shader_explicit_arithmetic_types_int8"), "8-bit integers"),

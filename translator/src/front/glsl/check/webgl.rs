@@ -3,8 +3,6 @@
 use super::*;
 use crate::ir::Type;
 
-const STRUCT_DEPTH: u32 = 4;
-
 impl Checker<'_> {
     pub(super) fn check_webgl_name(&mut self, name: Ident) {
         let text = &self.module[name.name];
@@ -21,16 +19,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_webgl_struct(&mut self, ty: Type, span: Span) {
-        if self.is_webgl && self.struct_depth(ty) > STRUCT_DEPTH {
-            self.error(Code::Limit, span, format!("in WebGL, structs nest at most {STRUCT_DEPTH} deep"));
+        if self.is_webgl && self.module.struct_depth(ty) > bounds::WEBGL_STRUCT_DEPTH {
+            self.error(
+                Code::Limit,
+                span,
+                format!("in WebGL, structs nest at most {} deep", bounds::WEBGL_STRUCT_DEPTH),
+            );
         }
-    }
-
-    fn struct_depth(&self, ty: Type) -> u32 {
-        let Type::Struct(id) = self.module.innermost(ty) else { return 0 };
-        let mut inner: Vec<Type> = self.module[id].members.iter().map(|member| member.ty).collect();
-        inner.dedup();
-        1 + inner.into_iter().map(|ty| self.struct_depth(ty)).max().unwrap_or(0)
     }
 
     /// Checks an operand of `?:` or `,`.

@@ -169,8 +169,12 @@ fn legalize(runner: &mut Runner<'_, Unit>, edition: Edition) {
     runner.each(&mut |unit, _| switches_to_ifs(&mut unit.module, switches));
     runner.each(&mut |unit, _| copies::copy_indices(&mut unit.module));
     runner.each(&mut |Unit { module, .. }, _| {
-// A browser counts an array against its limit even if only the length is taken.
-if edition.drivers != Drivers::Native && module.arrays.len() > 0 { let usage = Usage::of(module); drop_unused_locals(module, &usage); } });
+        // A browser counts an array against its limit even if only the length is taken.
+        if edition.drivers != Drivers::Native && module.arrays.len() > 0 {
+            let usage = Usage::of(module);
+            drop_unused_locals(module, &usage);
+        }
+    });
     runner.each(&mut |unit, _| rows::wrap_rows(&mut unit.module, edition));
     if edition.es {
         // WebGL forbids `?:` on arrays and structs in every version.

@@ -30,6 +30,6 @@ pub mod split_samplers;
 pub mod stored;
 pub mod struct_samplers;
 pub mod switches;
+pub mod unsigned;
 #[cfg(feature = "hlsl")]
 pub mod wrapping;
-pub mod unsigned;

@@ -1,5 +1,5 @@
 //! Drops what is not needed.
 
 pub mod prune;
-pub mod unused;
 pub mod unreached;
+pub mod unused;

@@ -189,7 +189,7 @@ fn plain_shaders(folder: &Path, files: &[PathBuf], settings: &Settings) -> Resul
 
 /// Each entry point of these WGSL or SPIR-V files is a case. A file that has errors is one.
 fn entry_points_of(folder: &Path, files: &[PathBuf], settings: &Settings) -> Result<Suite, String> {
-    let options = Options::new().robust(settings.robust).minify(settings.minify);
+    let options = settings.options.clone();
     let mut all = Vec::new();
     for file in files {
         let source = Source::new(file.to_string_lossy(), fs::read(file).map_err(unreadable(file))?);

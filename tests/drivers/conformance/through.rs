@@ -3,12 +3,11 @@
 use super::case::Case;
 use super::judge::{Verdict, judge};
 use super::settings::Settings;
-use crate::Options;
 use crate::trip::{self, Route};
 
 /// Each case after its trip, or the reason why it has none.
 pub fn travelled(cases: &[Case], route: &Route, settings: &Settings) -> Vec<Result<Case, Verdict>> {
-    let options = Options::new().robust(settings.robust).minify(settings.minify);
+    let options = settings.options.clone();
     let trips = trip::start(route, &Vec::from_iter(cases.iter().map(|case| (&case.sources[..], &case.options))));
     let arrive = |(trip, case): (Result<trip::Trip, String>, &Case)| {
         let trip = trip.map_err(|reason| Verdict::Refused(format!("on the way there: {reason}")))?;

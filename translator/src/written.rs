@@ -1,5 +1,6 @@
 //! What every writer gives for a stage: the output, the names that it changed, and what the host must supply.
 
+use shadebake_types::reflection::MetalTessellation;
 use shadebake_types::reflection::raw::Text;
 use shadebake_types::{MetalVersion, VulkanVersion};
 
@@ -75,6 +76,7 @@ pub struct Needs {
     /// Whether the stage reads the buffer of sizes: an array of `uint` that holds, at the index of each buffer slot,
     /// the size in bytes of the buffer bound there.
     pub buffer_sizes: bool,
+    pub tessellation: Option<MetalTessellation>,
 }
 
 /// A program in one target.

@@ -86,6 +86,8 @@ impl Facts {
         number(&mut state, "input attachment", resource.input_attachment());
         number(&mut state, "Metal slot", resource.metal_slot().filter(|_| self.has_metal));
         number(&mut state, "Metal sampler slot", resource.metal_sampler_slot().filter(|_| self.has_metal));
+        number(&mut state, "Metal argument", resource.metal_argument().map(|entry| entry.id()));
+        number(&mut state, "Metal sampler argument", resource.metal_sampler_argument().map(|entry| entry.id()));
         number(&mut state, "OpenGL slot", resource.gl_slot().filter(|_| !self.versions.is_empty()));
         for own in resource.hlsl_registers() {
             _ = write!(state, ", {}{} of space {} in `{}`", own.class(), own.index(), own.space(), own.model());
@@ -132,6 +134,7 @@ impl Facts {
         let primitive = reflection.input_primitive().filter(|_| stage == Stage::Geometry);
         add("'s input", primitive.map(|primitive| format!("`{primitive}`")));
         add("'s Metal buffer of sizes", reflection.metal_sizes_slot().map(|slot| format!("in slot {slot}")));
+        add("'s tessellation in Metal", reflection.metal_tessellation().map(|passes| format!("`{passes:?}`")));
         for constant in reflection.specialization_constants().iter().filter(|constant| !constant.name().is_empty()) {
             let mut state = format!("`{}`, id {}", constant.scalar(), constant.id());
             state += if constant.is_frozen() { ", frozen" } else { "" };

@@ -141,10 +141,10 @@ fn attempt(units: &[&Unit<'_>], goal: Goal) -> Result<Built, Refusal> {
     let built = Built(tempfile::tempdir()?);
     let mut code: String = units.iter().map(|unit| unit.code.as_str()).collect();
     if link {
-        code.push_str("#line 1 \"switch\"\nvoid __runtime::call_entry(unsigned __entry) { switch (__entry / 2) {\n");
+        code.push_str("#line 1 \"switch\"\nvoid __runtime::call_entry(unsigned __entry) { switch (__entry / 4) {\n");
         for &&Unit { number, alone, .. } in units {
             let scope = if alone { String::new() } else { format!("__source{number}") };
-            let _ = writeln!(code, "case {number}: return {scope}::__caller{number}::__call(__entry % 2);");
+            let _ = writeln!(code, "case {number}: return {scope}::__caller{number}::__call(__entry % 4);");
         }
         code.push_str("} }\n");
     }

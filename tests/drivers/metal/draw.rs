@@ -4,7 +4,7 @@ use std::array;
 use std::collections::BTreeMap;
 
 use super::caller::Entry;
-use super::dispatch::{SIMD_WIDTH, lane_input};
+use super::dispatch::{SIMD_WIDTH, fetch, lane_input};
 use super::framebuffer::{Framebuffer, loaded};
 use super::outline::Declaration;
 use super::process::{Caller, Slot, Thread};
@@ -16,6 +16,7 @@ const FOUR_SAMPLES: [[f64; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.6
 
 pub struct Pipeline<'a> {
     pub draw: &'a Draw,
+    /// The vertex or the mesh function.
     pub vertex: &'a Entry<'a>,
     pub fragment: &'a Entry<'a>,
     pub attributes: &'a BTreeMap<u32, Vec<Slot>>,
@@ -23,6 +24,12 @@ pub struct Pipeline<'a> {
 }
 
 /// A primitive with the outputs of its vertices.
+pub struct Shaded {
+    pub id: u32,
+    pub vertices: Vec<Vec<Slot>>,
+}
+
+/// The same, with its place in the window.
 struct Assembled<'a> {
     id: u32,
     shape: Primitive,
@@ -68,12 +75,11 @@ fn output_slot(entry: &Entry<'_>, attribute: &str) -> Option<usize> {
 }
 
 impl Pipeline<'_> {
-    pub fn run(&self, caller: &mut Caller<'_>) -> Result<(Vec<Texture>, Option<Texture>), String> {
+    pub fn run(&self, caller: &mut Caller<'_>, shaded: &[Shaded]) -> Result<(Vec<Texture>, Option<Texture>), String> {
         let draw = self.draw;
         let sources: Vec<_> = self.fragment.inputs.iter().map(|input| self.source(input)).collect::<Result<_, _>>()?;
         let mut framebuffer = Framebuffer::new(draw, self.fragment)?;
-        let vertices = self.shade_vertices(caller)?;
-        let primitives = self.assemble(&vertices)?;
+        let primitives = self.assemble(shaded)?;
         // Primitives are shaded together, unless one's fragments may read what an earlier one has written.
         let reads_targets = self.fragment.inputs.iter().any(|input| input.has("color"));
         for together in primitives.chunks(if reads_targets { 1 } else { usize::MAX }) {
@@ -81,11 +87,15 @@ impl Pipeline<'_> {
             let mut threads = Vec::new();
             for primitive in together {
                 for fragment in self.rasterize(primitive, &mut framebuffer) {
-                    let value = |(input, source): (_, &Option<usize>)| match *source {
+                    let value = |(at, input): (usize, &Declaration<'_>)| match sources[at] {
+                        Some(slot) if input.type_name == "vertex_value" => {
+                            let corner = self.fragment.inputs[..at].iter().filter(|own| own.name == input.name).count();
+                            Ok(primitive.vertices.get(corner).map_or([0; 4], |vertex| vertex[slot]))
+                        }
                         Some(slot) => Ok(self.varying(input, slot, primitive, &fragment)),
                         None => self.built_in(input, primitive, &fragment, &framebuffer),
                     };
-                    let inputs = self.fragment.inputs.iter().zip(&sources).map(value).collect::<Result<_, _>>()?;
+                    let inputs = self.fragment.inputs.iter().enumerate().map(value).collect::<Result<_, _>>()?;
                     threads.push(Thread { inputs, is_helper: fragment.covered.is_empty() });
                     fragments.push(fragment);
                 }
@@ -111,16 +121,17 @@ impl Pipeline<'_> {
         slot.ok_or_else(|| format!("no vertex output has the name and the type of the input `{}`", input.name))
     }
 
-    fn shade_vertices(&self, caller: &mut Caller<'_>) -> Result<Vec<Vec<Slot>>, String> {
+    pub fn shade_vertices(&self, caller: &mut Caller<'_>) -> Result<Vec<Shaded>, String> {
         let draw = self.draw;
+        let corners = draw.topology.vertices() as usize;
+        if corners > 3 {
+            return Err("Metal has no primitives with adjacency".to_owned());
+        }
         let mut threads = Vec::new();
         for number in 0..draw.instances * draw.vertices {
             let vertex = draw.first_vertex + number % draw.vertices;
             let value = |input: &Declaration<'_>| match input.index("attribute") {
-                Some(index) => {
-                    let given = self.attributes.get(&index).and_then(|values| values.get(vertex as usize));
-                    given.copied().ok_or_else(|| format!("`attribute({index})` has no value"))
-                }
+                Some(_) => fetch(self.attributes, input, vertex),
                 None if input.has("vertex_id") => Ok([vertex; 4]),
                 None if input.has("instance_id") => Ok([draw.first_instance + number / draw.vertices; 4]),
                 None if input.has("base_vertex") => Ok([draw.first_vertex; 4]),
@@ -131,26 +142,29 @@ impl Pipeline<'_> {
             let inputs = self.vertex.inputs.iter().map(value).collect::<Result<_, _>>()?;
             threads.push(Thread { inputs, is_helper: false });
         }
-        Ok(caller.call(self.vertex, 1, &threads)?.into_iter().flatten().collect())
+        let vertices: Vec<Vec<Slot>> = caller.call(self.vertex, 1, &threads)?.into_iter().flatten().collect();
+        let instances = vertices.chunks(draw.vertices.max(1) as usize);
+        let primitives = instances.flat_map(|instance| instance.chunks_exact(corners).zip(0..));
+        Ok(primitives.map(|(vertices, id)| Shaded { id, vertices: vertices.to_vec() }).collect())
     }
 
     /// A vertex function with no position draws nothing.
-    fn assemble<'v>(&self, vertices: &'v [Vec<Slot>]) -> Result<Vec<Assembled<'v>>, String> {
-        let corners = self.draw.topology.vertices() as usize;
+    fn assemble<'v>(&self, shaded: &'v [Shaded]) -> Result<Vec<Assembled<'v>>, String> {
         let point_size = output_slot(self.vertex, "point_size");
-        if corners > 3 {
-            return Err("Metal has no primitives with adjacency".to_owned());
-        } else if corners == 1 && point_size.is_none() {
+        if point_size.is_none() && shaded.iter().any(|primitive| primitive.vertices.len() == 1) {
             return Err("points need an output with the attribute `point_size`".to_owned());
         }
         let Some(position) = output_slot(self.vertex, "position") else { return Ok(Vec::new()) };
-        let assemble = |(vertices, id): (&'v [Vec<Slot>], u32)| {
+        let assemble = |Shaded { id, vertices }: &'v Shaded| {
             let positions: Vec<[f64; 4]> = vertices.iter().map(|vertex| floats(vertex[position])).collect();
             let point_size = point_size.map_or(1.0, |slot| floats(vertices[0][slot])[0]);
-            Assembled { id, shape: Primitive::new(&positions, point_size, self.draw.size), vertices }
+            Assembled { id: *id, shape: Primitive::new(&positions, point_size, self.draw.size), vertices }
         };
-        let instances = vertices.chunks(self.draw.vertices.max(1) as usize);
-        Ok(instances.flat_map(|instance| instance.chunks_exact(corners).zip(0..).map(assemble)).collect())
+        Ok(shaded.iter().map(assemble).collect())
+    }
+
+    fn tests_early(&self) -> bool {
+        self.fragment.head.has("early_fragment_tests")
     }
 
     fn sample_position(&self, sample: u32) -> [f64; 2] {
@@ -175,7 +189,7 @@ impl Pipeline<'_> {
                 |slot| floats(interpolate(primitive.vertices, slot, probe.perspective)).iter().any(|&d| d < 0.0);
             let covers = probe.inside && pixel[0] < width && pixel[1] < height && !distances.clone().any(clips);
             let index = framebuffer.index(pixel, sample);
-            (covers && (!self.fragment.early_tests || framebuffer.test_depth(index, probe.depth)))
+            (covers && (!self.tests_early() || framebuffer.test_depth(index, probe.depth)))
                 .then_some((sample, probe.depth))
         };
         let mut fragments = Vec::new();
@@ -253,7 +267,7 @@ impl Pipeline<'_> {
         for &(sample, depth) in fragment.covered.iter().filter(|(sample, _)| mask >> sample & 1 == 1) {
             let index = framebuffer.index(fragment.pixel, sample);
             let depth = output("depth").map_or(depth, |slot| floats(slot)[0].clamp(0.0, 1.0));
-            if self.fragment.early_tests || framebuffer.test_depth(index, depth) {
+            if self.tests_early() || framebuffer.test_depth(index, depth) {
                 framebuffer.write(index, outputs);
             }
         }

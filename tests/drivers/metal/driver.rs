@@ -4,20 +4,16 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use shadebake_translator::reflection::{ResourceKind, Scalar};
-use shadebake_translator::{Program, Shader, Stage, Target};
+use shadebake_translator::{Program, Target};
 
-use super::process::{Resources, Slot};
-use super::{Finished, MetalVersion, Run, Source, check_all, run_all};
+use super::host::{Host, version};
+use super::process::Slot;
+use super::{Finished, Run, Source, check_all, run_all};
 use crate::inputs::{Attribute, Binding, Content, encode};
-use crate::{Driver, Outcome, Plain, Task, bytes};
+use crate::{Driver, Outcome, Plain, Task};
 
 /// Runs a program's Metal library with the stand-in.
 pub struct StandIn;
-
-fn version(shaders: &[Shader]) -> MetalVersion {
-    let versions = shaders.iter().filter_map(|shader| shader.reflection().metal_version());
-    versions.max().unwrap_or(MetalVersion::V2_0)
-}
 
 /// The library, after the macros that set the job's specialization constants.
 fn text<'a>(task: &Task<'a>) -> Cow<'a, str> {
@@ -38,22 +34,6 @@ fn text<'a>(task: &Task<'a>) -> Cow<'a, str> {
     if head.is_empty() { library.into() } else { (head + library).into() }
 }
 
-fn bind(binding: &Binding<'_>, run: &mut Run<'_>) {
-    let resource = binding.resource;
-    let [slot, sampler_slot] =
-        [resource.metal_slot(), resource.metal_sampler_slot()].map(|first| Some(first? + binding.element));
-    let Resources { buffers, textures, samplers } = &mut run.resources;
-    match &binding.content {
-        Content::Bytes(bytes) => buffers.extend(slot.map(|slot| (slot, bytes.clone()))),
-        Content::Sampler(sampler) => samplers.extend(sampler_slot.map(|slot| (slot, *sampler))),
-        &Content::Texture(texture) => {
-            textures.extend(slot.map(|slot| (slot, texture.clone())));
-            samplers.extend(sampler_slot.map(|slot| (slot, texture.sampler)));
-            run.attachments.extend(resource.input_attachment().map(|first| (first + binding.element, texture.clone())));
-        }
-    }
-}
-
 /// Each column and each element of an array is an attribute of its own.
 fn add_attribute(attribute: &Attribute<'_>, attributes: &mut BTreeMap<u32, Vec<Slot>>) {
     let input = attribute.input;
@@ -70,39 +50,30 @@ fn add_attribute(attribute: &Attribute<'_>, attributes: &mut BTreeMap<u32, Vec<S
     }
 }
 
-fn plan<'a>(task: &Task<'a>, text: &'a str, bindings: &[Binding<'_>]) -> Result<Run<'a>, String> {
-    let shaders = task.program.shaders();
-    let mut run = Run::new(Source { version: version(shaders), ..Source::new(text) }, task.job.work.clone());
-    bindings.iter().for_each(|binding| bind(binding, &mut run));
-    task.attributes()?.iter().for_each(|attribute| add_attribute(attribute, &mut run.attributes));
-    for stage in shaders.iter().map(Shader::reflection) {
-        run.entry_names.push(stage.metal_entry().ok_or("the reflection has no entry name")?);
-        if let Some(slot) = stage.metal_sizes_slot() {
-            let buffers = &mut run.resources.buffers;
-            let sizes = bytes((0..31).map(|slot| buffers.get(&slot).map_or(0, |buffer| buffer.len() as u32)));
-            buffers.insert(slot, sizes);
-        }
-        for (constant, value) in task.constants(stage) {
-            let mut bits = Vec::new();
-            encode(constant.scalar(), value, &mut bits);
-            bits.resize(8, 0);
-            run.constants.insert(constant.id(), u64::read(&bits));
-        }
+/// A job's bindings, each with the slot of its buffer or its texture.
+type Bound<'a> = Vec<(Binding<'a>, Option<u32>)>;
+
+fn plan<'a, 't: 'a>(task: &Task<'t>, text: &'a str) -> Result<(Run<'a>, Bound<'t>), String> {
+    let mut host = Host::new(task.program, text, task.job.work.clone());
+    let bind = |binding: Binding<'t>| {
+        let slot = host.bind(binding.resource, binding.element, &binding.content);
+        (binding, slot)
+    };
+    let bound = task.bindings(Target::Msl)?.into_iter().map(bind).collect();
+    task.attributes()?.iter().for_each(|attribute| add_attribute(attribute, &mut host.run.attributes));
+    for (constant, value) in task.program.shaders().iter().flat_map(|shader| task.constants(shader.reflection())) {
+        let mut bits = Vec::new();
+        encode(constant.scalar(), value, &mut bits);
+        bits.resize(8, 0);
+        host.run.constants.insert(constant.id(), u64::read(&bits));
     }
-    if let Some(stage) = task.stage(Stage::Compute) {
-        let sizes = stage.workgroup_size().unwrap_or([1; 3]).into_iter().zip(stage.workgroup_size_ids());
-        for (size, (stated, id)) in run.group_size.iter_mut().zip(sizes) {
-            *size = id.and_then(|id| run.constants.get(&id)).map_or(stated, |&bits| bits as u32);
-        }
-    }
-    Ok(run)
+    Ok((host.finish()?, bound))
 }
 
-fn outcome(task: &Task<'_>, bindings: &[Binding<'_>], finished: Finished) -> Outcome {
+fn outcome(task: &Task<'_>, bound: &Bound<'_>, finished: Finished) -> Outcome {
     let Finished { mut resources, targets, depth } = finished;
     let mut outcome = Outcome { targets, depth, ..Outcome::default() };
-    for binding in bindings {
-        let Some(slot) = binding.resource.metal_slot().map(|first| first + binding.element) else { continue };
+    for (binding, slot) in bound.iter().filter_map(|(binding, slot)| Some((binding, (*slot)?))) {
         if matches!(binding.content, Content::Bytes(_)) {
             task.read_back(binding, resources.buffers[&slot].clone(), &mut outcome);
         } else if matches!(binding.resource.kind(), ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer) {
@@ -112,20 +83,27 @@ fn outcome(task: &Task<'_>, bindings: &[Binding<'_>], finished: Finished) -> Out
     outcome
 }
 
+impl StandIn {
+    /// The run that the driver would make of a task without macros, for a test to change.
+    pub fn plan<'a>(task: &Task<'a>) -> Result<Run<'a>, String> {
+        plan(task, task.program.msl().unwrap_or("")).map(|(run, _)| run)
+    }
+}
+
 impl Driver for StandIn {
     fn run_all(&self, tasks: &[Task<'_>]) -> Vec<Result<Outcome, String>> {
         let texts: Vec<Cow<'_, str>> = tasks.iter().map(text).collect();
         let mut runs = Vec::new();
         let mut planned = Vec::new();
         for (task, text) in tasks.iter().zip(&texts) {
-            planned.push(task.bindings(Target::Msl).and_then(|bindings| {
-                runs.push(plan(task, text, &bindings)?);
-                Ok(bindings)
+            planned.push(plan(task, text).map(|(run, bound)| {
+                runs.push(run);
+                bound
             }));
         }
         let mut results = run_all(&runs).into_iter();
-        let finish = |(task, bindings): (&Task<'_>, Result<Vec<Binding<'_>>, String>)| {
-            Ok(outcome(task, &bindings?, results.next().expect("a result for each run")?))
+        let finish = |(task, bound): (&Task<'_>, Result<Bound<'_>, String>)| {
+            Ok(outcome(task, &bound?, results.next().expect("a result for each run")?))
         };
         tasks.iter().zip(planned).map(finish).collect()
     }

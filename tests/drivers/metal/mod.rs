@@ -8,17 +8,28 @@ mod dispatch;
 mod draw;
 mod driver;
 mod framebuffer;
+mod host;
 mod lint;
+mod meshes;
 mod outline;
+mod patches;
+mod plan;
 mod process;
 mod raster;
 mod rewrite;
 mod run;
+mod scene;
+mod tessellator;
 mod token;
 
+pub use dispatch::Grid;
 pub use driver::StandIn;
-pub use process::Resources;
-pub use run::{Finished, Run, run_all};
+pub use meshes::Meshes;
+pub use patches::Patches;
+pub use plan::run_plan;
+pub use process::{Link, Linked, Resources};
+pub use run::{Finished, Geometry, Run, run_all};
+pub use scene::scene;
 pub use shadebake_translator::MetalVersion;
 
 use batch::{Goal, Unit};
@@ -51,7 +62,7 @@ pub enum Build {
 impl<'a> Source<'a> {
     /// Text that may use the newest version.
     pub fn new(text: &'a str) -> Self {
-        Self { text, version: MetalVersion::V3_2, build: Build::Library }
+        Self { text, version: MetalVersion::V4_0, build: Build::Library }
     }
 
     /// The version as `__METAL_VERSION__` has it.

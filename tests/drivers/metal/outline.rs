@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use super::token::{Mistake, Token, Tokens};
 
-pub const ADDRESS_SPACES: [&str; 4] = ["device", "constant", "thread", "threadgroup"];
+pub const ADDRESS_SPACES: [&str; 5] = ["device", "constant", "thread", "threadgroup", "object_data"];
 pub const SCALARS: [&str; 11] =
     ["float", "half", "int", "uint", "short", "ushort", "char", "uchar", "long", "ulong", "bool"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
     Vertex,
     Fragment,
     Kernel,
+    Object,
+    Mesh,
 }
 
 impl Stage {
@@ -24,6 +26,18 @@ impl Stage {
             _ => None,
         }
     }
+
+    fn from_attribute(name: &str) -> Option<Self> {
+        match name {
+            "object" => Some(Self::Object),
+            "mesh" => Some(Self::Mesh),
+            _ => Self::from_keyword(name),
+        }
+    }
+
+    pub fn has_threadgroups(self) -> bool {
+        matches!(self, Self::Kernel | Self::Object | Self::Mesh)
+    }
 }
 
 /// `name` or `name(argument)`.
@@ -34,7 +48,12 @@ pub struct Attribute<'a> {
 }
 
 pub fn attributes<'a>(token: &Token<'a>) -> impl Iterator<Item = Attribute<'a>> + use<'a> {
-    token.text.trim_matches(['[', ']']).split(',').map(|text| {
+    let mut depth = 0;
+    let separates = move |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth == 0
+    };
+    token.text.trim_matches(['[', ']']).split(separates).map(|text| {
         let (name, argument) = text.split_once('(').unwrap_or((text, ""));
         Attribute { name: name.trim(), argument: argument.trim().trim_end_matches(')') }
     })
@@ -104,11 +123,33 @@ impl<'a> Declaration<'a> {
         self.argument(attribute)?.parse().ok()
     }
 
-    /// The type's name, or for `array` and `interpolant` that of its first argument.
+    /// The type's name, or for `array` and the other wrappers that of its first argument.
     pub fn element_name(&self) -> &'a str {
-        let argument =
-            self.ty.iter().skip_while(|&&word| word != "<").find(|word| !["<", "metal", "::"].contains(word));
-        argument.filter(|_| matches!(self.type_name, "array" | "interpolant")).unwrap_or(&self.type_name)
+        let argument = self
+            .ty
+            .iter()
+            .skip_while(|&&word| word != "<")
+            .find(|word| !["<", "metal", "raytracing", "::"].contains(word));
+        let wraps = matches!(self.type_name, "array" | "interpolant" | "vertex_value" | "patch_control_point");
+        argument.filter(|_| wraps).unwrap_or(&self.type_name)
+    }
+
+    /// The last word of each template argument.
+    pub fn template_arguments(&self) -> Vec<&'a str> {
+        let open = self.ty.iter().position(|&word| word == "<").map_or(0, |at| at + 1);
+        let close = self.ty.iter().rposition(|&word| word == ">").unwrap_or(open);
+        self.ty[open..close].split(|&word| word == ",").filter_map(|words| words.last().copied()).collect()
+    }
+
+    /// The attribute that binds the element, if that is a texture, a sampler or an acceleration structure.
+    pub fn resource_kind(&self) -> Option<&'static str> {
+        match self.element_name() {
+            "sampler" => Some("sampler"),
+            name if name.ends_with("acceleration_structure") => Some("buffer"),
+            name => {
+                ["texture", "depth2d", "depthcube"].iter().any(|start| name.starts_with(start)).then_some("texture")
+            }
+        }
     }
 
     /// The scalar type and the number of lanes, if the element is a scalar or a vector that is not packed.
@@ -126,6 +167,7 @@ impl<'a> Declaration<'a> {
 pub struct Struct<'a> {
     pub name: &'a str,
     pub members: Vec<Declaration<'a>>,
+    pub is_union: bool,
 }
 
 pub struct Function<'a> {
@@ -147,12 +189,15 @@ pub struct Outline<'a> {
     pub functions: Vec<Function<'a>>,
     /// Those at program scope.
     pub variables: Vec<Declaration<'a>>,
+    /// What `using` and `typedef` declare.
+    aliases: Vec<Declaration<'a>>,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Result<Self, Mistake> {
         let tokens = Tokens::new(text)?;
-        let mut outline = Self { tokens, structs: Vec::new(), functions: Vec::new(), variables: Vec::new() };
+        let mut outline =
+            Self { tokens, structs: Vec::new(), functions: Vec::new(), variables: Vec::new(), aliases: Vec::new() };
         outline.variables = outline.scope(0..outline.tokens.code.len());
         Ok(outline)
     }
@@ -185,8 +230,14 @@ impl<'a> Outline<'a> {
                         .filter(Token::is_word)
                         .map(|token| token.text)
                         .find(|&word| !matches!(word, "alignas" | "__attribute__"));
+                    let is_union = tokens.text(start) == "union";
                     let members = self.scope(body);
-                    self.structs.push(Struct { name: name.unwrap_or(""), members });
+                    self.structs.push(Struct { name: name.unwrap_or(""), members, is_union });
+                }
+                ("typedef", None) => self.aliases.push(Declaration::new(tokens, start + 1..end)),
+                ("using", None) if tokens.text(start + 2) == "=" => {
+                    let name = tokens.text(start + 1);
+                    self.aliases.push(Declaration { name, ..Declaration::new(tokens, start + 3..end) });
                 }
                 ("struct" | "class" | "enum" | "using" | "typedef" | "static_assert" | ";", _) => {}
                 _ if tokens.text(stop) == "(" => end = self.function(start, stop, span.end),
@@ -224,6 +275,8 @@ impl<'a> Outline<'a> {
         let end = tokens.code[stop].partner;
         let head = Declaration::new(tokens, start..open);
         let stage = head.ty.iter().find_map(|word| Stage::from_keyword(word));
+        let stage =
+            stage.or_else(|| head.attributes.iter().find_map(|attribute| Stage::from_attribute(attribute.name)));
         let qualifiers = close + 1..stop;
         let body = stop + 1..end;
         self.functions.push(Function { stage, namespace: None, head, parameters, qualifiers, body });
@@ -232,6 +285,16 @@ impl<'a> Outline<'a> {
 
     pub fn find_struct(&self, name: &str) -> Option<&Struct<'a>> {
         self.structs.iter().find(|found| found.name == name)
+    }
+
+    /// The alias that `declaration` has for its type, or else itself.
+    pub fn resolved<'s>(&'s self, declaration: &'s Declaration<'a>) -> &'s Declaration<'a> {
+        self.aliases.iter().find(|alias| alias.name == declaration.type_name).unwrap_or(declaration)
+    }
+
+    /// The name of the type at the end of a chain of aliases.
+    pub fn resolve<'s>(&'s self, name: &'s str) -> &'s str {
+        self.aliases.iter().rev().fold(name, |name, alias| if alias.name == name { alias.type_name } else { name })
     }
 
     pub fn entry_points(&self) -> impl Iterator<Item = (Stage, &Function<'a>)> {

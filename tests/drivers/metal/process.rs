@@ -1,7 +1,7 @@
 //! Runs entry points in the program that clang built. `tests/drivers/metal/runtime/main.cpp` is the other end.
 //!
-//! A request is its length in bytes, and then words: a header, the buffers, the textures, the samplers, and a row for
-//! each thread. The reply is the same words, after the run has changed them.
+//! A request is its length in bytes, and then words: a header, the buffers, the textures, the samplers, the links, and
+//! a row for each thread. The reply is the same words, after the run has changed them.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -24,8 +24,54 @@ pub struct Resources {
     pub textures: BTreeMap<u32, Texture>,
     /// By `[[sampler(n)]]`.
     pub samplers: BTreeMap<u32, Sampler>,
+    /// The entries of argument buffers, and the other addresses in buffers.
+    pub links: Vec<Link>,
 }
 
+/// Eight bytes of a buffer that hold the address of a buffer, or the id of a texture or a sampler.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// The slot of the buffer that holds them.
+    pub holder: u32,
+    /// Where it holds them.
+    pub offset: usize,
+    /// What they stand for.
+    pub target: Linked,
+}
+
+/// A resource, by its slot. That may be past Metal's last, up to 255.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Linked {
+    /// A buffer or an acceleration structure.
+    Buffer(u32),
+    /// A texture.
+    Texture(u32),
+    /// A sampler.
+    Sampler(u32),
+}
+
+impl Linked {
+    /// The runtime's number for its kind, the attribute that would bind it, and the slot.
+    fn parts(self) -> (u32, &'static str, u32) {
+        match self {
+            Self::Buffer(slot) => (0, "buffer", slot),
+            Self::Texture(slot) => (1, "texture", slot),
+            Self::Sampler(slot) => (2, "sampler", slot),
+        }
+    }
+}
+
+pub fn from_half(bits: u16) -> f32 {
+    let magnitude = match u32::from(bits & 0x7fff) {
+        0x7c00 => f32::INFINITY,
+        0x7c01.. => f32::NAN,
+        // This moves the exponent's bias from 15 to 127, and makes a denormal normal.
+        finite => f32::from_bits(finite << 13) * 2f32.powi(112),
+    };
+    if bits >> 15 == 0 { magnitude } else { -magnitude }
+}
+
+#[derive(Clone)]
 pub struct Thread {
     pub inputs: Vec<Slot>,
     pub is_helper: bool,
@@ -105,39 +151,40 @@ impl Message {
     }
 
     fn sampler(&mut self, sampler: &Sampler) {
-        let filter = sampler.filter as u32;
-        let address = u32::from(sampler.address == Address::Repeat);
+        let filter = sampler.filter as u8;
+        let address = u8::from(sampler.address == Address::Repeat);
         let compare = match sampler.compare {
             None => 0,
             Some(Compare::LessEqual) => 0b011,
             Some(Compare::Greater) => 0b100,
         };
-        self.words([filter, filter, sampler.mip_filter as u32, address, address, address, compare, 0]);
-        self.words([0.0, f32::MAX, 0.0, 0.0, 0.0, 0.0].map(f32::to_bits));
+        self.0.extend([filter, filter, sampler.mip_filter as u8, address, address, address, compare, 0]);
     }
 
     /// The runtime's `Texture::Description`. A line of texels may also be bound as a 2D texture of one row.
-    fn texture(&mut self, texture: &Texture, parameter: &Declaration<'_>) -> Result<(), String> {
-        let name = parameter.element_name();
+    fn texture(&mut self, texture: &Texture, parameter: Option<&Declaration<'_>>) -> Result<(), String> {
+        const TYPES: [(&str, u32, &[Shape]); 10] = [
+            ("1d", 0, &[Shape::D1]),
+            ("1d_array", 0, &[Shape::D1Array]),
+            ("_buffer", 0, &[Shape::Buffer]),
+            ("2d", 1, &[Shape::D2, Shape::Rect, Shape::D1, Shape::Buffer]),
+            ("2d_array", 1, &[Shape::D2Array, Shape::D1Array]),
+            ("2d_ms", 1, &[Shape::D2Ms]),
+            ("2d_ms_array", 1, &[Shape::D2MsArray]),
+            ("3d", 2, &[Shape::D3]),
+            ("cube", 3, &[Shape::Cube]),
+            ("cube_array", 3, &[Shape::CubeArray]),
+        ];
+        let Texture { shape, format, .. } = *texture;
+        let name = parameter.map_or("", Declaration::element_name);
+        let scalar = parameter.and_then(|it| it.ty.iter().skip_while(|&&word| word != name).nth(2)).unwrap_or(&"");
         let kind = name.trim_start_matches("texture").trim_start_matches("depth");
-        let (dimension, shapes): (u32, &[Shape]) = match kind {
-            "1d" => (0, &[Shape::D1]),
-            "1d_array" => (0, &[Shape::D1Array]),
-            "_buffer" => (0, &[Shape::Buffer]),
-            "2d" => (1, &[Shape::D2, Shape::Rect, Shape::D1, Shape::Buffer]),
-            "2d_array" => (1, &[Shape::D2Array, Shape::D1Array]),
-            "2d_ms" => (1, &[Shape::D2Ms]),
-            "2d_ms_array" => (1, &[Shape::D2MsArray]),
-            "3d" => (2, &[Shape::D3]),
-            "cube" => (3, &[Shape::Cube]),
-            _ => (3, &[Shape::CubeArray]),
-        };
-        let scalar = parameter.ty.iter().skip_while(|&&word| word != name).nth(2).unwrap_or(&"");
-        let shape = texture.shape;
-        let format = texture.format;
-        if !shapes.contains(&shape) || !holds(format, scalar) || name.starts_with("depth") && format != Format::Depth {
+        let has_texels = holds(format, scalar) && (format == Format::Depth || !name.starts_with("depth"));
+        let fits = |own: &str| parameter.is_none() || (own == kind && has_texels);
+        let Some(&(_, dimension, _)) = TYPES.iter().find(|(own, _, shapes)| fits(own) && shapes.contains(&shape))
+        else {
             return Err(format!("a {shape:?} texture of {format:?} cannot be bound to a `{name}<{scalar}>`"));
-        }
+        };
         let encoding = if format == Format::Rgba8 { 0 } else { 1 + u32::from(format.is_integer()) };
         let count = texture.levels.len() as u32;
         self.words([dimension, encoding, format.components() as u32]);
@@ -156,7 +203,32 @@ pub fn holds(format: Format, scalar: &str) -> bool {
     }
 }
 
+/// A resource to send: its attribute, its slot, and what the text declares it as, if that is known.
+type Sent<'e> = (&'static str, u32, Option<&'e Declaration<'e>>);
+
 impl Caller<'_> {
+    /// The entry point's parameters, and all that is linked. An entry of an argument buffer lies at 8 times its id.
+    fn sent<'e>(&self, entry: &'e Entry<'e>) -> Result<Vec<Sent<'e>>, String> {
+        let links = &self.resources.links;
+        let mut sent: Vec<Sent<'e>> =
+            entry.resources.iter().map(|(kind, slot, own)| (*kind, *slot, Some(own))).collect();
+        for (holder, id, member) in &entry.arguments {
+            let wanted = member.resource_kind().unwrap_or("buffer");
+            let link = links.iter().find(|link| (link.holder, link.offset) == (*holder, 8 * *id as usize));
+            match link.map(|link| link.target.parts()) {
+                Some((_, kind, slot)) if kind == wanted => sent.push((kind, slot, Some(member))),
+                _ => return Err(format!("no {wanted} is at `id({id})` of `buffer({holder})`")),
+            }
+        }
+        for link in links {
+            let (_, kind, slot) = link.target.parts();
+            sent.extend([("buffer", link.holder, None), (kind, slot, None)]);
+        }
+        sent.sort_by_key(|&(kind, slot, _)| (kind, slot));
+        sent.dedup_by_key(|&mut (kind, slot, _)| (kind, slot));
+        Ok(sent)
+    }
+
     /// Runs the threads in groups of `group_size`. Gives each one's outputs, or `None` if it discarded its fragment.
     pub fn call(
         &mut self,
@@ -168,11 +240,12 @@ impl Caller<'_> {
         let input_slots = entry.inputs.len();
         let output_slots = entry.output_slots();
         let mut message = Message::default();
-        message.words([2 * self.source + is_fragment, is_fragment].map(|word| word as u32));
+        message.words([4 * self.source + entry.number, is_fragment].map(|word| word as u32));
         message.words([self.target_samples]);
         message.words([threads.len() / group_size, group_size, input_slots, output_slots].map(|word| word as u32));
 
-        let of_kind = |kind: &'static str| entry.resources.iter().filter(move |resource| resource.0 == kind);
+        let sent = self.sent(entry)?;
+        let of_kind = |kind: &'static str| sent.iter().filter(move |resource| resource.0 == kind);
         let unbound = |kind: &str, slot: &u32| format!("nothing is bound to `{kind}({slot})`");
         let mut starts = Vec::new();
         message.words([of_kind("buffer").count() as u32]);
@@ -184,13 +257,18 @@ impl Caller<'_> {
         for (kind, slot, parameter) in of_kind("texture") {
             let texture = self.resources.textures.get(slot).ok_or_else(|| unbound(kind, slot))?;
             message.words([*slot]);
-            message.texture(texture, parameter)?;
+            message.texture(texture, *parameter)?;
             starts.extend(texture.levels.iter().map(|level| message.bytes(level)));
         }
         message.words([of_kind("sampler").count() as u32]);
         for (kind, slot, _) in of_kind("sampler") {
             message.words([*slot]);
             message.sampler(self.resources.samplers.get(slot).ok_or_else(|| unbound(kind, slot))?);
+        }
+        message.words([self.resources.links.len() as u32]);
+        for Link { holder, offset, target } in &self.resources.links {
+            let (kind, _, slot) = target.parts();
+            message.words([*holder, *offset as u32, kind, slot]);
         }
         let rows = message.0.len();
         for thread in threads {

@@ -5,20 +5,35 @@ use std::collections::{BTreeMap, HashMap};
 use super::Source;
 use super::batch::{Goal, Unit, build};
 use super::caller::Entry;
-use super::dispatch::dispatch;
+use super::dispatch::{Grid, Region};
 use super::draw::Pipeline;
+use super::meshes::Meshes;
 use super::outline::Stage;
+use super::patches::Patches;
 use super::process::{Caller, Process, Resources, Slot};
-use crate::{Texture, Work};
+use crate::{Draw, Texture, Work};
 
-/// A dispatch of the text's only kernel, or a draw with its only vertex and fragment functions.
+/// Where the primitives of a draw come from.
+#[derive(Clone, Debug)]
+pub enum Geometry<'a> {
+    /// From the vertex function.
+    Vertices,
+    /// From the tessellator, through the vertex function.
+    Patches(Patches<'a>),
+    /// From the mesh function.
+    Meshes(Meshes),
+}
+
+/// A dispatch of the text's only kernel, or a draw with its only function of each other kind.
 #[derive(Clone, Debug)]
 pub struct Run<'a> {
     /// The text.
     pub source: Source<'a>,
     /// The dispatch or the draw.
     pub work: Work,
-    /// The threads in a threadgroup.
+    /// What a draw is made of.
+    pub geometry: Geometry<'a>,
+    /// The threads in a threadgroup of a dispatch.
     pub group_size: [u32; 3],
     /// The names that the entry points must have, if any are given.
     pub entry_names: Vec<&'a str>,
@@ -49,6 +64,7 @@ impl<'a> Run<'a> {
         Self {
             source,
             work,
+            geometry: Geometry::Vertices,
             group_size: [1; 3],
             entry_names: Vec::new(),
             resources: Resources::default(),
@@ -58,40 +74,74 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn stages(&self) -> &'static [Stage] {
-        match self.work {
-            Work::Dispatch(_) => &[Stage::Kernel],
-            Work::Draw(_) => &[Stage::Vertex, Stage::Fragment],
+    /// The kinds of the entry points in the order in which they run, with the names that tell kernels apart.
+    fn stages(&self) -> Vec<(Stage, Option<&'a str>)> {
+        let unnamed = |stages: &[Stage]| stages.iter().map(|&stage| (stage, None)).collect::<Vec<_>>();
+        match (&self.work, &self.geometry) {
+            (Work::Dispatch(_), _) => unnamed(&[Stage::Kernel]),
+            (_, Geometry::Vertices) => unnamed(&[Stage::Vertex, Stage::Fragment]),
+            (_, Geometry::Meshes(Meshes { object: None, .. })) => unnamed(&[Stage::Mesh, Stage::Fragment]),
+            (_, Geometry::Meshes(_)) => unnamed(&[Stage::Object, Stage::Mesh, Stage::Fragment]),
+            (_, Geometry::Patches(patches)) => {
+                let kernels = patches.kernels.iter().map(|&(name, _)| (Stage::Kernel, Some(name)));
+                kernels.chain(unnamed(&[Stage::Vertex, Stage::Fragment])).collect()
+            }
         }
     }
 
     fn prepare(&self, number: usize) -> Result<(Unit<'a>, Vec<Entry<'a>>), String> {
         let outline = self.source.outline()?;
-        let entries: Vec<_> =
-            self.stages().iter().map(|&stage| Entry::new(&outline, stage)).collect::<Result<_, _>>()?;
-        let first = &entries[0].code;
-        let second = entries.get(1).map_or("", |entry| &entry.code);
-        let caller = format!("void __call(bool __second) {{ if (__second) {{ {second} }} else {{ {first} }} }}");
+        let mut entries = Vec::new();
+        for (stage, name) in self.stages() {
+            let is_named = |own: &str| name.is_none_or(|name| name == own);
+            let mut found = outline.entry_points().filter(|(its, own)| *its == stage && is_named(own.head.name));
+            let (Some((_, function)), None) = (found.next(), found.next()) else {
+                return Err(format!("the text must have exactly one {stage:?} function"));
+            };
+            entries.push(Entry::new(&outline, stage, function, entries.len())?);
+        }
+        let call = |entry: &Entry<'_>| format!("if (__entry == {}) {{ {} }} ", entry.number, entry.code);
+        let caller = format!("void __call(uint __entry) {{ {} }}", entries.iter().map(call).collect::<String>());
         Ok((Unit::new(number, self.source, &outline, &caller)?, entries))
     }
 
     fn execute(&self, process: &mut Process, source: usize, entries: &[Entry<'_>]) -> Result<Finished, String> {
-        if let Some(name) = self.entry_names.iter().find(|&&name| entries.iter().all(|entry| entry.name != name)) {
+        if let Some(name) = self.entry_names.iter().find(|&&name| entries.iter().all(|entry| entry.head.name != name)) {
             return Err(format!("there is no entry point `{name}`"));
         }
         let mut finished = Finished { resources: self.resources.clone(), ..Finished::default() };
         let mut caller = Caller { process, source, resources: &mut finished.resources, target_samples: 1 };
         match &self.work {
-            Work::Dispatch(groups) => dispatch(&mut caller, &entries[0], *groups, self.group_size)?,
-            Work::Draw(draw) => {
-                caller.target_samples = draw.samples;
-                let attributes = &self.attributes;
-                let attachments = &self.attachments;
-                let pipeline = Pipeline { draw, vertex: &entries[0], fragment: &entries[1], attributes, attachments };
-                (finished.targets, finished.depth) = pipeline.run(&mut caller)?;
+            Work::Dispatch(groups) => {
+                Grid::of_groups(*groups, self.group_size).run(&mut caller, &entries[0], &Region::NONE)?;
             }
+            Work::Draw(draw) => (finished.targets, finished.depth) = self.draw(&mut caller, draw, entries)?,
         }
         Ok(finished)
+    }
+
+    fn draw(
+        &self,
+        caller: &mut Caller<'_>,
+        draw: &Draw,
+        entries: &[Entry<'_>],
+    ) -> Result<(Vec<Texture>, Option<Texture>), String> {
+        let [earlier @ .., vertex, fragment] = entries else { unreachable!("a draw has two stages or more") };
+        caller.target_samples = draw.samples;
+        let attributes = &self.attributes;
+        let pipeline = Pipeline { draw, vertex, fragment, attributes, attachments: &self.attachments };
+        let shaded = match &self.geometry {
+            Geometry::Vertices => pipeline.shade_vertices(caller)?,
+            Geometry::Meshes(meshes) => meshes.shade(caller, earlier.first(), vertex, draw.vertices)?,
+            Geometry::Patches(patches) => {
+                let region = Region { origin: [draw.first_vertex, draw.first_instance, 0], attributes };
+                for ((_, grid), kernel) in patches.kernels.iter().zip(earlier) {
+                    grid.run(caller, kernel, &region)?;
+                }
+                patches.shade(caller, vertex, draw)?
+            }
+        };
+        pipeline.run(caller, &shaded)
     }
 }
 
@@ -102,7 +152,7 @@ pub fn run_all(runs: &[Run<'_>]) -> Vec<Result<Finished, String>> {
     let mut known = HashMap::new();
     let mut numbers = Vec::new();
     for run in runs {
-        numbers.push(*known.entry((run.source, run.stages().len())).or_insert_with(|| {
+        numbers.push(*known.entry((run.source, run.stages())).or_insert_with(|| {
             let prepared = run.prepare(entries.len()).map(|(unit, entries)| {
                 units.push(unit);
                 entries

@@ -7,7 +7,7 @@ use std::{env, fs};
 use shadebake_tests::metal::{Build, Source, check_all};
 
 /// The files that use what the stand-in leaves out: `docs/metal-stand-in.md` lists them.
-const MOST_REFUSED: usize = 10;
+const MOST_REFUSED: usize = 6;
 
 #[test]
 fn takes_known_good_files() {

@@ -4,4 +4,5 @@ mod draws;
 mod kernels;
 mod known_good;
 mod mistakes;
+mod seeded;
 mod textures;

@@ -183,7 +183,7 @@ fn entry_points() {
     let cases = [
         ("@ void f() { threadgroup int x; }", "kernel", "vertex", "only a kernel"),
         ("kernel void @() {}", "start", "main", "called `main`"),
-        ("kernel @", "void f() {}", "uint f() { return 0; }", "a kernel returns `void`"),
+        ("kernel @", "void f() {}", "uint f() { return 0; }", "returns `void`"),
         ("kernel void f(uint i [[@]]) {}", "thread_index_in_threadgroup", "thread_index", "unknown attribute"),
         ("@ void f(uint i [[vertex_id]]) {}", "vertex", "kernel", "cannot stand here"),
         ("kernel void f(@ i [[threadgroup_position_in_grid]]) {}", "uint2", "int2", "needs the type"),

@@ -5,7 +5,9 @@ use shadebake_tests::{Format, Sampler, Shape, Texture, bytes};
 
 use crate::setup::Setup;
 
-const NONUNIFORM: &str = "EXT_nonuniform_qualifier";
+fn compute(text: &str) -> Setup {
+    Setup::compute("EXT_nonuniform_qualifier", text).and_metal()
+}
 
 /// Two texels, `first` and `first + 2`.
 fn texture(first: f32) -> Content {
@@ -23,7 +25,7 @@ fn combined_samplers() {
             nonuniformEXT uint back = 2 - i % 3;
             v[4 + i] = texelFetch(maps[back], ivec2(0), 0).r;
         }";
-    Setup::compute(NONUNIFORM, text)
+    compute(text)
         .bind("maps", DescriptorKind::CombinedImageSampler, [10.0, 20.0, 30.0].map(texture))
         .expect_values(&[22.0_f32, 32.0, 12.0, 22.0, 30.0, 20.0, 10.0, 30.0]);
 }
@@ -38,7 +40,7 @@ fn separate_textures_and_samplers() {
             uint i = gl_LocalInvocationIndex;
             v[i] = textureLod(nonuniformEXT(sampler2D(maps[i / 2], filters[i / 2])), vec2(0.625), 0.0).r;
         }";
-    Setup::compute(NONUNIFORM, text)
+    compute(text)
         .bind("maps", DescriptorKind::SampledImage, [10.0, 20.0].map(texture))
         .bind("filters", DescriptorKind::Sampler, [Sampler::default(), Sampler::LINEAR].map(Content::Sampler))
         .expect_values(&[12.0_f32, 12.0, 21.5, 21.5]);
@@ -55,7 +57,7 @@ fn blocks() {
             lists[nonuniformEXT(i)].items[0] *= scales[nonuniformEXT(1 - i)].factor;
         }";
     let block = |values: &[i32]| Content::Bytes(bytes(values.iter().copied()));
-    Setup::compute(NONUNIFORM, text)
+    compute(text)
         .bind("Scale", DescriptorKind::UniformBuffer, [block(&[2, 0, 0, 0]), block(&[3, 0, 0, 0])])
         .bind("List", DescriptorKind::StorageBuffer, [block(&[10, 5]), block(&[20, 7, 8, 9])])
         .expect(
@@ -72,7 +74,7 @@ fn storage_images() {
             uint i = gl_LocalInvocationIndex;
             imageStore(images[nonuniformEXT(i)], ivec2(0), imageLoad(images[nonuniformEXT(1 - i)], ivec2(1, 0)));
         }";
-    Setup::compute(NONUNIFORM, text).bind("images", DescriptorKind::StorageImage, [10.0, 20.0].map(texture)).expect(
+    compute(text).bind("images", DescriptorKind::StorageImage, [10.0, 20.0].map(texture)).expect(
         |outcome| outcome.images.values().flat_map(Texture::components).collect(),
         vec![22.0, 12.0, 12.0, 22.0],
     );
@@ -90,7 +92,25 @@ fn a_descriptor_goes_through_a_function() {
             v[i] = tap(maps[nonuniformEXT(next++)], i);
             v[2 + i] = tap(next);
         }";
-    Setup::compute(NONUNIFORM, text)
+    compute(text)
         .bind("maps", DescriptorKind::CombinedImageSampler, [10.0, 20.0, 30.0].map(texture))
         .expect_values(&[10.0_f32, 22.0, 20.0, 30.0]);
+}
+
+#[test]
+fn views_of_one_array() {
+    let text = "layout(local_size_x = 1) in;
+        layout(binding = 0) buffer Out { float v[]; };
+        layout(binding = 1) buffer Words { uint words[]; } as_words[];
+        layout(binding = 1) buffer Pairs { vec2 pairs[]; } as_pairs[];
+        void main() {
+            uint i = 1 + gl_WorkGroupID.x;
+            v[0] = as_pairs[i].pairs[1].y;
+            v[1] = as_words[i].words[0] >> 23;
+            v[2] = as_pairs[i].pairs.length() * 10 + as_words[i - 1].words.length();
+        }";
+    let block = |values: &[f32]| Content::Bytes(bytes(values.iter().copied()));
+    compute(text)
+        .bind("Words", DescriptorKind::StorageBuffer, [block(&[0.0; 3]), block(&[1.0, 2.0, 3.0, 4.0])])
+        .expect_values(&[4.0_f32, 127.0, 23.0]);
 }

@@ -10,7 +10,7 @@ fn check(stages: &[(Stage, &str)], groups: u32, expected: [[u8; 3]; 4]) {
     let draw = Draw { size: [4, 1], vertices: groups, ..Draw::default() };
     let colors =
         |outcome: &Outcome| outcome.picture().iter().map(|pixel| [0, 1, 2].map(|at| pixel[at] as u8)).collect();
-    Setup::new("EXT_mesh_shader", stages, Work::Draw(draw)).expect(colors, expected.to_vec());
+    Setup::new("EXT_mesh_shader", stages, Work::Draw(draw)).and_metal().expect(colors, expected.to_vec());
 }
 
 #[test]
@@ -72,4 +72,39 @@ fn a_task_shader_launches_meshes_with_a_payload() {
         void main() { color = vec4(shade / 255.0, 1); }";
     let stages = [(Stage::Task, &task[..]), (Stage::Mesh, &mesh), (Stage::Fragment, fragment)];
     check(&stages, 2, [[50, 0, 2], [60, 1, 2], [51, 2, 1], [0; 3]]);
+}
+
+#[test]
+fn invocations_share_a_payload_and_a_mesh() {
+    let payload = "layout(local_size_x = 3) in;
+        struct Payload { uint count; float scale; };
+        taskPayloadSharedEXT Payload payload;";
+    let task = format!(
+        "{payload}
+        void main() {{
+            if (gl_LocalInvocationIndex == 0) payload.scale = 2.0;
+            if (gl_LocalInvocationIndex == 2) payload.count = 4;
+            EmitMeshTasksEXT(1, 1, 1);
+        }}"
+    );
+    let mesh = format!(
+        "{payload}
+        layout(triangles, max_vertices = 12, max_primitives = 4) out;
+        layout(location = 0) out vec2 shades[];
+        const vec2 SHAPE[] = {{ vec2(0, -3), vec2(0.5, -3), vec2(0.25, 9) }};
+        void main() {{
+            uint k = gl_LocalInvocationIndex;
+            SetMeshOutputsEXT(3 * payload.count, payload.count);
+            for (uint i = 0; i < payload.count; i++) {{
+                gl_MeshVerticesEXT[i * 3 + k].gl_Position = vec4(SHAPE[k] + vec2(i * 0.5 - 1.0, 0), 0, 1);
+                shades[i * 3 + k] = payload.scale * vec2(i, 1);
+                gl_PrimitiveTriangleIndicesEXT[i] = uvec3(0, 1, 2) + i * 3;
+            }}
+        }}"
+    );
+    let fragment = "layout(location = 0) in vec2 shades;
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(shades, 9, 255) / 255.0; }";
+    let stages = [(Stage::Task, &task[..]), (Stage::Mesh, &mesh), (Stage::Fragment, fragment)];
+    check(&stages, 1, [[0, 2, 9], [2, 2, 9], [4, 2, 9], [6, 2, 9]]);
 }

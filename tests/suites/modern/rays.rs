@@ -26,7 +26,7 @@ fn with_scene(setup: Setup) -> Setup {
 #[track_caller]
 fn query(body: &str, expected: [[f32; 4]; 4]) {
     let text = format!("layout(local_size_x = 4) in;\n{SHARED}\n{body}");
-    with_scene(Setup::compute("EXT_ray_query", &text)).expect_values(expected.as_flattened());
+    with_scene(Setup::compute("EXT_ray_query", &text).and_metal()).expect_values(expected.as_flattened());
 }
 
 #[test]
@@ -65,6 +65,29 @@ fn a_function_decides_on_a_querys_candidates() {
             v[i].zw = vec2(rayQueryGetIntersectionTEXT(query, true), rayQueryGetIntersectionInstanceIdEXT(query, true));
         }";
     query(body, [[1.0, 0.5, 3.0, 0.0], [0.0, 0.5, 0.0, 0.0], [2.0, 0.5, 5.5, 2.0], [0.0, 0.5, 0.0, 0.0]]);
+}
+
+#[test]
+fn flags_choose_what_a_query_meets() {
+    let body = "rayQueryEXT queries[2];
+        float count(uint flags, uint ray) {
+            float found = 0.0;
+            rayQueryInitializeEXT(queries[ray / 2], scene, flags, 0x1ff, origin(ray), 0.0, AHEAD, 100.0);
+            while (rayQueryProceedEXT(queries[ray / 2])) found++;
+            return found;
+        }
+        void main() {
+            uint flags[] = { gl_RayFlagsCullBackFacingTrianglesEXT, gl_RayFlagsCullFrontFacingTrianglesEXT,
+                             gl_RayFlagsCullNoOpaqueEXT, gl_RayFlagsNoOpaqueEXT };
+            uint i = gl_LocalInvocationIndex;
+            v[i].xy = vec2(count(flags[i], 1), count(flags[i], 2));
+            rayQueryInitializeEXT(queries[0], scene, 0, 0xff, origin(1), 0.0, AHEAD, 6.5);
+            rayQueryProceedEXT(queries[0]);
+            v[i].z = float(rayQueryGetIntersectionFrontFaceEXT(queries[0], false));
+            v[i].w = rayQueryGetIntersectionObjectRayOriginEXT(queries[0], false).z;
+            rayQueryTerminateEXT(queries[0]);
+        }";
+    query(body, [[0.0, 1.0, 0.0, -4.0], [2.0, 1.0, 0.0, -4.0], [0.0, 0.0, 0.0, -4.0], [2.0, 1.0, 0.0, -4.0]]);
 }
 
 #[track_caller]

@@ -2,6 +2,10 @@
 
 use crate::setup::Setup;
 
+fn compute(extensions: &str, text: &str) -> Setup {
+    Setup::compute(extensions, text).and_metal()
+}
+
 #[test]
 fn walks_and_changes_a_linked_list() {
     let text = "layout(local_size_x = 1) in;
@@ -16,7 +20,7 @@ fn walks_and_changes_a_linked_list() {
             v[0] = digits;
             head.next.next.value += 40;
         }";
-    Setup::compute("EXT_buffer_reference EXT_buffer_reference_uvec2", text)
+    compute("EXT_buffer_reference EXT_buffer_reference_uvec2", text)
         .memory("a", [0, 0, 1, 0])
         .memory("b", [0, 0, 2, 0])
         .memory("c", [0, 0, 3, 0])
@@ -46,7 +50,7 @@ fn arithmetic_counts_in_aligned_sizes() {
             v[4] = Word(uint64_t(first) + 28).value;
             v[5] = Word(first)[3].value;
         }";
-    Setup::compute("EXT_buffer_reference2 EXT_shader_explicit_arithmetic_types_int64", text)
+    compute("EXT_buffer_reference2 EXT_shader_explicit_arithmetic_types_int64", text)
         .buffer("In", [0_u64])
         .memory("items", 100..112)
         .pointer("In", 0, "items")
@@ -73,7 +77,7 @@ fn each_reference_has_its_own_layout() {
             v[4] = rows.m[0][1];
             v[5] = (rows.m * vec2(0, 1)).x;
         }";
-    Setup::compute("EXT_buffer_reference EXT_scalar_block_layout", text)
+    compute("EXT_buffer_reference EXT_scalar_block_layout", text)
         .memory("floats", (0..16_u8).map(f32::from))
         .push_pointer("floats")
         .push_pointer("floats")
@@ -93,7 +97,7 @@ fn atomics_and_out_arguments_go_through_a_reference() {
             atomicAdd(counts.total, i);
             double_it(counts.each[i / 2]);
         }";
-    Setup::compute("EXT_buffer_reference", text)
+    compute("EXT_buffer_reference", text)
         .memory("even", [0, 1, 2, 3, 4])
         .memory("odd", [100, 5, 6, 7, 8])
         .push_pointer("even")
@@ -121,7 +125,7 @@ fn a_reference_is_followed_before_a_later_effect_changes_it() {
             v[3] = (v[0] > 0 ? moving : first).value--;
             v[4] = cells[v[3] - 4].value;
         }";
-    Setup::compute("EXT_buffer_reference", text)
+    compute("EXT_buffer_reference", text)
         .memory("first", [2, 0, 0, 0])
         .memory("second", [5, 0, 0, 0])
         .push_pointer("first")
@@ -137,8 +141,43 @@ fn a_function_may_end_without_returning_its_reference() {
         layout(binding = 0) buffer Out { int v[]; };
         Word pick(int which) { if (which == 0) return word; }
         void main() { v[0] = pick(v[0]).value; }";
-    Setup::compute("EXT_buffer_reference", text)
+    compute("EXT_buffer_reference", text)
         .memory("a", [7])
         .push_pointer("a")
         .expect(|outcome| outcome.out::<i32>()[0], 7);
+}
+
+#[test]
+fn members_keep_their_stored_forms() {
+    let text = "layout(local_size_x = 1) in;
+        struct Item { bool flag; vec3 tight; float after; };
+        layout(buffer_reference, std140) buffer Wide { bvec2 flags; float list[2]; layout(row_major) mat2x3 m; Item item; };
+        layout(buffer_reference, std430, buffer_reference_align = 4) buffer Loose { vec4 four; mat2 m; Item item; };
+        layout(push_constant) uniform Push { Wide wide; };
+        void main() {
+            wide.flags = bvec2(false, true);
+            wide.list = float[](2, 3);
+            wide.m[1] = vec3(4, 5, 6);
+            wide.item.after = 7;
+            wide.item.tight = vec3(8);
+            Loose loose = Loose(uvec2(wide) + uvec2(148, 0));
+            loose.four.wx = vec2(wide.m[1].z, wide.flags.y);
+            loose.m = mat2(wide.list[1]);
+            loose.item = Item(wide.flags.y, wide.item.tight + 1.0, wide.item.after);
+        }";
+    let changed = |outcome: &shadebake_tests::Outcome| {
+        let floats = outcome.buffer::<f32>("words").into_iter().zip(outcome.buffer::<i32>("words")).zip(0..);
+        let number =
+            |((float, int), at): ((f32, i32), u32)| (int != -1).then_some((at, int.min(float as i32).max(int.min(1))));
+        floats.filter_map(number).collect::<Vec<_>>()
+    };
+    #[rustfmt::skip]
+    let expected = vec![
+        (0, 0), (1, 1), (4, 2), (8, 3), (13, 4), (17, 5), (21, 6), (28, 8), (29, 8), (30, 8), (31, 7),
+        (37, 1), (40, 6), (41, 3), (42, 0), (43, 0), (44, 3), (45, 1), (49, 9), (50, 9), (51, 9), (52, 7),
+    ];
+    compute("EXT_buffer_reference EXT_buffer_reference_uvec2", text)
+        .memory("words", [-1; 56])
+        .push_pointer("words")
+        .expect(changed, expected);
 }

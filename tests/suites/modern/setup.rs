@@ -2,16 +2,18 @@
 
 use std::fmt::Debug;
 
+use shadebake_tests::metal::run_plan;
 use shadebake_tests::native::run_vulkan;
 use shadebake_tests::native::vulkan::{Content, Descriptor, DescriptorKind, Module, Pipeline, Plan, Pointer};
 use shadebake_tests::tools::{BlockLayout, extension, glslang_spirv, spirv_dis, spirv_val};
 use shadebake_tests::{Job, Origin, Outcome, Plain, Stage, Work, bytes, shader_stage};
-use shadebake_translator::{Options, Source, VulkanVersion, translate};
+use shadebake_translator::{ClipSpace, Options, Source, Target, VulkanVersion, translate};
 
 pub struct Setup {
     stages: Vec<(Stage, String)>,
     constants: Vec<(u32, Vec<u8>)>,
     plan: Plan,
+    runs_as_msl: bool,
 }
 
 impl Setup {
@@ -20,7 +22,8 @@ impl Setup {
         let lines: String =
             extensions.split_whitespace().map(|name| format!("#extension GL_{name} : require\n")).collect();
         let stages = stages.iter().map(|(stage, text)| (*stage, format!("#version 460\n{lines}{text}\n"))).collect();
-        let setup = Self { stages, constants: Vec::new(), plan: Plan::new(Pipeline::new(Vec::new(), work)) };
+        let plan = Plan::new(Pipeline::new(Vec::new(), work));
+        let setup = Self { stages, constants: Vec::new(), plan, runs_as_msl: false };
         setup.buffer("Out", [0_u8; Job::SPARE_BYTES])
     }
 
@@ -77,14 +80,22 @@ impl Setup {
         self
     }
 
+    /// Also runs the shaders as MSL, on the stand-in for Metal.
+    pub fn and_metal(self) -> Self {
+        Self { runs_as_msl: true, ..self }
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        self.stages.iter().map(|(stage, text)| Source::new(format!("test.{}", extension(*stage)), text)).collect()
+    }
+
     fn glslang_modules(&self) -> Result<Vec<Vec<u32>>, String> {
         self.stages.iter().map(|(stage, text)| glslang_spirv(*stage, text, VulkanVersion::V1_3)).collect()
     }
 
     /// The stages of a draw are linked. The others are translated alone.
     fn our_modules(&self) -> Result<Vec<Vec<u32>>, String> {
-        let source = |(stage, text): &(Stage, String)| Source::new(format!("test.{}", extension(*stage)), text);
-        let sources: Vec<Source> = self.stages.iter().map(source).collect();
+        let sources = self.sources();
         let mut modules = Vec::new();
         for sources in sources.chunks(if let Work::Draw(_) = self.plan.pipeline.work { sources.len() } else { 1 }) {
             let program = translate(sources, &Options::new(), &mut |_| Err("there are no includes".to_owned()));
@@ -107,9 +118,22 @@ impl Setup {
         run_vulkan(plan).map(|readback| Outcome::new(readback, Origin::Top))
     }
 
-    /// Asserts that `read` finds `expected` after glslang's modules have run, and after ours.
+    /// Asserts that `read` finds `expected` after glslang's modules have run, and after ours. macOS has no
+    /// Vulkan, so there only the MSL runs, which gives it to Apple's compiler.
     #[track_caller]
     pub fn expect<T: PartialEq + Debug>(&self, read: impl Fn(&Outcome) -> T, expected: T) {
+        if self.runs_as_msl {
+            let options = Options::new().targets([Target::Msl]).clip_space(ClipSpace::Vulkan);
+            let program = translate(&self.sources(), &options, &mut |_| Err("there are no includes".to_owned()));
+            let program = program.unwrap_or_else(|diagnostics| panic!("{diagnostics}"));
+            let listing = program.msl().unwrap_or("");
+            let found = run_plan(&program, &self.plan, &self.constants).map(|outcome| read(&outcome));
+            let found = found.unwrap_or_else(|message| panic!("MSL: {message}\n{listing}"));
+            assert!(found == expected, "the MSL gave {found:?}, not {expected:?}\n{listing}");
+        }
+        if cfg!(target_os = "macos") {
+            return;
+        }
         for (compiler, modules) in [("glslang", self.glslang_modules()), ("shadebake", self.our_modules())] {
             let modules = modules.unwrap_or_else(|message| panic!("{compiler}: {message}"));
             let listing = || modules.iter().flat_map(|words| spirv_dis(words)).collect::<String>();

@@ -2,10 +2,13 @@
 //!
 //! Starting clang costs more than a shader does, so each test runs its cases as one batch.
 
+mod arguments;
 mod buffers;
 mod case;
 mod constants;
 mod exact;
+mod extensions;
+mod half;
 mod language;
 mod layout_property;
 mod library;
@@ -13,5 +16,6 @@ mod refusals;
 mod sized;
 mod stages;
 mod subgroups;
+mod tessellation;
 mod textures;
 mod threads;

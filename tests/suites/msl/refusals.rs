@@ -31,10 +31,17 @@ fn what_metal_lacks() {
     );
     lacks(
         "comp",
-        "#extension GL_EXT_shared_memory_block : require
-        layout(local_size_x = 1) in; shared A { int a; };
-        shared B { float b; }; void main() { b = a; }",
-        "several `shared` blocks",
+        "layout(local_size_x = 1) in;
+        shared mat4 large[4097]; void main() { large[0] = mat4(1); }",
+        "does not fit in the threadgroup memory",
+    );
+    lacks("tese", "layout(isolines) in; void main() {}", "no `isolines`");
+    lacks(
+        "comp",
+        "#extension GL_EXT_ray_query : require
+        layout(local_size_x = 1) in; void main() { rayQueryEXT query;
+        if (rayQueryGetRayFlagsEXT(query) == 0) rayQueryTerminateEXT(query); }",
+        "no `rayQueryGetRayFlagsEXT`",
     );
     lacks(
         "vert",

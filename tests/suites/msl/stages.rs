@@ -238,3 +238,12 @@ fn centroid_stays_inside_the_primitive() {
     );
     check([Case::ints("alone and in a block", job.with(|draw| draw.samples = 4), &[-4, -1, -4, -1])]);
 }
+
+#[test]
+fn an_element_of_frag_data_that_only_dead_code_names_is_no_output() {
+    let text = "#version 120
+        void never(int i) { gl_FragData[1] = vec4(2); gl_FragData[i] = vec4(3); }
+        void main() { gl_FragData[0] = vec4(1); }";
+    let job = Job::fragment(text).targets(&[Format::Rgba32f; 2]).with(|draw| draw.clear = [0.5; 4]);
+    check([Case::new("the second target is kept", job, |outcome| outcome.targets[1].components(), &[0.5; 4])]);
+}

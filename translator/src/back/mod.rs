@@ -39,6 +39,8 @@ pub fn write(
                 sizes_slot: layout.sizes_slot,
                 has_function_constants: row.has(Feature::SettableConstants),
                 preset: options.preset,
+                half: options.half,
+                converts_clip_space: options.clip_space.is_some(),
             };
             msl::write(modules, settings, report)?
         }

@@ -44,7 +44,7 @@ impl Variable {
             value: None,
             referenced: false,
             assigned: false,
-            slots: Slots { metal: None, metal_sampler: None, gl: None, registers: None },
+            slots: Slots { metal: None, metal_sampler: None, argument: None, gl: None, registers: None },
             span,
         }
     }
@@ -121,10 +121,24 @@ pub struct Slots {
     pub metal: Option<u32>,
     /// The sampler slot of a sampler, alone or combined.
     pub metal_sampler: Option<u32>,
+    /// In place of those two.
+    pub argument: Option<Argument>,
     /// The binding point, texture unit or image unit.
     pub gl: Option<u32>,
     /// Where linking's layout has its registers in Direct3D, if a target has any.
     pub registers: Option<u32>,
+}
+
+/// The first entry of a resource in a Metal argument buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Argument {
+    /// That of the buffer.
+    pub slot: u32,
+    pub id: u32,
+    /// That of the sampler of a combined one, or of the size of a block that ends in a runtime array.
+    pub second_id: Option<u32>,
+    /// Whether the entry points at those of the elements.
+    pub is_table: bool,
 }
 
 /// What the qualifiers of a variable or a block member say.

@@ -36,7 +36,7 @@ pub fn assign(resources: &mut [Resource]) {
 }
 
 /// Resources of one class can view one descriptor.
-fn class(kind: ResourceKind) -> ResourceKind {
+pub(super) fn class(kind: ResourceKind) -> ResourceKind {
     match kind {
         ResourceKind::Texture | ResourceKind::Sampler => ResourceKind::CombinedSampler,
         kind => kind,

@@ -20,12 +20,19 @@ pub struct Layout {
     /// The uniforms outside blocks, but for those whose own type is opaque.
     pub loose: Vec<Loose>,
     pub default_block_size: u32,
-    /// The Metal buffer slot of the buffer of sizes.
+    /// The Metal buffer slot of the buffer of sizes. Those of tessellation follow it.
     pub sizes_slot: u32,
+    pub argument_buffers: Vec<ArgumentBuffer>,
     /// Whether each stage has resources of its own, the default block too, as in SDL3.
     pub is_per_stage: bool,
     /// By resource, its registers without spaces and with them. It is empty if no target has registers.
     pub registers: Vec<[Registers; 2]>,
+}
+
+pub struct ArgumentBuffer {
+    pub set: u32,
+    pub slot: u32,
+    pub entries: u32,
 }
 
 /// Where HLSL has a resource. An array takes a register for each element, from these.

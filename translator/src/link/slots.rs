@@ -25,12 +25,11 @@ const fn opengl(name: &'static str, kinds: &'static [Kind]) -> Space {
     Space { name, kinds, slot: |slots| &mut slots.gl, is_opengl: true }
 }
 
-const METAL_BUFFERS: Space = Space {
-    name: "Metal buffer slot",
-    kinds: &[Kind::UniformBlock, Kind::StorageBlock, Kind::AtomicCounters, Kind::PushConstant],
-    slot: |slots| &mut slots.metal,
-    is_opengl: false,
-};
+pub(super) const METAL_BUFFER_KINDS: &[Kind] =
+    &[Kind::UniformBlock, Kind::StorageBlock, Kind::AtomicCounters, Kind::PushConstant, Kind::AccelerationStructure];
+
+const METAL_BUFFERS: Space =
+    Space { name: "Metal buffer slot", kinds: METAL_BUFFER_KINDS, slot: |slots| &mut slots.metal, is_opengl: false };
 
 const OTHER_SPACES: [Space; 7] = {
     use Kind::*;

@@ -117,6 +117,11 @@ options! {
     vulkan(One VulkanVersion): Option<VulkanVersion> = None;
     /// The newest version of MSL that the output may need.
     metal(One MetalVersion): Option<MetalVersion> = None;
+    /// Makes each descriptor set one argument buffer in MSL.
+    /// An array of resources without a length implies it.
+    argument_buffers(Switch): bool = false;
+    /// Makes `mediump` and `lowp` floats `half` in MSL.
+    half(Switch): bool = false;
     /// The coordinate conventions that the source is written for. Each target then draws the same picture.
     clip_space(One ClipSpace): Option<ClipSpace> = None;
     /// Gives resources, by name, their Metal slots, OpenGL units and Direct3D registers.

@@ -201,6 +201,14 @@ const SPIRV: Row = Row {
     ]),
 };
 
+/// For the runtimes that bind to slots, and have no other stages. They make a function without values for its
+/// constants, and Metal makes no pipeline of one that has any.
+const BASIC_MSL: Row = Row {
+    stages: BASIC_STAGES,
+    features: MSL.features.without(&[SettableConstants, RuntimeDescriptorArrays, BufferReferences, RayQueries]),
+    ..MSL
+};
+
 const MSL: Row = Row {
     target: Target::Msl,
     preset: None,
@@ -210,10 +218,14 @@ const MSL: Row = Row {
     extension: Extension::Own("metal"),
     numbering: Numbering::MetalSlots,
     coordinates: Coordinates::METAL,
-    stages: BASIC_STAGES,
-    features: Features::of(&[Library, CombinedSamplers, SettableConstants])
-        .with(&[NumWorkGroups, DrawBase, InstanceId, InstanceIndex, ViewsAsInstances])
-        .with(&[SharedBlocks, NullInitializers, NonUniformIndices, MemoryScopes]),
+    stages: {
+        use Stage::*;
+        &[Vertex, TessControl, TessEval, Task, Mesh, Fragment, Compute]
+    },
+    features: REFUSABLE
+        .without(&[CooperativeMatrices, SizedImages, Clocks])
+        .with(&[Library, CombinedSamplers, SettableConstants])
+        .with(&[NumWorkGroups, DrawBase, InstanceId, InstanceIndex, ViewsAsInstances]),
 };
 
 const WGSL: Row = Row {
@@ -280,9 +292,8 @@ const TABLE: &[Row] = &[
         ..SPIRV
     },
     SPIRV,
-    // These two make a function without values for its constants, and Metal makes no pipeline of one that has any.
-    Row { preset: Some(Preset::Sdl3), features: MSL.features.without(&[SettableConstants]), ..MSL },
-    Row { preset: Some(Preset::Miniquad), features: MSL.features.without(&[SettableConstants]), ..MSL },
+    Row { preset: Some(Preset::Sdl3), ..BASIC_MSL },
+    Row { preset: Some(Preset::Miniquad), ..BASIC_MSL },
     MSL,
     WGSL,
     Row { target: Target::Webgpu, extension: Extension::Shared("wgsl"), ..WGSL },

@@ -4,6 +4,7 @@ mod behaviour;
 mod bind_groups;
 mod constants;
 mod hlsl;
+mod metal;
 mod names;
 mod resources;
 mod stage;
@@ -64,6 +65,7 @@ pub fn reflect(subject: Subject<'_>) -> (ProgramReflection, Vec<Reflection>) {
         resources: reflector.resources(None),
         uniforms: reflector.uniforms(None),
         combined_samplers: List::Owned(combined),
+        metal_argument_buffers: metal::argument_buffers(reflector.subject.layout),
         supplied: reflector.supplied(None),
         instanced_views_in: List::Owned(reflector.subject.instanced_views_in.to_vec()),
     };
@@ -98,6 +100,7 @@ pub fn add_written(reflection: &mut Reflection, row: &Row, Written { names, need
     fields.metal_version = needs.metal;
     fields.metal_entry = names.entry.as_deref().map(Text::from);
     fields.metal_sizes_slot = needs.buffer_sizes.then_some(layout.sizes_slot);
+    fields.metal_tessellation = needs.tessellation.clone();
     for constant in fields.specialization_constants.to_mut() {
         let name = names.macros.iter().find(|(id, _)| *id == constant.id()).map(|(_, name)| name.as_str().into());
         let fields = constant.__fields();

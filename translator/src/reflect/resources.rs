@@ -6,7 +6,7 @@ use shadebake_types::reflection::raw::{
 
 use super::bind_groups::add_entries;
 use super::types::{self, Describer, generated_block};
-use super::{Reflector, hlsl};
+use super::{Reflector, hlsl, metal};
 use crate::base::names::Name;
 use crate::ir::layout::Rules;
 use crate::ir::{Memory, Packing, Storage, Type, VarId};
@@ -59,6 +59,7 @@ impl Reflector<'_> {
         let is_split = self.subject.for_wgpu
             && resource.kind == ResourceKind::CombinedSampler
             && ty.image.as_ref().is_some_and(|image| !image.is_multisampled());
+        let [metal_argument, metal_sampler_argument, metal_size_argument] = metal::arguments(resource);
         ResourceFields {
             name: name.into(),
             instance_name: None,
@@ -69,6 +70,9 @@ impl Reflector<'_> {
             sampler_binding: resource.binding.filter(|_| is_split).map(|at| at.saturating_add(SAMPLER_OFFSET)),
             metal_slot: resource.slots.metal,
             metal_sampler_slot: resource.slots.metal_sampler,
+            metal_argument,
+            metal_sampler_argument,
+            metal_size_argument,
             gl_slot: resource.slots.gl,
             hlsl_registers: hlsl::registers(self.subject.layout, resource, self.subject.rows),
             root_constants: hlsl::root_constants(&self.subject, resource),

@@ -87,6 +87,8 @@ impl Reflector<'_> {
             metal_version: None,
             metal_entry: None,
             metal_sizes_slot: None,
+            metal_argument_buffers: super::metal::argument_buffers(self.subject.layout),
+            metal_tessellation: None,
             hlsl_profiles: List::EMPTY,
             supplied: self.supplied(Some(stage)),
             instanced_views_in: List::Owned(self.subject.instanced_views_in.to_vec()),

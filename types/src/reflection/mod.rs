@@ -9,6 +9,7 @@ mod common;
 mod data;
 mod hlsl;
 mod interface;
+mod metal;
 mod resource;
 mod shader;
 #[cfg(feature = "alloc")]
@@ -18,6 +19,7 @@ mod wgsl;
 pub use data::{Access, ArrayLevel, Image, ImageDimension, ImageFormat, Member, Number, Precision, Scalar, Type};
 pub use hlsl::{Register, RegisterClass};
 pub use interface::{Interpolation, SharedVariable, SpecializationConstant, Varying};
+pub use metal::{MetalArgument, MetalArgumentBuffer, MetalTessellation};
 pub use resource::{BufferReference, CombinedSampler, Packing, Resource, ResourceKind, Sampling, Uniform};
 pub use shader::{Capability, Primitive, ProgramReflection, Reflection, Spacing, Winding};
 pub use wgsl::{RequiredLimit, ViewDimension, WgslBinding, WgslBindingKind};
@@ -29,6 +31,7 @@ pub mod raw {
     pub use super::data::*;
     pub use super::hlsl::*;
     pub use super::interface::*;
+    pub use super::metal::*;
     pub use super::record::{List, Text};
     pub use super::resource::*;
     pub use super::shader::*;

@@ -2,6 +2,7 @@
 
 use super::data::{Access, GlslName, Number, Type, TypeFields};
 use super::hlsl::Register;
+use super::metal::MetalArgument;
 use super::wgsl::WgslBinding;
 use crate::{GlslVersion, Stage, choice};
 
@@ -25,10 +26,17 @@ record! {
         /// The binding of the sampler that is split from a combined one, in WGSL and under `preset = wgpu`. It is in
         /// the same set. A multisampled texture has no sampler.
         pub sampler_binding: Plain<Option<u32>>,
-        /// The Metal buffer slot of a block, or the texture slot of an image.
+        /// The Metal buffer slot of a block or an acceleration structure, or the texture slot of an image. What lies
+        /// in an argument buffer has none.
         pub metal_slot: Plain<Option<u32>>,
         /// The Metal sampler slot of a sampler, alone or combined.
         pub metal_sampler_slot: Plain<Option<u32>>,
+        /// The entry of a block, an image or an acceleration structure in a Metal argument buffer.
+        pub metal_argument: OptionalRecord<MetalArgument>,
+        /// The entry of a sampler, alone or combined, in a Metal argument buffer.
+        pub metal_sampler_argument: OptionalRecord<MetalArgument>,
+        /// The entry that holds the bytes bound to a storage block that ends in a runtime array, for its `length()`.
+        pub metal_size_argument: OptionalRecord<MetalArgument>,
         /// The OpenGL binding point, texture unit or image unit.
         pub gl_slot: Plain<Option<u32>>,
         /// The registers in each HLSL output that was asked for.

@@ -2,6 +2,7 @@
 
 use super::hlsl::HlslProfile;
 use super::interface::{SharedVariable, SpecializationConstant, Varying};
+use super::metal::{MetalArgumentBuffer, MetalTessellation};
 use super::record::{Text, same_text};
 use super::resource::{BufferReference, CombinedSampler, Resource, Uniform};
 use super::wgsl::RequiredLimit;
@@ -86,6 +87,10 @@ record! {
         ///
         /// It is an array of `u32` that holds, at the index of each buffer slot, the bytes bound to that slot.
         pub metal_sizes_slot: Plain<Option<u32>>,
+        /// The argument buffers of the MSL, by descriptor set, if it has any.
+        pub metal_argument_buffers: List<MetalArgumentBuffer>,
+        /// How Metal runs the stage, in a program with tessellation.
+        pub metal_tessellation: OptionalRecord<MetalTessellation>,
         pub(super) hlsl_profiles: List<HlslProfile>,
         supplied: List<SuppliedUniform>,
         instanced_views_in: List<Target>,
@@ -101,6 +106,8 @@ record! {
         pub uniforms: List<Uniform>,
         /// The samplers that the GLSL outputs have in place of separate textures and samplers, each once.
         pub combined_samplers: List<CombinedSampler>,
+        /// The argument buffers of the MSL, by descriptor set, if it has any.
+        pub metal_argument_buffers: List<MetalArgumentBuffer>,
         supplied: List<SuppliedUniform>,
         instanced_views_in: List<Target>,
     }

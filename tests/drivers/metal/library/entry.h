@@ -27,6 +27,12 @@ template <class T, class Perspective> struct Slot<metal::interpolant<T, Perspect
     }
 };
 
+template <class T> struct Slot<metal::vertex_value<T>> {
+    static metal::vertex_value<T> load(uint slot) {
+        return {{Slot<T>::load(slot), Slot<T>::load(slot + 1), Slot<T>::load(slot + 2)}};
+    }
+};
+
 template <class T> void load(thread T& value, uint slot) { value = Slot<T>::load(slot); }
 template <class T> void store(T value, uint slot) { Slot<T>::store(slot, value); }
 
@@ -38,6 +44,9 @@ inline void store_distances(float distance, uint slot) { store(distance, slot); 
 
 template <class T> void bind(thread metal::__Texture<T>& argument, uint slot) { argument.__handle = texture(slot); }
 inline void bind(thread metal::sampler& argument, uint slot) { argument.__state = *sampler(slot); }
+template <class... Tags> void bind(thread metal::raytracing::__Structure<Tags...>& argument, uint slot) {
+    argument.__address = buffer(slot);
+}
 template <class T, size_t N> void bind(thread metal::array<T, N>& arguments, uint slot) {
     for (uint i = 0; i < N; i++) bind(arguments[i], slot + i);
 }

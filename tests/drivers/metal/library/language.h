@@ -19,13 +19,14 @@ typedef long ptrdiff_t;
 typedef ulong uintptr_t;
 typedef long intptr_t;
 
-// Metal's address spaces are disjoint. So are these four, and each converts to OpenCL's generic space, which is what
+// Metal's address spaces are disjoint. So are these five, and each converts to OpenCL's generic space, which is what
 // lets one member function or copy constructor serve them all.
 #define thread __private
 #define device __local
 #define constant const __global
 #define threadgroup __attribute__((address_space(3)))
-// A fifth space holds the elements of vectors, so that no pointer or reference can be made to one.
+#define object_data __attribute__((address_space(4)))
+// A sixth space holds the elements of vectors, so that no pointer or reference can be made to one.
 #define __element __attribute__((address_space(9)))
 
 // Words that OpenCL reserves and Metal does not.

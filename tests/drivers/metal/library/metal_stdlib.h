@@ -26,6 +26,8 @@
 #include "threads.h"
 #include "sampler.h"
 #include "texture.h"
+#include "rays.h"
+#include "stages.h"
 #include "entry.h"
 
 #undef SINCE

@@ -14,7 +14,7 @@ enum class compare_func { never, less, equal, less_equal, greater, not_equal, gr
 struct sampler {
     __runtime::Sampler __state;
 
-    constexpr sampler() : __state{0, 0, __runtime::NO_MIPMAPS, {0, 0, 0}, 0, false, 0, MAXFLOAT, {0, 0, 0, 0}} {}
+    constexpr sampler() : __state{0, 0, __runtime::NO_MIPMAPS, {0, 0, 0}, 0, false} {}
 
     template <class... Options, REQUIRES((__is_enum(Options) && ...))>
     explicit constexpr sampler(Options... options) : sampler() { (__choose(options), ...); }
@@ -29,6 +29,8 @@ struct sampler {
         for (int axis = 0; axis < 3; axis++) __state.address[axis] = uint(option);
     }
 };
+
+static_assert(sizeof(sampler) == 8, "an entry of an argument buffer");
 
 enum class component { x, y, z, w };
 

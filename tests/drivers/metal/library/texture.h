@@ -5,6 +5,14 @@ namespace metal {
 enum class access { sample, read, write, read_write };
 enum memory_coherence { memory_coherence_threadgroup, memory_coherence_device SINCE(3.2) };
 
+// Every texel is resident here.
+template <class T> struct SINCE(2.3) sparse_color {
+    T __value;
+
+    T value() const { return __value; }
+    bool resident() const { return true; }
+};
+
 // What every texture does, on texels of four `T`.
 template <class T> struct __Texture {
     static_assert(__is_same(T, float) || __is_same(T, half) || __is_same(T, int) || __is_same(T, uint) ||
@@ -83,8 +91,11 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
     __Result read(At at) READS { return this->__read(PLACE(0, WITHOUT, WITHOUT)); }                                   \
     void write(__Result value, At at) WRITES { this->__write(PLACE(0, WITHOUT, WITHOUT), value); }
 
+// A cube, which has a face, gets them later.
+#define ATOMICS_SINCE_WITH SINCE(4.0)
+#define ATOMICS_SINCE_WITHOUT SINCE(3.1)
 #define UPDATE(At, Index, FACE, LAYER, name, updated)                                                                 \
-    SINCE(3.1) __Result atomic_##name(At at FACE(Index face) LAYER(Index layer), __Result operand) UPDATES {          \
+    ATOMICS_SINCE_##FACE __Result atomic_##name(At at FACE(Index face) LAYER(Index layer), __Result operand) UPDATES {          \
         __Result old = this->__read(PLACE(0, FACE, LAYER), true);                                                     \
         this->__write(PLACE(0, FACE, LAYER), updated, true);                                                          \
         return old;                                                                                                   \
@@ -98,13 +109,13 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
     UPDATE(At, Index, FACE, LAYER, fetch_xor, old ^ operand)                                                          \
     UPDATE(At, Index, FACE, LAYER, fetch_min, min(old, operand))                                                      \
     UPDATE(At, Index, FACE, LAYER, fetch_max, max(old, operand))                                                      \
-    SINCE(3.1) __Result atomic_load(At at FACE(Index face) LAYER(Index layer)) READS {                                \
+    ATOMICS_SINCE_##FACE __Result atomic_load(At at FACE(Index face) LAYER(Index layer)) READS {                                \
         return this->__read(PLACE(0, FACE, LAYER), true);                                                             \
     }                                                                                                                 \
-    SINCE(3.1) void atomic_store(At at FACE(Index face) LAYER(Index layer), __Result value) WRITES {                  \
+    ATOMICS_SINCE_##FACE void atomic_store(At at FACE(Index face) LAYER(Index layer), __Result value) WRITES {                  \
         this->__write(PLACE(0, FACE, LAYER), value, true);                                                            \
     }                                                                                                                 \
-    SINCE(3.1) bool atomic_compare_exchange_weak(At at FACE(Index face) LAYER(Index layer),                           \
+    ATOMICS_SINCE_##FACE bool atomic_compare_exchange_weak(At at FACE(Index face) LAYER(Index layer),                           \
                                                  thread __Result* expected, __Result desired) UPDATES {               \
         __Result old = this->__read(PLACE(0, FACE, LAYER), true);                                                     \
         bool stored = old.x == expected->x && !__runtime::fails_spuriously();                                         \
@@ -155,6 +166,11 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
     __Result gather(sampler s, float##N at LAYER(uint layer) OFFSET(int2 offset = 0), component c = component::x)     \
         SAMPLES ONLY_IF(c <= component::w, "the component must be a constant") {                                      \
         return this->__sample(s, at LAYER(layer) OFFSET(offset), c);                                                  \
+    }                                                                                                                 \
+    SINCE(2.3) sparse_color<__Result> sparse_gather(sampler s, float##N at LAYER(uint layer) OFFSET(int2 offset = 0), \
+                                                    component c = component::x)                                       \
+        SAMPLES ONLY_IF(c <= component::w, "the component must be a constant") {                                      \
+        return {this->__sample(s, at LAYER(layer) OFFSET(offset), c)};                                                \
     }
 
 // On macOS, a comparison takes a bias or gradients only from MSL 2.3.
@@ -168,6 +184,14 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
         return this->__sample(s, at LAYER(layer) OFFSET(offset), __Reference{reference}, component::x);               \
     }
 
+// The sparse form of a function takes what the function does.
+#define SPARSE(name)                                                                                                  \
+    template <class... Arguments> SINCE(2.3) auto sparse_##name(Arguments... arguments) const {    \
+        return sparse_color<decltype(name(arguments...))>{name(arguments...)};                                        \
+    }
+#define SPARSE_COLOUR SPARSE(sample) SPARSE(read)
+#define SPARSE_DEPTH SPARSE_COLOUR SPARSE(gather) SPARSE(sample_compare) SPARSE(gather_compare)
+
 #define EXTENT(name, axis, LEVEL)                                                                                     \
     uint name(uint lod = 0) const LEVEL { return __runtime::extent(this->__handle, axis, lod); }
 #define FIXED_EXTENT(name, axis) uint name() const { return __runtime::extent(this->__handle, axis, 0); }
@@ -178,7 +202,7 @@ template <class U> uint3 __widen(vec<U, 3> at) { return uint3(at); }
 #define MULTISAMPLE(RESULT, LAYER)                                                                                    \
     static_assert(Access == access::read, "a multisample texture can only be read");                                  \
     BOTH_WIDTHS(READ_SAMPLE, 2, RESULT, LAYER) FIXED_EXTENT(get_width, 0) FIXED_EXTENT(get_height, 1)                 \
-    uint get_num_samples() const { return __runtime::sample_count(this->__handle); }
+    SPARSE(read) uint get_num_samples() const { return __runtime::sample_count(this->__handle); }
 
 #define TEXTURE(name, usual, ...)                                                                                     \
     template <class T, access Access = access::usual, memory_coherence = memory_coherence_threadgroup>                \
@@ -197,15 +221,15 @@ TEXTURE(texture1d, sample, LINE STORAGE(, WITHOUT, WITHOUT, LEVEL_ZERO)
         LOOKUP(, WITHOUT, , WITHOUT, sample, COLOUR, , WITHOUT, WITHOUT, WITHOUT))
 TEXTURE(texture1d_array, sample, LINE LAYERS STORAGE(, WITHOUT, WITH, LEVEL_ZERO)
         LOOKUP(, WITHOUT, , WITHOUT, sample, COLOUR, , WITH, WITHOUT, WITHOUT))
-TEXTURE(texture2d, sample, PLANE STORAGE(2, WITHOUT, WITHOUT, ANY_LEVEL)
+TEXTURE(texture2d, sample, SPARSE_COLOUR PLANE STORAGE(2, WITHOUT, WITHOUT, ANY_LEVEL)
         SAMPLE(COLOUR, 2, gradient2d, WITHOUT, WITH) GATHER(2, WITHOUT, WITH))
-TEXTURE(texture2d_array, sample, PLANE LAYERS STORAGE(2, WITHOUT, WITH, ANY_LEVEL)
+TEXTURE(texture2d_array, sample, SPARSE_COLOUR PLANE LAYERS STORAGE(2, WITHOUT, WITH, ANY_LEVEL)
         SAMPLE(COLOUR, 2, gradient2d, WITH, WITH) GATHER(2, WITH, WITH))
-TEXTURE(texture3d, sample, PLANE EXTENT(get_depth, 2, ANY_LEVEL) STORAGE(3, WITHOUT, WITHOUT, ANY_LEVEL)
+TEXTURE(texture3d, sample, SPARSE_COLOUR PLANE EXTENT(get_depth, 2, ANY_LEVEL) STORAGE(3, WITHOUT, WITHOUT, ANY_LEVEL)
         SAMPLE(COLOUR, 3, gradient3d, WITHOUT, WITH))
-TEXTURE(texturecube, sample, PLANE STORAGE(2, WITH, WITHOUT, ANY_LEVEL)
+TEXTURE(texturecube, sample, SPARSE_COLOUR PLANE STORAGE(2, WITH, WITHOUT, ANY_LEVEL)
         SAMPLE(COLOUR, 3, gradientcube, WITHOUT, WITHOUT) GATHER(3, WITHOUT, WITHOUT))
-TEXTURE(texturecube_array, sample, PLANE LAYERS STORAGE(2, WITH, WITH, ANY_LEVEL)
+TEXTURE(texturecube_array, sample, SPARSE_COLOUR PLANE LAYERS STORAGE(2, WITH, WITH, ANY_LEVEL)
         SAMPLE(COLOUR, 3, gradientcube, WITH, WITHOUT) GATHER(3, WITH, WITHOUT))
 TEXTURE(texture2d_ms, read, MULTISAMPLE(COLOUR, WITHOUT))
 TEXTURE(texture2d_ms_array, read, LAYERS MULTISAMPLE(COLOUR, WITH))
@@ -214,13 +238,13 @@ TEXTURE(SINCE(2.1) texture_buffer, read,
         FIXED_EXTENT(get_width, 0) BOTH_WIDTHS(READ_AND_WRITE_BUFFER, , ) BOTH_WIDTHS(ATOMICS, , WITHOUT, WITHOUT)
         FENCE)
 
-DEPTH_TEXTURE(depth2d, sample, PLANE BOTH_WIDTHS(READ, 2, DEPTH, WITHOUT, WITHOUT, ANY_LEVEL)
+DEPTH_TEXTURE(depth2d, sample, SPARSE_DEPTH PLANE BOTH_WIDTHS(READ, 2, DEPTH, WITHOUT, WITHOUT, ANY_LEVEL)
               SAMPLE_DEPTH(2, gradient2d, WITHOUT, WITH))
-DEPTH_TEXTURE(depth2d_array, sample, PLANE LAYERS BOTH_WIDTHS(READ, 2, DEPTH, WITHOUT, WITH, ANY_LEVEL)
+DEPTH_TEXTURE(depth2d_array, sample, SPARSE_DEPTH PLANE LAYERS BOTH_WIDTHS(READ, 2, DEPTH, WITHOUT, WITH, ANY_LEVEL)
               SAMPLE_DEPTH(2, gradient2d, WITH, WITH))
-DEPTH_TEXTURE(depthcube, sample, PLANE BOTH_WIDTHS(READ, 2, DEPTH, WITH, WITHOUT, ANY_LEVEL)
+DEPTH_TEXTURE(depthcube, sample, SPARSE_DEPTH PLANE BOTH_WIDTHS(READ, 2, DEPTH, WITH, WITHOUT, ANY_LEVEL)
               SAMPLE_DEPTH(3, gradientcube, WITHOUT, WITHOUT))
-DEPTH_TEXTURE(depthcube_array, sample, PLANE LAYERS BOTH_WIDTHS(READ, 2, DEPTH, WITH, WITH, ANY_LEVEL)
+DEPTH_TEXTURE(depthcube_array, sample, SPARSE_DEPTH PLANE LAYERS BOTH_WIDTHS(READ, 2, DEPTH, WITH, WITH, ANY_LEVEL)
               SAMPLE_DEPTH(3, gradientcube, WITH, WITHOUT))
 DEPTH_TEXTURE(depth2d_ms, read, MULTISAMPLE(DEPTH, WITHOUT))
 DEPTH_TEXTURE(depth2d_ms_array, read, LAYERS MULTISAMPLE(DEPTH, WITH))
@@ -254,6 +278,11 @@ DEPTH_TEXTURE(depth2d_ms_array, read, LAYERS MULTISAMPLE(DEPTH, WITH))
 #undef SAMPLE
 #undef GATHER
 #undef SAMPLE_DEPTH
+#undef ATOMICS_SINCE_WITH
+#undef ATOMICS_SINCE_WITHOUT
+#undef SPARSE
+#undef SPARSE_COLOUR
+#undef SPARSE_DEPTH
 #undef EXTENT
 #undef FIXED_EXTENT
 #undef LEVELS

@@ -1,38 +1,47 @@
 //! The rules for an entry point's inputs, outputs and calls.
 
-use super::attribute::{self, FETCHED, FRAGMENT, FRAGMENT_OUT, KERNEL, VERTEX, VERTEX_OUT};
-use super::needs;
+use super::attribute::{self, FETCHED, FRAGMENT, FRAGMENT_OUT, KERNEL, MESH, OBJECT, PATCH, VERTEX, VERTEX_OUT};
+use super::member::{SLOTS, distinct, varying};
+use super::{needs, stages};
 use crate::metal::outline::{Declaration, Function, Outline, Stage};
 use crate::metal::token::Mistake;
 
-/// The attributes that take a slot, and the number of slots on macOS.
-const SLOTS: [(&str, u32); 6] =
-    [("buffer", 31), ("texture", 128), ("sampler", 16), ("threadgroup", 31), ("attribute", 31), ("color", 8)];
-
-/// Library functions that only one kind of entry point can reach.
-const ONE_STAGE: [(&str, Stage); 9] = [
-    ("dfdx", Stage::Fragment),
-    ("dfdy", Stage::Fragment),
-    ("fwidth", Stage::Fragment),
-    ("discard_fragment", Stage::Fragment),
-    ("get_num_samples", Stage::Fragment),
-    ("get_sample_position", Stage::Fragment),
-    ("calculate_clamped_lod", Stage::Fragment),
-    ("calculate_unclamped_lod", Stage::Fragment),
-    ("threadgroup_barrier", Stage::Kernel),
+/// Library functions that only a fragment function can reach.
+const OF_FRAGMENTS: [&str; 8] = [
+    "dfdx",
+    "dfdy",
+    "fwidth",
+    "discard_fragment",
+    "get_num_samples",
+    "get_sample_position",
+    "calculate_clamped_lod",
+    "calculate_unclamped_lod",
 ];
 
-pub fn lint(outline: &Outline<'_>, stage: Stage, function: &Function<'_>, version: u32) -> Result<(), Mistake> {
+pub fn lint<'a>(
+    outline: &'a Outline<'a>,
+    stage: Stage,
+    function: &'a Function<'a>,
+    version: u32,
+) -> Result<(), Mistake> {
     let place = match stage {
+        Stage::Vertex if function.head.has("patch") => PATCH,
         Stage::Vertex => VERTEX,
         Stage::Fragment => FRAGMENT,
         Stage::Kernel => KERNEL,
+        Stage::Object => OBJECT,
+        Stage::Mesh => MESH,
     };
+    attribute::of_function(&function.head, stage, version)?;
+    stages::patch(function)?;
+    stages::one_mesh(outline, function)?;
     let mut inputs = Vec::new();
     for parameter in &function.parameters {
         attribute::placed(parameter, place, version)?;
         inputs.push(parameter);
-        if !parameter.has("stage_in") {
+        if stages::parameter(outline, stage, parameter, version)? {
+            continue;
+        } else if !parameter.has("stage_in") {
             argument(parameter)?;
             continue;
         }
@@ -40,7 +49,12 @@ pub fn lint(outline: &Outline<'_>, stage: Stage, function: &Function<'_>, versio
         if members.is_empty() || parameter.indirect {
             return Err(parameter.mistake("`stage_in` needs a struct with members, passed by value"));
         }
-        for member in members {
+        // A patch's control points, and the data that they share, are structs of their own.
+        let inner = |member: &'a Declaration<'a>| match outline.find_struct(member.element_name()) {
+            Some(found) if place == PATCH => &found.members[..],
+            _ => std::slice::from_ref(member),
+        };
+        for member in members.iter().flat_map(inner) {
             varying(member, if stage == Stage::Fragment { FRAGMENT } else { FETCHED }, version)?;
             inputs.push(member);
         }
@@ -77,70 +91,18 @@ fn writable(parameter: &Declaration<'_>, version: u32) -> Result<(), Mistake> {
 
 /// Checks that a parameter's type fits its attribute. A resource with no attribute takes the next free slot.
 fn argument(parameter: &Declaration<'_>) -> Result<(), Mistake> {
-    let element = parameter.element_name();
     let kind = if parameter.indirect {
         let spaces = [("device", "buffer"), ("constant", "buffer"), ("threadgroup", "threadgroup")];
         let space = spaces.into_iter().find(|(space, _)| parameter.ty.contains(space));
         Some(space.ok_or_else(|| parameter.mistake("an entry point cannot take `thread` memory"))?.1)
-    } else if element.starts_with("texture") || element.starts_with("depth2d") || element.starts_with("depthcube") {
-        Some("texture")
+    } else if parameter.type_name == "array" && parameter.resource_kind() == Some("buffer") {
+        return Err(parameter.mistake("an array of acceleration structures must be in an argument buffer"));
     } else {
-        Some("sampler").filter(|&sampler| element == sampler)
+        parameter.resource_kind()
     };
     let claimed = SLOTS[..4].iter().map(|&(name, _)| name).find(|name| parameter.has(name));
     if claimed.is_some() && claimed != kind || kind.is_none() && parameter.attributes.is_empty() {
         return Err(parameter.mistake(format!("`{}` has no attribute that fits its type", parameter.name)));
-    }
-    Ok(())
-}
-
-/// Checks a member of a struct that goes into or comes out of a stage.
-fn varying(member: &Declaration<'_>, place: u8, version: u32) -> Result<(), Mistake> {
-    attribute::placed(member, place, version)?;
-    let shape = member.shape().filter(|_| member.lengths.is_empty() || member.has("clip_distance"));
-    let Some((scalar, _)) = shape.filter(|(scalar, _)| !scalar.ends_with("long") && member.type_name != "array") else {
-        return Err(member.mistake("a stage's input or output is a scalar or a vector of up to 32 bits, not packed"));
-    };
-    let interpolated = member.attributes.iter().any(|attribute| attribute.name.ends_with("perspective"));
-    let wrong = if member.type_name == "interpolant" && (place != FRAGMENT || interpolated || member.has("flat")) {
-        "an `interpolant` is a fragment input with no attribute for its interpolation"
-    } else if interpolated && !matches!(scalar, "float" | "half") {
-        "an integer can only be `flat`"
-    } else if place == FETCHED && !member.has("attribute") {
-        "a vertex input needs the attribute `attribute`"
-    } else if member.has("color") && matches!(scalar, "bool" | "char" | "uchar") {
-        "a colour has components of 16 or 32 bits"
-    } else if place == FRAGMENT_OUT && member.attributes.is_empty() {
-        "a fragment output needs an attribute"
-    } else if member.has("invariant") && !member.has("position") {
-        "only the position can be `invariant`"
-    } else {
-        return Ok(());
-    };
-    Err(member.mistake(wrong))
-}
-
-/// Checks that no slot or built-in is claimed twice, and that each slot exists.
-fn distinct(outline: &Outline<'_>, declarations: &[&Declaration<'_>]) -> Result<(), Mistake> {
-    let mut claimed = Vec::new();
-    for declaration in declarations {
-        let Some(attribute) = declaration.attributes.first() else { continue };
-        let mut claims = vec![format!("{}({})", attribute.name, attribute.argument)];
-        if let Some(&(name, count)) = SLOTS.iter().find(|&&(name, _)| name == attribute.name) {
-            let Some(first) = outline.number(attribute.argument) else { continue };
-            let end = first + outline.slot_count(declaration);
-            if end > count {
-                return Err(declaration.mistake(format!("Metal has only {count} `{name}` slots")));
-            }
-            let second = if declaration.index("index") == Some(1) { ", index(1)" } else { "" };
-            claims = (first..end).map(|slot| format!("{name}({slot}){second}")).collect();
-        } else if attribute.name == "flat" || attribute.name.ends_with("perspective") {
-            continue;
-        }
-        if let Some(twice) = claims.iter().find(|claim| claimed.contains(*claim)) {
-            return Err(declaration.mistake(format!("`{}` is used twice", twice.trim_end_matches("()"))));
-        }
-        claimed.extend(claims);
     }
     Ok(())
 }
@@ -155,7 +117,7 @@ fn result(
     let head = &function.head;
     let members: Vec<&Declaration<'_>> = match (stage, outline.find_struct(head.type_name)) {
         _ if head.type_name == "void" => return Ok(()),
-        (Stage::Kernel, _) => return Err(head.mistake("a kernel returns `void`")),
+        _ if stage.has_threadgroups() => return Err(head.mistake("this kind of function returns `void`")),
         (Stage::Vertex, None) if head.type_name == "float4" => return Ok(()),
         (Stage::Fragment, None) if head.shape().is_some() => return Ok(()),
         (_, Some(found)) if !found.members.is_empty() => found.members.iter().collect(),
@@ -198,7 +160,9 @@ fn calls(outline: &Outline<'_>, stage: Stage, entry: &Function<'_>) -> Result<()
             let callees = outline.functions.iter().filter(|function| function.head.name == name);
             let callees = callees.filter(|function| !function.namespace.is_some_and(is_foreign));
             bodies.extend(callees.map(|function| function.body.clone()));
-            if bodies.len() == waiting && ONE_STAGE.iter().any(|&(only, its)| only == name && its != stage) {
+            let is_lacking = (OF_FRAGMENTS.contains(&name) && stage != Stage::Fragment)
+                || (name == "threadgroup_barrier" && !stage.has_threadgroups());
+            if bodies.len() == waiting && is_lacking {
                 return Err(tokens.code[index].mistake(format!("this stage cannot call `{name}`")));
             }
         }

@@ -1,12 +1,15 @@
 //! The rules of Metal that clang cannot see.
 
+mod arguments;
 mod attribute;
 mod entry;
+mod member;
+mod stages;
 
 use super::outline::{ADDRESS_SPACES, Declaration, Outline, SCALARS, Stage};
 use super::token::Mistake;
 
-const HEADERS: [&str; 3] = ["<metal_stdlib>", "<metal_atomic>", "<simd/simd.h>"];
+const HEADERS: [&str; 4] = ["<metal_stdlib>", "<metal_atomic>", "<metal_raytracing>", "<simd/simd.h>"];
 
 /// What C++ or OpenCL has and MSL lacks.
 const MISSING: [&str; 14] = [
@@ -41,6 +44,7 @@ pub fn lint(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
     address_spaces(outline)?;
     program_scope(outline)?;
     locals(outline, version)?;
+    arguments::lint(outline)?;
     outline.entry_points().try_for_each(|(stage, function)| entry::lint(outline, stage, function, version))
 }
 
@@ -73,6 +77,9 @@ fn words(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
         if matches!(scalar, "long" | "ulong" | "int64_t" | "uint64_t") {
             needs(version, 220, "a 64-bit integer", token.line)?;
         }
+        if word == "object_data" {
+            needs(version, 300, "`object_data`", token.line)?;
+        }
         if word == "coherent" {
             needs(version, 320, "`coherent`", token.line)?;
         }
@@ -82,9 +89,8 @@ fn words(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
 
 fn address_spaces(outline: &Outline<'_>) -> Result<(), Mistake> {
     const MESSAGE: &str = "a pointer or a reference must name its address space";
-    let names_space = |word: &str| {
-        ADDRESS_SPACES.contains(&word) || matches!(word, "threadgroup_imageblock" | "ray_data" | "object_data" | "auto")
-    };
+    let names_space =
+        |word: &str| ADDRESS_SPACES.contains(&word) || matches!(word, "threadgroup_imageblock" | "ray_data" | "auto");
     let members = outline.structs.iter().flat_map(|found| &found.members);
     let signatures = outline.functions.iter().flat_map(|function| {
         let result = Some(&function.head).filter(|head| !head.ty.contains(&"operator"));
@@ -196,8 +202,9 @@ fn locals(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
             return Err(tokens.code[index].mistake("a local variable cannot be `static`"));
         }
         for variable in outline.locals_in(function, "threadgroup") {
-            if function.stage != Some(Stage::Kernel) {
-                return Err(variable.mistake("only a kernel can declare a `threadgroup` variable"));
+            if !function.stage.is_some_and(Stage::has_threadgroups) {
+                return Err(variable
+                    .mistake("only a kernel, an object or a mesh function can declare a `threadgroup` variable"));
             }
             if tokens.text(variable.span.end) != ";" {
                 return Err(variable.mistake("a `threadgroup` variable cannot have an initializer"));
@@ -210,8 +217,10 @@ fn locals(outline: &Outline<'_>, version: u32) -> Result<(), Mistake> {
                 return Err(variable.mistake("a `bool` in a `threadgroup` variable crashes some of Metal's compilers"));
             }
         }
-        if let Some(variable) = outline.locals_in(function, "device").first() {
-            return Err(variable.mistake("a variable cannot be in the `device` address space"));
+        for space in ["device", "object_data"] {
+            if let Some(variable) = outline.locals_in(function, space).first() {
+                return Err(variable.mistake(format!("a variable cannot be in the `{space}` address space")));
+            }
         }
     }
     Ok(())

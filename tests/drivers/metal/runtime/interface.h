@@ -7,11 +7,15 @@
 
 namespace __runtime {
 
-enum { SIMD_WIDTH = 32 };
+enum { SIMD_WIDTH = 32, SCENE_MARK = 0x5ce7e };
+// The buffers in which object and mesh functions leave their results.
+enum { MESH_GRID = 121, MESH_COUNT, MESH_INDICES, MESH_VERTICES, MESH_PRIMITIVES };
 
 // Returns `index`, or ends the run if it is not below `count`.
 unsigned long checked_index(unsigned long index, unsigned long count);
 void check_bit_field(unsigned offset, unsigned bits, unsigned width);
+// Ends the run unless an intersection query is in the state that its function needs.
+void check_query(bool is_allowed);
 float split_exponent(float x, int* exponent) SYMBOL(split_exponent);
 // Whether a weak compare-exchange fails this time although its values are equal, as it may.
 bool fails_spuriously();
@@ -34,14 +38,13 @@ unsigned long threadgroup_memory(unsigned variable, unsigned long size);
 enum Filter { NEAREST, LINEAR, NO_MIPMAPS };
 enum Address { CLAMP_TO_EDGE, REPEAT, MIRRORED_REPEAT, CLAMP_TO_ZERO, CLAMP_TO_BORDER };
 
-struct Sampler {
-    unsigned min_filter, mag_filter, mip_filter;
-    unsigned address[3];
+// It is its own id in an argument buffer.
+struct alignas(8) Sampler {
+    unsigned char min_filter, mag_filter, mip_filter;
+    unsigned char address[3];
     // One bit for each outcome that passes: 1 less, 2 equal, 4 greater.
-    unsigned compare;
-    unsigned in_pixels;
-    float min_lod, max_lod;
-    float border[4];
+    unsigned char compare;
+    unsigned char in_pixels;
 };
 
 enum LodSource { DERIVATIVES, EXPLICIT_LOD, GRADIENTS };
@@ -94,7 +97,7 @@ void* output(unsigned slot);
 bool has_function_constant(unsigned index);
 unsigned long function_constant(unsigned index);
 
-// Generated for each executable: runs one thread. `entry` is twice the source's number, plus 1 for a fragment.
+// Generated for each executable: runs one thread. `entry` is four times the source's number, plus the entry point's.
 void call_entry(unsigned entry);
 
 } // namespace __runtime

@@ -13,7 +13,7 @@
 namespace __runtime {
 namespace {
 
-enum { SLOTS = 128, WORDS_IN_SLOT = 4 };
+enum { SLOTS = 256, WORDS_IN_SLOT = 4 };
 
 // Memory that ends at a page which cannot be touched, so that an access past a buffer's end is a fault.
 struct Fenced {
@@ -43,6 +43,12 @@ struct Buffer {
     Fenced copy;
 };
 
+struct Link {
+    uint32_t holder, offset;
+    enum : uint32_t { BUFFER, TEXTURE, SAMPLER } kind;
+    uint32_t slot;
+};
+
 struct Header {
     uint32_t entry, is_fragment, target_samples, group_count, group_size, input_slots, output_slots;
 };
@@ -51,7 +57,9 @@ struct Request {
     Header header;
     Buffer buffers[SLOTS];
     Texture textures[SLOTS];
-    const Sampler* samplers[SLOTS];
+    Sampler samplers[SLOTS];
+    const Link* links;
+    uint32_t link_count;
 } request;
 
 // A position in the request.
@@ -83,7 +91,20 @@ void read_resources(Cursor& cursor) {
     }
     for (uint32_t count = cursor.word(); count > 0; count--) {
         uint32_t slot = cursor.word();
-        request.samplers[slot] = (const Sampler*)cursor.bytes(sizeof(Sampler));
+        memcpy(&request.samplers[slot], cursor.bytes(sizeof(Sampler)), sizeof(Sampler));
+    }
+    request.link_count = cursor.word();
+    request.links = (const Link*)cursor.bytes(request.link_count * sizeof(Link));
+}
+
+// Writes the addresses and the ids into the buffers, or into their copies.
+void link(Fenced Buffer::*which) {
+    for (const Link* link = request.links; link < request.links + request.link_count; link++) {
+        if (link->offset + 8 > request.buffers[link->holder].size) fail("a link lies outside its buffer");
+        const void* target = (request.buffers[link->slot].*which).bytes;
+        if (link->kind == Link::TEXTURE) target = texture(link->slot);
+        const void* entry = link->kind == Link::SAMPLER ? (const void*)sampler(link->slot) : &target;
+        memcpy((request.buffers[link->holder].*which).bytes + link->offset, entry, 8);
     }
 }
 
@@ -97,6 +118,7 @@ void serve(Cursor cursor) {
     request = Request{};
     const Header& header = request.header = *(Header*)cursor.bytes(sizeof(Header));
     read_resources(cursor);
+    link(&Buffer::memory);
     for (uint32_t group = 0; group < header.group_count; group++) {
         if (group % 256 == 0) allow_ten_seconds();
         Row rows[MAX_THREADS];
@@ -127,12 +149,17 @@ const char* constant_setting(unsigned index) {
 unsigned long buffer(unsigned slot) {
     Buffer& buffer = request.buffers[slot];
     if (!current_row().helper) return (unsigned long)buffer.memory.bytes;
-    if (!buffer.copy.mapping) buffer.copy.create(buffer.memory.bytes, buffer.size);
+    if (!buffer.copy.mapping) {
+        for (Buffer& each : request.buffers) {
+            if (each.words) each.copy.create(each.memory.bytes, each.size);
+        }
+        link(&Buffer::copy);
+    }
     return (unsigned long)buffer.copy.bytes;
 }
 
 Texture* texture(unsigned slot) { return &request.textures[slot]; }
-const Sampler* sampler(unsigned slot) { return request.samplers[slot]; }
+const Sampler* sampler(unsigned slot) { return &request.samplers[slot]; }
 void* input(unsigned slot) { return (void*)(current_row().inputs + WORDS_IN_SLOT * slot); }
 void* output(unsigned slot) { return current_row().outputs + WORDS_IN_SLOT * slot; }
 bool in_fragment_function() { return request.header.is_fragment; }

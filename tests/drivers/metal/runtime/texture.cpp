@@ -111,7 +111,7 @@ struct Footprint {
         return log2f(fmaxf(length(dx), length(dy))) + lookup.lod;
     }
 
-    float lod() const { return clamp(unclamped_lod(), fmaxf(sampler.min_lod, lookup.min_lod), sampler.max_lod); }
+    float lod() const { return fmaxf(unclamped_lod(), fmaxf(0, lookup.min_lod)); }
 
     // The level, which is fractional where two are blended.
     float level(float lod) const {
@@ -136,7 +136,7 @@ struct Footprint {
         }
         Texel texel;
         memcpy(place.at, index, sizeof index);
-        memcpy(&texel, sampler.border, sizeof texel);
+        memset(&texel, 0, sizeof texel);
         if (!outside) read(&texture, &place, &texel);
         if (lookup.compares) {
             unsigned outcome = lookup.reference < texel.value[0] ? 1 : lookup.reference == texel.value[0] ? 2 : 4;

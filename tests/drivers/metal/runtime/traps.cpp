@@ -27,6 +27,10 @@ void check_bit_field(unsigned offset, unsigned bits, unsigned width) {
     if (offset > width || bits > width - offset) fail("a bit field reaches outside its %u-bit integer", width);
 }
 
+void check_query(bool is_allowed) {
+    if (!is_allowed) fail("an intersection query lacks the scene, the start or the kind of hit that this call needs");
+}
+
 float split_exponent(float x, int* exponent) { return frexpf(x, exponent); }
 
 } // namespace __runtime

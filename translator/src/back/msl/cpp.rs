@@ -1,6 +1,7 @@
 //! The part of C++ that the output is made of. Everything in it is decided; it only has to be printed.
 
 use shadebake_types::MetalVersion;
+use shadebake_types::reflection::MetalTessellation;
 
 use crate::base::names::{Name, Names};
 use crate::base::source::Span;
@@ -24,6 +25,7 @@ pub struct Unit {
     pub version: MetalVersion,
     pub reads_sizes: bool,
     pub macros: Vec<(u32, String)>,
+    pub tessellation: Option<MetalTessellation>,
 }
 
 /// What Metal's compiler may do with floating-point operations, from the most to the least.

@@ -27,12 +27,16 @@ pub struct Settings {
     /// Whether the host can set function constants. If not, specialization constants keep their defaults.
     pub has_function_constants: bool,
     pub preset: Option<Preset>,
+    /// Whether `mediump` and `lowp` are `half`.
+    pub half: bool,
+    /// Whether the source states its coordinate conventions.
+    pub converts_clip_space: bool,
 }
 
 pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> Option<WrittenProgram> {
     let mut library = Library::default();
     let mut units: Vec<Unit> = Vec::new();
-    for prepared in passes::prepare(modules, report)? {
+    for prepared in passes::prepare(modules, settings, report)? {
         let Module { stage, span, .. } = prepared.module;
         let name = prepared.module.entry_point().to_owned();
         let mut unit = lower::lower(prepared, settings, &mut library, report);
@@ -54,7 +58,12 @@ pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> O
     let stage = |(unit, text): (Unit, String)| Written {
         output: Output::Text(text),
         names: Names { entry: Some(unit.entry.name), macros: unit.macros, ..Names::default() },
-        needs: Needs { metal: Some(unit.version), buffer_sizes: unit.reads_sizes, ..Needs::default() },
+        needs: Needs {
+            metal: Some(unit.version),
+            buffer_sizes: unit.reads_sizes,
+            tessellation: unit.tessellation,
+            ..Needs::default()
+        },
     };
     Some(WrittenProgram { stages: units.into_iter().zip(texts).map(stage).collect(), library: Some(library) })
 }

@@ -50,7 +50,7 @@ pub fn miniquad(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>
             resource.slots.metal = Some(0);
         } else if resource.kind == Kind::CombinedSampler && is_plain {
             let unit = units.next();
-            resource.slots = Slots { metal: unit, metal_sampler: unit, gl: unit, registers: None };
+            resource.slots = Slots { metal: unit, metal_sampler: unit, gl: unit, ..Slots::default() };
         } else {
             let reason = "it has only uniforms outside blocks, `sampler2D` and `samplerCube`";
             refuse_resource(report, modules, resource, "miniquad", reason);

@@ -18,11 +18,12 @@ use crate::passes::epilogue::run_last;
 
 /// `modules` are linked. The new varyings follow the program's own.
 pub fn cull_distance(modules: &mut [Module], report: &mut Report) {
-    let Some(distances) = used(&modules[0], Storage::Output).filter(|_| modules[0].stage == Stage::Vertex) else {
+    let Some(last) = modules.iter().rposition(|module| matches!(module.stage, Stage::Vertex | Stage::TessEval)) else {
         return;
     };
-    let span = modules[0][distances].span;
-    let (vertex, fragment) = match modules {
+    let Some(distances) = used(&modules[last], Storage::Output) else { return };
+    let span = modules[last][distances].span;
+    let (vertex, fragment) = match &mut modules[last..] {
         [vertex, fragment] if fragment.stage == Stage::Fragment => (vertex, fragment),
         _ => {
             let message = "for Metal and wgpu, `gl_CullDistance` needs the fragment shader, which does the culling";

@@ -30,7 +30,7 @@ pub fn emulate_operators(module: &mut Module, prefix: &str) {
 }
 
 fn is_basic(ty: Type) -> bool {
-    matches!(ty, Type::Scalar(_) | Type::Vector(..))
+    matches!(ty, Type::Scalar(_) | Type::Vector(..) | Type::Reference(_))
 }
 
 fn equal<'b>(prefix: &str, operands: &[Term<'b>]) -> Term<'b> {

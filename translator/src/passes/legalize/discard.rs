@@ -13,7 +13,7 @@ use crate::ir::build::Term;
 use crate::ir::*;
 
 pub fn unwind_discards(module: &mut Module, usage: &mut Usage) {
-    if module.stage != Stage::Fragment {
+    if !matches!(module.stage, Stage::Fragment | Stage::Task) {
         return;
     }
     let mut discarding: Vec<FuncId> = Vec::new();

@@ -36,7 +36,7 @@ pub struct Leaf {
     pub root: VarId,
     /// Those of the variable or of the block's member, with the leaf's own location.
     pub qualifiers: Qualifiers,
-    place: ExprId,
+    pub place: ExprId,
     /// The members and elements that lead to it.
     pub path: Vec<u32>,
     pub name: String,

@@ -12,9 +12,9 @@ impl Lowering<'_> {
     pub(super) fn barrier(&mut self, scope: Scope) -> NodeId {
         let function = match scope {
             Scope::Invocation => return self.code.word("(void)0"),
-            Scope::Subgroup if self.module.stage == Stage::Vertex => return self.code.word("(void)0"),
+            Scope::Subgroup if self.is_vertex_function() => return self.code.word("(void)0"),
             Scope::Subgroup => "metal::simdgroup_barrier",
-            Scope::Workgroup if self.module.stage == Stage::Compute => "metal::threadgroup_barrier",
+            Scope::Workgroup if self.has_threadgroups() => "metal::threadgroup_barrier",
             _ => return self.lacks("barrier for more than a work group"),
         };
         let flags = self.memory_flags(Memories { shared: true, ..self.plan.fences.written });
@@ -59,9 +59,14 @@ impl Lowering<'_> {
         value
     }
 
+    fn has_threadgroups(&self) -> bool {
+        matches!(self.module.stage, Stage::Compute | Stage::TessControl | Stage::Task | Stage::Mesh)
+    }
+
     fn memory_flags(&mut self, Memories { shared, buffers, images }: Memories) -> NodeId {
         let flags = [
-            (shared && self.module.stage == Stage::Compute, "metal::mem_flags::mem_threadgroup"),
+            (shared && self.has_threadgroups(), "metal::mem_flags::mem_threadgroup"),
+            (shared && self.module.stage == Stage::Task, "metal::mem_flags::mem_object_data"),
             (buffers, "metal::mem_flags::mem_device"),
             (images, "metal::mem_flags::mem_texture"),
         ];

@@ -72,6 +72,7 @@ fn way(builtin: Builtin, first: Type) -> Option<Way> {
         Demote => Library("metal::discard_fragment"),
         HelperInvocation => Library("metal::simd_is_helper_thread"),
         Optional(crate::ir::Optional::Null) => Pattern("$0{}"),
+        Optional(crate::ir::Optional::TexelsResident) => Pattern("(@0 == 0)"),
 
         Sin | Cos | Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | Pow | Exp | Log | Exp2
         | Log2 | Sqrt | Abs | Sign | Floor | Trunc | Ceil | Fract | Modf | Min | Max | Clamp | Step | SmoothStep
@@ -133,18 +134,39 @@ impl Lowering<'_> {
             && let Type::Image(_) = self.module[first].ty
         {
             return self.image_function(builtin, arguments, result);
+        } else if let (Optional(function), Some(&first)) = (builtin, arguments.first())
+            && let Type::RayQuery = self.module[first].ty
+        {
+            return self.query(function, arguments);
         }
         match builtin {
+            EmitVertex | EndPrimitive => self.mesh_call(builtin, arguments),
+            Optional(function) => self.optional(function, arguments),
             UmulExtended | ImulExtended => self.multiply_extended(arguments),
             Atomic(op) => self.atomic(Access::Modify(op), arguments),
             InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => self.interpolate(builtin, arguments),
-            // In Metal any index may differ between invocations.
-            Optional(crate::ir::Optional::NonUniform) => self.value(arguments[0]),
             Subgroup(function) => self.subgroup(function, &builtin.name(), arguments),
             AnyInvocation => self.subgroup(crate::ir::Subgroup::Any, &builtin.name(), arguments),
             AllInvocations => self.subgroup(crate::ir::Subgroup::All, &builtin.name(), arguments),
             AllInvocationsEqual => self.subgroup(crate::ir::Subgroup::AllEqual, &builtin.name(), arguments),
             _ => self.untranslated(builtin),
+        }
+    }
+
+    fn optional(&mut self, function: Optional, arguments: &[ExprId]) -> NodeId {
+        use Optional::*;
+        match function {
+            // In Metal any index may differ between invocations.
+            NonUniform => self.value(arguments[0]),
+            SetMeshOutputs | EmitMeshTasks => self.mesh_call(Builtin::Optional(function), arguments),
+            DebugPrintf(format) => self.log(format, arguments),
+            Clamped(lookup) => self.sparse(Some(lookup), None, Some(arguments[0]), &arguments[1..]),
+            Sparse { function, clamps } => {
+                let least_level = clamps.then(|| arguments[1]);
+                self.sparse(Some(function), Some(arguments[0]), least_level, &arguments[1 + usize::from(clamps)..])
+            }
+            SparseImageLoad => self.sparse(None, Some(arguments[0]), None, &arguments[1..]),
+            _ => self.untranslated(Builtin::Optional(function)),
         }
     }
 

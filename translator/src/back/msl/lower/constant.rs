@@ -14,6 +14,7 @@ impl Lowering<'_> {
         let mut types = Vec::new();
         match ty {
             Type::Scalar(scalar) => return self.literal(scalar, self.module.scalars[start]),
+            Type::Reference(_) => return self.literal(Scalar::U64, self.module.scalars[start]),
             Type::Vector(scalar, size) => {
                 let first = self.module.scalars[start];
                 let mut components = [NodeId(0); 4];

@@ -15,7 +15,7 @@ impl Lowering<'_> {
         let node = match kind {
             ExprKind::Const(value) => self.constant(ty, value.start),
             ExprKind::Var(var) => self.variable(var),
-            ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
+            ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) | ExprKind::Deref(_) => {
                 let place = self.place(expr, Written::Once);
                 self.load(place)
             }
@@ -36,7 +36,6 @@ impl Lowering<'_> {
             ExprKind::Call(callee, list) => self.call(callee, list),
             ExprKind::Builtin(builtin, list) => self.builtin(builtin, list, ty),
             ExprKind::ArrayLength(array) => self.array_length(array),
-            ExprKind::Deref(_) => self.unexpected("a buffer reference"),
         };
         self.span = outer;
         let node = self.settle(mark, node);

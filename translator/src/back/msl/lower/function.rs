@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use shadebake_types::MetalVersion;
+use shadebake_types::{MetalVersion, Stage};
 
 use super::Lowering;
 use crate::back::msl::cpp::{Body, Node, NodeId, concat};
@@ -20,7 +20,7 @@ impl Lowering<'_> {
         }
         let facts = &self.facts;
         self.globals[function.0 as usize]
-            .sort_unstable_by_key(|&var| (facts[var.0 as usize].texture.unwrap_or(var), var));
+            .sort_unstable_by_key(|&var| (facts[var.0 as usize].leader.unwrap_or(var), var));
         self.function = None;
         body
     }
@@ -33,10 +33,11 @@ impl Lowering<'_> {
         for parameter in self.module[function].parameters.clone() {
             let Variable { name, ty, storage, span, .. } = self.module[parameter];
             self.span = span;
+            let is_query = matches!(self.module.innermost(ty), Type::RayQuery);
             let ty = self.type_text(ty);
             let name = &self.module[name];
             parameters.push(match storage {
-                Storage::Parameter(Direction::In) => concat(&[&ty, " ", name]),
+                Storage::Parameter(Direction::In) if !is_query => concat(&[&ty, " ", name]),
                 _ => concat(&["thread ", &ty, "& ", name]),
             });
         }
@@ -136,6 +137,8 @@ impl Lowering<'_> {
                 let is_void = self.function.is_none_or(|function| self.module[function].result == Type::Void);
                 self.code.word(if is_void { "return" } else { "return {}" })
             }
+            // It has launched its meshes, and only returns.
+            StmtKind::Discard if self.module.stage == Stage::Task => self.code.sequence(&[]),
             StmtKind::Discard => self.code.word("metal::discard_fragment()"),
             kind => return self.control_flow(kind),
         };

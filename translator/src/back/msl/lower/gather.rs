@@ -60,7 +60,7 @@ impl Lowering<'_> {
         let method = if texture.ty.shadow { "gather_compare" } else { "gather" };
         let call = |footprint: &Footprint| {
             let operands: Vec<NodeId> = footprint.iter().copied().chain(component).collect();
-            self.code.method(texture.node, method, &operands)
+            self.read(texture, method, &operands)
         };
         let calls: Vec<NodeId> = footprints.iter().map(call).collect();
         if let [only] = calls[..] {

@@ -49,6 +49,19 @@ helpers! {
         "}"
         "metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup);"
     }
+    RAY_PARAMETERS: "metal::raytracing::intersection_params" gl_rayParameters "uint flags" {
+        "metal::raytracing::intersection_params all;"
+        "if ((flags & 1u) != 0u) all.force_opacity(metal::raytracing::forced_opacity::opaque);"
+        "if ((flags & 2u) != 0u) all.force_opacity(metal::raytracing::forced_opacity::non_opaque);"
+        "if ((flags & 4u) != 0u) all.accept_any_intersection(true);"
+        "if ((flags & 16u) != 0u) all.set_triangle_cull_mode(metal::raytracing::triangle_cull_mode::back);"
+        "if ((flags & 32u) != 0u) all.set_triangle_cull_mode(metal::raytracing::triangle_cull_mode::front);"
+        "if ((flags & 64u) != 0u) all.set_opacity_cull_mode(metal::raytracing::opacity_cull_mode::opaque);"
+        "if ((flags & 128u) != 0u) all.set_opacity_cull_mode(metal::raytracing::opacity_cull_mode::non_opaque);"
+        "if ((flags & 256u) != 0u) all.set_geometry_cull_mode(metal::raytracing::geometry_cull_mode::triangle);"
+        "if ((flags & 512u) != 0u) all.set_geometry_cull_mode(metal::raytracing::geometry_cull_mode::bounding_box);"
+        "return all;"
+    }
     // Vulkan and OpenGL round the layer and clamp it.
     LAYER: "uint" gl_layer "float layer, uint count" {
         "return uint(metal::clamp(metal::rint(layer), 0.0, float(count - 1u)));"

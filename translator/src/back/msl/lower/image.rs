@@ -30,6 +30,15 @@ static void gl_fence(Image image)
 }
 ";
 
+const SPARSE: &str = "\
+template <typename T>
+static T gl_sparse(metal::sparse_color<T> color, thread int& code)
+{
+    code |= int(!color.resident());
+    return color.value();
+}
+";
+
 /// A texture or an image. Its nodes may be written more than once.
 #[derive(Clone, Copy)]
 pub(super) struct Texture {
@@ -41,6 +50,10 @@ pub(super) struct Texture {
     pub ty: ImageType,
     /// Whether it has a depth type in Metal. That gives one channel, and has two dimensions where GLSL has one.
     pub is_depth: bool,
+    /// The `int` that becomes 1 if a texel is not resident, where that is asked.
+    pub residency: Option<NodeId>,
+    /// The lowest level to read.
+    pub least_level: Option<NodeId>,
 }
 
 impl Texture {
@@ -57,20 +70,69 @@ impl Lowering<'_> {
         let (var, index) = self.resource(own)?;
         let index = index.map(|index| self.share(index, Type::INT));
         let Type::Image(declared) = self.module[own].ty else { return None };
-        let node = match index {
-            Some(index) if is_fetched(ty) => {
-                let array = self.global(var);
-                self.wrapped_element(array, index)
-            }
-            _ => self.opaque(var, index),
-        };
-        Some(Texture { node, var, index, ty, is_depth: self.is_depth(var, declared) })
+        let node = self.opaque(var, index);
+        Some(Texture {
+            node,
+            var,
+            index,
+            ty,
+            is_depth: self.is_depth(var, declared),
+            residency: None,
+            least_level: None,
+        })
     }
 
-    /// A texture or a sampler, or the one at `index` in an array.
+    /// A resource that is no block, or the one at `index` in an array.
     pub(super) fn opaque(&mut self, var: VarId, index: Option<NodeId>) -> NodeId {
         let node = self.global(var);
-        index.map_or(node, |index| self.code.add(Node::Index(node, index)))
+        let Some(index) = index else { return node };
+        let is_attachment = matches!(self.module.innermost(self.module[var].ty), Type::Image(ty) if is_fetched(ty));
+        if is_attachment || self.module[var].slots.argument.is_some() {
+            return self.wrapped_element(node, index);
+        }
+        self.code.add(Node::Index(node, index))
+    }
+
+    /// Calls a method that gives texels, or its sparse form.
+    pub(super) fn read(&mut self, texture: Texture, method: &'static str, operands: &[NodeId]) -> NodeId {
+        let Some(residency) = texture.residency else { return self.code.method(texture.node, method, operands) };
+        let method = Node::Member(texture.node, self.code.text(concat(&["sparse_", method])));
+        let method = self.code.add(method);
+        let color = self.code.apply(method, operands);
+        self.declare_once("gl_sparse", SPARSE);
+        self.code.call("gl_sparse", &[color, residency])
+    }
+
+    /// A lookup, or without `function` an `imageLoad`, that clamps its level, or that puts its result in `texel` and
+    /// gives a code for residency.
+    pub(super) fn sparse(
+        &mut self,
+        function: Option<TextureFunction>,
+        texel: Option<ExprId>,
+        least_level: Option<ExprId>,
+        arguments: &[ExprId],
+    ) -> NodeId {
+        let Some(mut texture) = self.texture(arguments[0]) else {
+            return self.unexpected("a texture that is no part of a global");
+        };
+        if let Some(level) = least_level {
+            self.require(MetalVersion::V2_2, "a clamp of the level of detail");
+            texture.least_level = Some(self.value_as(level, Scalar::F32));
+        }
+        if texel.is_some() {
+            self.require(MetalVersion::V2_3, "a sparse texture");
+            let resident = self.code.int(0);
+            texture.residency = Some(self.save(resident, Type::INT));
+        }
+        let value = match function {
+            Some(function) => self.lookup(texture, function, arguments),
+            None => self.image_load(texture, arguments),
+        };
+        let Some((texel, code)) = texel.zip(texture.residency) else { return value };
+        self.count_store(texel);
+        let texel = self.value(texel);
+        self.pending.push(self.code.assign(texel, value));
+        code
     }
 
     /// `len` components from `first` on, of a scalar or vector that has `size`.
@@ -120,7 +182,7 @@ impl Lowering<'_> {
             let fence = self.texture_fence(image);
             self.pending.push(fence);
         }
-        self.code.method(image.node, "read", &operands)
+        self.read(image, "read", &operands)
     }
 
     pub(super) fn image_store(&mut self, image: Texture, arguments: &[ExprId]) -> NodeId {
@@ -145,10 +207,13 @@ impl Lowering<'_> {
 
     pub(super) fn image_atomic(&mut self, image: Texture, access: Access, arguments: &[ExprId]) -> NodeId {
         let ImageType { scalar, multisampled, dim, .. } = image.ty;
-        if multisampled || dim == Dim::Cube || !matches!(scalar, Scalar::I32 | Scalar::U32) {
+        if multisampled || !matches!(scalar, Scalar::I32 | Scalar::U32) {
             return self.lacks(&format!("atomic functions on `{}`", image.ty.spelling()));
         }
-        self.require(MetalVersion::V3_1, "an atomic function on an image");
+        match dim {
+            Dim::Cube => self.require(MetalVersion::V4_0, "an atomic function on a cube image"),
+            _ => self.require(MetalVersion::V3_1, "an atomic function on an image"),
+        }
         let mut operands = self.texel(image, arguments[1], None);
         let values: Vec<NodeId> = arguments[2..].iter().map(|&argument| self.value(argument)).collect();
         if access == Access::Modify(AtomicOp::CompSwap) {

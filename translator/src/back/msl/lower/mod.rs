@@ -1,5 +1,6 @@
 //! Turns the IR into C++. Types, constants and helpers are declared as they are first needed.
 
+mod argument;
 mod atomic;
 mod barrier;
 mod builtin;
@@ -11,8 +12,11 @@ mod function;
 mod gather;
 mod helper;
 mod image;
+mod log;
+mod mesh;
 mod operator;
 mod place;
+mod ray;
 mod resource;
 mod sampling;
 mod subgroup;
@@ -53,8 +57,8 @@ struct Facts {
     declared: bool,
     /// Whether an `interpolateAt` function reads this input, which then has no value until it is asked for one.
     is_interpolant: bool,
-    /// What a sampler was split from, and follows in a list of parameters.
-    texture: Option<VarId>,
+    /// The texture of a sampler, or the block of a size, which it follows in a list of parameters.
+    leader: Option<VarId>,
 }
 
 struct Lowering<'a> {
@@ -71,6 +75,8 @@ struct Lowering<'a> {
     /// Of what is being lowered.
     span: Span,
     has_double: bool,
+    /// The structs of inputs and outputs.
+    interface: Vec<String>,
     declarations: Vec<Declaration>,
     function_constants: Vec<String>,
     macros: Vec<(u32, String)>,
@@ -80,10 +86,11 @@ struct Lowering<'a> {
     /// The heads of the functions that the writer has added, the names of its templates, and its assertions.
     heads: HashSet<String>,
     facts: Box<[Facts]>,
-    /// Globals that the shader does not declare: the buffer of sizes, the struct of inputs, Metal's own position, the
-    /// invocation's place in its subgroup, and the subgroup's size.
+    /// Globals that the shader does not declare: the buffer of sizes, the struct of inputs, the mesh or the grid of
+    /// meshes, Metal's own position, the invocation's place in its subgroup, and the subgroup's size.
     sizes: VarId,
     stage_in: VarId,
+    handle: VarId,
     frag_coord: VarId,
     lane: VarId,
     lanes: VarId,
@@ -100,7 +107,7 @@ struct Lowering<'a> {
 pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, report: &mut Report) -> Unit {
     let Prepared { mut module, usage, plan } = prepared;
     let Module { stage, span, .. } = module;
-    let [sizes, stage_in] = ["gl_BufferSizes", "gl_input"].map(|name| {
+    let [sizes, stage_in, handle] = ["gl_BufferSizes", "gl_input", "gl_mesh"].map(|name| {
         let name = module.names.intern(name);
         module.add_variable(Variable::new(name, Type::Void, Precision::None, Storage::Uniform, span))
     });
@@ -121,6 +128,7 @@ pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, repo
         math: Math::Fast,
         span,
         has_double: false,
+        interface: Vec::new(),
         declarations: Vec::new(),
         function_constants: Vec::new(),
         macros: Vec::new(),
@@ -130,6 +138,7 @@ pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, repo
         facts: [Facts::default()].repeat(module.variables.len() as usize).into(),
         sizes,
         stage_in,
+        handle,
         frag_coord,
         lane,
         lanes,
@@ -143,14 +152,14 @@ pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, repo
         library,
         report,
     };
-    for (texture, sampler) in (0..).zip(&lowering.plan.samplers) {
-        sampler.iter().for_each(|sampler| lowering.facts[sampler.0 as usize].texture = Some(VarId(texture)));
+    for (leader, companion) in (0..).zip(&lowering.plan.companions) {
+        companion.iter().for_each(|companion| lowering.facts[companion.0 as usize].leader = Some(VarId(leader)));
     }
     lowering.specialization_constants();
     // A head needs to know how all the functions use each global.
     let bodies: Vec<cpp::Body> = usage.functions.iter().map(|&function| lowering.body(function)).collect();
     let heads: Vec<String> = usage.functions.iter().map(|&function| lowering.head(function)).collect();
-    let (entry, interface) = lowering.entry_point(usage.functions[usage.functions.len() - 1]);
+    let entry = lowering.entry_point(usage.functions[usage.functions.len() - 1]);
     lowering.declarations.extend(heads.into_iter().zip(bodies).map(|(head, body)| Declaration::Function(head, body)));
     Unit {
         math: lowering.math,
@@ -159,11 +168,12 @@ pub fn lower(prepared: Prepared, settings: Settings, library: &mut Library, repo
         names: lowering.module.names,
         code: lowering.code,
         function_constants: lowering.function_constants,
-        interface,
+        interface: lowering.interface,
         declarations: lowering.declarations,
         entry,
         version: lowering.version,
         macros: lowering.macros,
+        tessellation: lowering.plan.tessellation,
     }
 }
 
@@ -195,9 +205,14 @@ impl Lowering<'_> {
         self.code.word("")
     }
 
+    /// A vertex shader before tessellation is a kernel, and the evaluation stage takes its place.
+    fn is_vertex_function(&self) -> bool {
+        matches!((self.module.stage, &self.plan.tessellation), (Stage::Vertex, None) | (Stage::TessEval, _))
+    }
+
     /// Records a write to a buffer or a texture, which a vertex function that gives a position can make from `version`.
     fn write_resource(&mut self, version: MetalVersion, kind: &str) {
-        if self.module.stage == Stage::Vertex {
+        if self.is_vertex_function() {
             self.require(version, &format!("writing to {kind} in a vertex shader"));
         }
     }

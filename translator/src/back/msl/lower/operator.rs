@@ -76,7 +76,7 @@ impl Lowering<'_> {
     pub(super) fn equality(&mut self, op: BinaryOp, left: NodeId, right: NodeId, ty: Type) -> NodeId {
         let each = self.code.binary(op, left, right);
         match ty {
-            Type::Scalar(_) => each,
+            Type::Scalar(_) | Type::Reference(_) => each,
             _ => self.code.call(if op == BinaryOp::Equal { "metal::all" } else { "metal::any" }, &[each]),
         }
     }

@@ -10,6 +10,8 @@ use crate::passes::legalize::stored::Placed;
 pub(super) enum Space {
     Thread,
     Threadgroup,
+    /// The payload of a task or mesh shader.
+    Object,
     Constant,
     Device,
     /// Device memory whose writes other thread groups can see.
@@ -21,6 +23,7 @@ impl Space {
         match self {
             Self::Thread => "thread",
             Self::Threadgroup => "threadgroup",
+            Self::Object => "object_data",
             Self::Constant => "constant",
             Self::Device => "device",
             Self::Coherent => "coherent(device) device",
@@ -77,6 +80,7 @@ impl Lowering<'_> {
             Storage::Buffer if self.is_coherent(var) => Space::Coherent,
             Storage::Buffer => Space::Device,
             Storage::Shared => Space::Threadgroup,
+            Storage::TaskPayload => Space::Object,
             _ => Space::Thread,
         }
     }
@@ -90,7 +94,19 @@ impl Lowering<'_> {
     pub(super) fn place(&mut self, expr: ExprId, written: Written) -> Place {
         let Expr { kind, ty, .. } = self.module[expr];
         match kind {
-            ExprKind::Var(var) => self.root(var, ty),
+            ExprKind::Var(var) => {
+                let node = self.variable(var);
+                self.root(var, node)
+            }
+            ExprKind::Deref(address) if let Type::Reference(var) = self.module[address].ty => {
+                let mut node = self.value(address);
+                if matches!(written, Written::InSteps) {
+                    node = self.save(node, self.module[address].ty);
+                }
+                let operands = [self.code.word(self.space(var).spelling()), self.type_node(ty), node];
+                let node = self.code.pattern("(*($0 $1*)@2)", &operands);
+                self.root(var, node)
+            }
             ExprKind::Field(base, member) => {
                 let base = self.place(base, written);
                 self.field(base, member)
@@ -155,8 +171,9 @@ impl Lowering<'_> {
         self.code.add(Node::Member(vector, letters))
     }
 
-    fn root(&mut self, var: VarId, ty: Type) -> Place {
-        let mut place = Place { space: self.space(var), ..Place::value(self.variable(var), ty) };
+    fn root(&mut self, var: VarId, node: NodeId) -> Place {
+        let ty = self.module[var].ty;
+        let mut place = Place { space: self.space(var), ..Place::value(node, ty) };
         if !matches!(place.space, Space::Thread)
             && let Some(block) = self.module.block(var)
         {
@@ -211,7 +228,14 @@ impl Lowering<'_> {
             _ if !matches!(base.space, Space::Thread) && self.plan.forms.overruns.contains(&base.ty) => {
                 self.code.pattern("(&@0.at[0])[$1]", &[base.node, index])
             }
-            (_, Type::Array(_)) if self.runtime_element(base.ty).is_none() => self.wrapped_element(base.node, index),
+            (_, Type::Array(id))
+                if !matches!(
+                    (self.module[id].length, self.module.innermost(ty)),
+                    (Length::Runtime, _) | (_, Type::RayQuery)
+                ) =>
+            {
+                self.wrapped_element(base.node, index)
+            }
             _ => self.code.add(Node::Index(base.node, index)),
         };
         Place { node, view: View::Value, ty, ..base }
@@ -259,13 +283,7 @@ impl Lowering<'_> {
         let ExprKind::Field(block, member) = self.module[array].kind else { return None };
         let (var, element) = self.resource(block)?;
         let Placed { offset, size: stride, .. } = self.placed(self.module.block(var)?, member as usize)?;
-        self.need(var);
-        let mut slot = self.code.int(self.module[var].slots.metal?);
-        if let Some(element) = element {
-            slot = self.code.binary(BinaryOp::Add, slot, element);
-        }
-        let sizes = self.global(self.sizes);
-        let mut size = self.code.add(Node::Index(sizes, slot));
+        let mut size = self.buffer_size(var, element)?;
         if offset > 0 {
             let offset = self.code.uint(offset);
             let at_least = self.code.call("metal::max", &[size, offset]);
@@ -273,5 +291,20 @@ impl Lowering<'_> {
         }
         let stride = self.code.uint(stride);
         Some(self.code.binary(BinaryOp::Divide, size, stride))
+    }
+
+    /// The bytes that are bound to a block, or to an element of an array of them.
+    fn buffer_size(&mut self, var: VarId, element: Option<NodeId>) -> Option<NodeId> {
+        if let Some(&Some(size)) = self.plan.companions.get(var.0 as usize) {
+            let size = self.opaque(size, element);
+            return Some(self.code.member(size, "x"));
+        }
+        self.need(var);
+        let mut slot = self.code.int(self.module[var].slots.metal?);
+        if let Some(element) = element {
+            slot = self.code.binary(BinaryOp::Add, slot, element);
+        }
+        let sizes = self.global(self.sizes);
+        Some(self.code.add(Node::Index(sizes, slot)))
     }
 }

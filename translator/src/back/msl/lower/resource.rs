@@ -1,37 +1,46 @@
 //! Globals, which Metal has only as parameters: of the entry point, and of each function that reaches them.
 
+use std::ops::Range;
+
 use shadebake_types::MetalVersion;
 
 use super::Lowering;
 use super::entry::EntryPoint;
 use super::place::Space;
+use super::ray::SCENE;
 use crate::back::msl::cpp::{Parameter, concat};
 use crate::back::msl::passes::{Fences, TextureUse};
 use crate::ir::*;
 
 /// A kind of slot, and how many of them a stage has.
 #[derive(Clone, Copy)]
-struct Slots(&'static str, u32);
+pub(super) struct Slots(&'static str, u32);
 
-const BUFFERS: Slots = Slots("buffer", 31);
+pub(super) const BUFFERS: Slots = Slots("buffer", 31);
 const TEXTURES: Slots = Slots("texture", 128);
 const SAMPLERS: Slots = Slots("sampler", 16);
 
 impl Lowering<'_> {
     /// The parameter by which a function of the shader takes a global.
     pub(super) fn global_parameter(&mut self, var: VarId) -> String {
-        let Variable { name, ty, span, .. } = self.module[var];
+        let Variable { name, ty, storage, slots, span, .. } = self.module[var];
         self.span = span;
         let is_array = matches!(ty, Type::Array(_));
         let start = if var == self.sizes {
             "constant uint* ".to_owned()
         } else if var == self.stage_in {
             concat(&["thread ", &self.interface_name("Input"), "& "])
+        } else if var == self.handle {
+            concat(&["thread ", &self.handle_type(), "& "])
+        } else if is_array && slots.argument.is_some() {
+            self.table_type(var) + " "
         } else if self.is_buffer(var) && is_array {
             concat(&["thread ", &self.pointers_type(var), "& "])
         } else if self.is_buffer(var) {
-            concat(&[self.buffer_space(var), " ", &self.block_type(var), "& "])
-        } else if !self.module.innermost(ty).is_opaque() {
+            self.pointee_type(var) + "& "
+        } else if matches!(storage, Storage::TaskPayload) {
+            concat(&[self.payload_space(), " ", &self.type_text(ty), "& "])
+        } else if !matches!(storage, Storage::Uniform) {
             concat(&[self.space(var).spelling(), " ", &self.type_text(ty), "& "])
         } else if is_array {
             concat(&["const thread ", &self.opaque_type(var), "& "])
@@ -50,16 +59,7 @@ impl Lowering<'_> {
             return entry.parameter(format!("constant uint* {name} [[buffer({slot})]]"));
         }
         let count = self.module.element_count(ty);
-        if matches!(ty, Type::Array(id) if self.module[id].length == Length::Runtime) {
-            self.refuse("an array of resources without a length cannot be translated to MSL".to_owned())
-                .help("give the array a length");
-            return;
-        }
-        let mut level = ty;
-        while let Type::Array(id) = level {
-            self.check_length(self.module[id].length, "<=", "slots");
-            level = self.module[id].element;
-        }
+        self.check_slots(var);
         let subject = concat(&["`", self.module.interface_name(var), "`"]);
         match self.module.innermost(ty) {
             Type::Image(image) if is_fetched(image) => self.bind_attachments(var, image, entry),
@@ -74,12 +74,36 @@ impl Lowering<'_> {
                 let slot = self.slot(SAMPLERS, slots.metal_sampler, count, &subject);
                 entry.parameter(concat(&[&ty, " ", &name, " [[sampler(", &slot.to_string(), ")]]"]));
             }
+            Type::AccelerationStructure => {
+                let first = self.slot(BUFFERS, slots.metal, count, &subject);
+                self.bind_scenes(var, first..first + count.min(BUFFERS.1), entry);
+            }
             _ if self.is_buffer(var) => {
                 let first = self.slot(BUFFERS, slots.metal, count, &subject);
                 self.bind_buffers(var, first, count.min(BUFFERS.1), entry);
             }
             _ => _ = self.unexpected(&format!("{subject}, which is no buffer, texture or sampler")),
         }
+    }
+
+    /// An array has the slots or the entries of its default length.
+    pub(super) fn check_slots(&mut self, var: VarId) {
+        let mut level = self.module[var].ty;
+        while let Type::Array(id) = level {
+            self.check_length(self.module[id].length, "<=", "slots");
+            level = self.module[id].element;
+        }
+    }
+
+    fn bind_scenes(&mut self, var: VarId, slots: Range<u32>, entry: &mut EntryPoint) {
+        let ty = self.opaque_type(var);
+        let name = &self.module[self.module[var].name];
+        if !matches!(self.module[var].ty, Type::Array(_)) {
+            return entry.parameter(format!("{ty} {name} [[buffer({})]]", slots.start));
+        }
+        slots.clone().for_each(|slot| entry.parameter(format!("{SCENE} gl_buffer_{slot} [[buffer({slot})]]")));
+        let scenes: Vec<String> = slots.map(|slot| format!("gl_buffer_{slot}")).collect();
+        entry.before.push(self.code.text(format!("{ty} {name} = {{{}}}", scenes.join(", "))));
     }
 
     fn bind_buffers(&mut self, var: VarId, first: u32, count: u32, entry: &mut EntryPoint) {
@@ -89,7 +113,7 @@ impl Lowering<'_> {
         let name = self.module[self.module[var].name].to_owned();
         let is_array = matches!(self.module[var].ty, Type::Array(_));
         if let Some(owner) = self.owner(var) {
-            let pointee = concat(&[space, " ", &block]);
+            let pointee = self.pointee_type(var);
             let declaration = if is_array {
                 let first = self.module[owner].slots.metal.unwrap_or(first);
                 let pointers: Vec<String> =
@@ -117,8 +141,12 @@ impl Lowering<'_> {
     /// The other storage blocks that have the binding of `var`, and so are other views of its buffers.
     pub(super) fn aliases(&self, var: VarId) -> impl Iterator<Item = VarId> {
         let buffers = |var: VarId| {
-            let Variable { storage: Storage::Buffer, qualifiers, ty, .. } = &self.module[var] else { return None };
-            Some((qualifiers.set, qualifiers.binding?, matches!(ty, Type::Array(_)), self.module.element_count(*ty)))
+            let Variable { storage: Storage::Buffer, qualifiers, slots, ty, .. } = &self.module[var] else {
+                return None;
+            };
+            let shape =
+                slots.argument.is_none().then(|| (matches!(ty, Type::Array(_)), self.module.element_count(*ty)));
+            Some((qualifiers.set, qualifiers.binding?, shape))
         };
         let own = buffers(var);
         let candidates = if own.is_some() { &self.module.globals[..] } else { &[] };
@@ -136,6 +164,9 @@ impl Lowering<'_> {
     fn bind_attachments(&mut self, var: VarId, image: ImageType, entry: &mut EntryPoint) {
         self.require(MetalVersion::V2_3, "a subpass input");
         let Variable { name, ty, qualifiers, .. } = self.module[var];
+        if self.runtime_element(ty).is_some() {
+            self.lacks("array of subpass inputs without a length");
+        }
         let texel = self.vector_name(image.scalar, 4);
         let first = qualifiers.input_attachment.unwrap_or(0);
         let last = first.saturating_add(self.module.element_count(ty) - 1);
@@ -167,7 +198,7 @@ impl Lowering<'_> {
     }
 
     /// Checks that there are `count` slots from `first` on.
-    fn slot(&mut self, Slots(kind, limit): Slots, first: Option<u32>, count: u32, subject: &str) -> u32 {
+    pub(super) fn slot(&mut self, Slots(kind, limit): Slots, first: Option<u32>, count: u32, subject: &str) -> u32 {
         let Some(first) = first else {
             self.unexpected(&format!("{subject} without a {kind} slot"));
             return 0;
@@ -176,18 +207,19 @@ impl Lowering<'_> {
         if last < limit {
             return first;
         }
-        self.refuse(format!("{subject} needs Metal's {kind} slot {last}, but the last is {}", limit - 1))
-            .help("use fewer resources or lower bindings, or choose slots with the `slots` option");
+        self.refuse(format!("{subject} needs Metal's {kind} slot {last}, but the last is {}", limit - 1)).help(
+            "use fewer resources or lower bindings, choose slots with the `slots` option, or set `argument_buffers`",
+        );
         0
     }
 
     /// What an interlock protects is in a raster order group.
-    fn raster_order(&self, var: VarId) -> &'static str {
+    pub(super) fn raster_order(&self, var: VarId) -> &'static str {
         let is_writable = Fences::is_writable_resource(&self.module, var);
         if is_writable && self.module.modes.interlock.is_some() { ", raster_order_group(0)" } else { "" }
     }
 
-    fn is_buffer(&self, var: VarId) -> bool {
+    pub(super) fn is_buffer(&self, var: VarId) -> bool {
         matches!(self.module[var].storage, Storage::Uniform | Storage::Buffer | Storage::PushConstant)
             && self.module.block(var).is_some()
     }
@@ -207,24 +239,40 @@ impl Lowering<'_> {
         self.type_text(self.module.innermost(self.module[var].ty))
     }
 
+    /// The same, with its address space.
+    pub(super) fn pointee_type(&mut self, var: VarId) -> String {
+        concat(&[self.buffer_space(var), " ", &self.block_type(var)])
+    }
+
     /// An array of blocks is a flat array of pointers, one for each slot.
     fn pointers_type(&mut self, var: VarId) -> String {
-        let pointer = concat(&[self.buffer_space(var), " ", &self.block_type(var), "*"]);
+        let pointer = self.pointee_type(var) + "*";
         self.array_text(&pointer, &self.module.element_count(self.module[var].ty).to_string())
     }
 
-    /// The type of a texture, a sampler or a subpass input, or of a flat array of them.
+    /// The type of a resource that is no block, or of a flat array of them.
     fn opaque_type(&mut self, var: VarId) -> String {
         let ty = self.module[var].ty;
-        let (element, is_value) = match self.module.innermost(ty) {
-            Type::Image(image) if is_fetched(image) => (self.vector_name(image.scalar, 4).to_owned(), true),
-            Type::Image(image) => (self.texture_type(var, image), false),
-            _ => ("metal::sampler".to_owned(), false),
-        };
-        match (ty, self.module.element_count(ty)) {
-            (Type::Array(_), count) if is_value => self.array_text(&element, &count.to_string()),
-            (Type::Array(_), count) => format!("metal::array<{element}, {count}>"),
-            _ => element,
+        let element = self.descriptor_type(var);
+        let Type::Array(_) = ty else { return element };
+        let count = self.module.element_count(ty);
+        match self.module.innermost(ty) {
+            Type::Image(image) if is_fetched(image) => self.array_text(&element, &count.to_string()),
+            _ => format!("metal::array<{element}, {count}>"),
+        }
+    }
+
+    /// The type of a resource that is no block, or of each one in an array.
+    pub(super) fn descriptor_type(&mut self, var: VarId) -> String {
+        match self.module.innermost(self.module[var].ty) {
+            Type::Image(image) if is_fetched(image) => self.vector_name(image.scalar, 4).to_owned(),
+            Type::Image(image) => self.texture_type(var, image),
+            Type::Sampler { .. } => "metal::sampler".to_owned(),
+            Type::AccelerationStructure => {
+                self.require_rays();
+                SCENE.to_owned()
+            }
+            size => self.type_text(size),
         }
     }
 

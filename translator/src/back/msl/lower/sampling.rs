@@ -20,16 +20,17 @@ impl Lowering<'_> {
                 let mut operands = self.texel(texture, roles.coordinate, roles.offset);
                 let last = roles.sample.or(roles.lod.filter(|_| !texture.is_line()));
                 operands.extend(last.map(|last| self.value_as(last, Scalar::U32)));
-                self.code.method(texture.node, "read", &operands)
+                self.read(texture, "read", &operands)
             }
             _ => {
                 let mut operands = self.leading_arguments(texture, function, &roles);
                 if !texture.is_line() {
                     operands.extend(self.level_of_detail(texture, &roles));
+                    operands.extend(texture.least_level.map(|level| self.code.call("metal::min_lod_clamp", &[level])));
                     operands.extend(roles.offset.map(|offset| self.planar(texture, offset, "int2($0, 0)")));
                 }
                 let method = if texture.ty.shadow { "sample_compare" } else { "sample" };
-                self.code.method(texture.node, method, &operands)
+                self.read(texture, method, &operands)
             }
         };
         match texture.is_depth && !texture.ty.shadow {
@@ -42,7 +43,7 @@ impl Lowering<'_> {
     fn sampler(&mut self, texture: Texture, expr: ExprId) -> NodeId {
         let found = match self.module[expr].kind {
             ExprKind::Construct(parts) => self.resource(self.module.operands[parts.start + 1]),
-            _ => self.plan.samplers[texture.var.0 as usize].map(|sampler| (sampler, texture.index)),
+            _ => self.plan.companions[texture.var.0 as usize].map(|sampler| (sampler, texture.index)),
         };
         match found {
             Some((var, index)) => self.opaque(var, index),
@@ -113,7 +114,9 @@ impl Lowering<'_> {
         };
         let node = match (roles.lod, roles.bias, roles.gradients) {
             // GLSL has no other way to ask an array or a cube of shadows for level 0, and this form needs no MSL 2.3.
-            (.., Some((across, down))) if texture.ty.shadow && is_zero(across) && is_zero(down) => {
+            (.., Some((across, down)))
+                if texture.ty.shadow && is_zero(across) && is_zero(down) && texture.least_level.is_none() =>
+            {
                 return Some(self.code.word("metal::level(0.0)"));
             }
             (Some(lod), ..) if is_zero(lod) => return Some(self.code.word("metal::level(0.0)")),
@@ -138,6 +141,7 @@ impl Lowering<'_> {
                 self.code.call(option, &gradients)
             }
             _ if matches!(self.module.stage, Stage::Fragment) => return None,
+            _ if texture.least_level.is_some() => return Some(self.lacks("clamp of an implicit level in this stage")),
             _ => return Some(self.code.word("metal::level(0.0)")),
         };
         if texture.ty.shadow {
@@ -147,6 +151,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn query_lod(&mut self, texture: Texture, arguments: &[ExprId]) -> NodeId {
+        if self.module.stage != Stage::Fragment {
+            return self.lacks("`textureQueryLod` outside a fragment shader");
+        }
         let position = self.value(arguments[1]);
         let mut position = self.share(position, self.module[arguments[1]].ty);
         if texture.is_line() {

@@ -3,7 +3,6 @@
 //! A vertex function has none, so there each invocation is a subgroup of its own.
 
 use shadebake_types::MetalVersion::{V2_2, V2_3};
-use shadebake_types::Stage;
 
 use super::Lowering;
 use super::entry::EntryPoint;
@@ -47,8 +46,10 @@ impl Lowering<'_> {
         if let Some(node) = self.read_ballot(function, &values) {
             return node;
         }
-        if self.module.stage == Stage::Vertex {
+        if self.is_vertex_function() {
             return self.alone(function, name, &values, ty);
+        } else if self.module.modes.maximal_reconvergence || self.module.modes.subgroup_uniform_control_flow {
+            return self.lacks(&format!("guarantee of reconvergence for `{name}`"));
         }
         // Metal's relative shuffles demand one operand for all lanes.
         let is_constant = arguments.get(1).is_some_and(|&operand| self.module.constant(operand).is_some());
@@ -246,7 +247,7 @@ impl Lowering<'_> {
     /// The value of a built-in variable of subgroups. ARB's masks have 64 bits, where KHR's are a `uvec4`.
     pub(super) fn subgroup_input(&mut self, var: VarId, builtin: BuiltinVar, entry: &mut EntryPoint) -> Option<String> {
         use BuiltinVar::*;
-        let is_alone = self.module.stage == Stage::Vertex;
+        let is_alone = self.is_vertex_function();
         let mut read = |attribute: &str, alone: &str| match is_alone {
             true => alone.to_owned(),
             false => entry.system_value("uint", attribute),

@@ -1,6 +1,7 @@
 //! Built-in inputs and outputs. One that has no arm here is refused.
 
 use shadebake_types::MetalVersion::{V2_0, V2_1, V2_3};
+use shadebake_types::Stage;
 
 use super::Lowering;
 use super::entry::EntryPoint;
@@ -29,8 +30,9 @@ impl Lowering<'_> {
         let (metal_type, attribute, version) = match builtin {
             VertexIndex => ("uint", "vertex_id", V2_0),
             InstanceIndex => ("uint", "instance_id", V2_0),
-            BaseVertex => ("uint", "base_vertex", V2_0),
-            BaseInstance => ("uint", "base_instance", V2_0),
+            BaseVertex if self.is_vertex_function() => ("uint", "base_vertex", V2_0),
+            BaseInstance if self.is_vertex_function() => ("uint", "base_instance", V2_0),
+            PrimitiveId if self.is_vertex_function() => ("uint", "patch_id", V2_0),
             FrontFacing => ("bool", "front_facing", V2_0),
             PointCoord => ("float2", "point_coord", V2_0),
             SampleId => ("uint", "sample_id", V2_0),
@@ -68,6 +70,26 @@ impl Lowering<'_> {
                 let [index, base] = ["instance_id", "base_instance"].map(|name| entry.system_value("uint", name));
                 format!("int({index} - {base})")
             }
+            // A kernel takes its attributes from the region that starts there.
+            BaseVertex => format!("int({}.x)", entry.system_value("uint3", "grid_origin")),
+            BaseInstance => format!("int({}.y)", entry.system_value("uint3", "grid_origin")),
+            TessCoord if self.module.modes.input_primitive == Some(Primitive::Quads) => {
+                format!("float3({}, 0.0)", entry.system_value("float2", "position_in_patch"))
+            }
+            TessCoord => entry.system_value("float3", "position_in_patch"),
+            BaryCoord | BaryCoordNoPersp => {
+                self.require(V2_3, "a barycentric coordinate");
+                if entry.inputs.contains("barycentric_coord") {
+                    self.lacks("way to read both `gl_BaryCoordEXT` and `gl_BaryCoordNoPerspEXT`");
+                }
+                let how = if builtin == BaryCoord { "center_perspective" } else { "center_no_perspective" };
+                entry.inputs.extend(["    float3 gl_weights [[barycentric_coord, ", how, "]];\n"]);
+                "gl_input.gl_weights".to_owned()
+            }
+            // There is one device, and a fragment is one pixel.
+            DeviceIndex | ShadingRate => "0".to_owned(),
+            FragInvocationCount if self.shades_samples() => "int(metal::get_num_samples())".to_owned(),
+            FragSize | FragInvocationCount => "1".to_owned(),
             // Metal's position stays at the pixel's centre, and its mask has all of the pixel's samples.
             FragCoord if self.shades_samples() => {
                 let position = entry.system_value("float4", "position");
@@ -91,10 +113,11 @@ impl Lowering<'_> {
                 self.require(V2_3, "`gl_HelperInvocation`");
                 "metal::simd_is_helper_thread()".to_owned()
             }
-            ClipDistance => {
+            ClipDistance | CullDistance => {
+                let kind = if builtin == ClipDistance { "clip" } else { "cull" };
                 let count = self.module.element_count(ty);
-                entry.inputs.extend((0..count).map(clip_varying));
-                let distances: Vec<String> = (0..count).map(|index| format!("gl_input.gl_clip{index}")).collect();
+                entry.inputs.extend((0..count).map(|index| distance_varying(kind, index)));
+                let distances: Vec<String> = (0..count).map(|index| format!("gl_input.gl_{kind}{index}")).collect();
                 format!("{{{{{}}}}}", distances.join(", "))
             }
             _ => return None,
@@ -120,6 +143,9 @@ impl Lowering<'_> {
             PointSize => ("float", "point_size", V2_0),
             Layer => ("uint", "render_target_array_index", V2_1),
             ViewportIndex => ("uint", "viewport_array_index", V2_1),
+            PrimitiveId => ("uint", "primitive_id", V2_0),
+            CullPrimitive => ("bool", "primitive_culled", V2_0),
+            _ if self.is_ignored(var) => return,
             // After early tests, GLSL ignores these and Metal forbids them.
             FragDepth | FragStencilRef if modes.early_fragment_tests || modes.post_depth_coverage => return,
             FragDepth if modes.depth == Some(DepthLayout::Greater) => ("float", "depth(greater)", V2_0),
@@ -128,6 +154,10 @@ impl Lowering<'_> {
             FragStencilRef => ("uint", "stencil", V2_1),
             SampleMask => ("uint", "sample_mask", V2_0),
             ClipDistance => return self.clip_distances(&name, self.module.element_count(ty), entry),
+            // The mesh shader has culled its primitives.
+            CullDistance if self.module.stage == Stage::Mesh => {
+                return self.pass_distances("cull", &name, self.module.element_count(ty), entry);
+            }
             _ => return self.lacks_variable(&name),
         };
         if version > V2_0 {
@@ -142,13 +172,23 @@ impl Lowering<'_> {
         entry.after.push(self.code.text(concat(&["gl_output.", &name, " = ", before, &name, after])));
     }
 
-    /// A fragment function cannot read Metal's clip distances, so they are varyings as well.
+    /// A device may shade at a finer rate than is asked for.
+    pub(super) fn is_ignored(&self, output: VarId) -> bool {
+        matches!(self.module[output].qualifiers.builtin, Some(BuiltinVar::PrimitiveShadingRate))
+    }
+
     fn clip_distances(&mut self, name: &str, count: u32, entry: &mut EntryPoint) {
         entry.outputs.push_str(&format!("    float {name} [[clip_distance]] [{count}];\n"));
+        let store = |index| self.code.text(format!("gl_output.{name}[{index}] = {name}.at[{index}]"));
+        entry.after.extend((0..count).map(store));
+        self.pass_distances("clip", name, count, entry);
+    }
+
+    /// A fragment function can read distances only as varyings.
+    fn pass_distances(&mut self, kind: &str, name: &str, count: u32, entry: &mut EntryPoint) {
         for index in 0..count {
-            entry.outputs.push_str(&clip_varying(index));
-            let store = format!("gl_output.{name}[{index}] = gl_output.gl_clip{index} = {name}.at[{index}]");
-            entry.after.push(self.code.text(store));
+            entry.outputs.push_str(&distance_varying(kind, index));
+            entry.after.push(self.code.text(format!("gl_output.gl_{kind}{index} = {name}.at[{index}]")));
         }
     }
 
@@ -157,6 +197,6 @@ impl Lowering<'_> {
     }
 }
 
-fn clip_varying(index: u32) -> String {
-    format!("    float gl_clip{index} [[user(clip{index})]];\n")
+fn distance_varying(kind: &str, index: u32) -> String {
+    format!("    float gl_{kind}{index} [[user({kind}{index})]];\n")
 }

@@ -54,8 +54,17 @@ impl Lowering<'_> {
                 let names = if matches!(scalar, Scalar::F16) { &HALF_MATRICES } else { &MATRICES };
                 names[columns as usize - 2][rows as usize - 1]
             }
-            Type::Array(id) => return self.array_type(id),
             Type::Struct(id) => return self.struct_type(id),
+            // A struct that points at its own kind crashes some of Metal's compilers, so only an access has a pointer.
+            Type::Reference(_) => {
+                self.require(MetalVersion::V2_3, "a buffer reference");
+                "ulong"
+            }
+            _ if matches!(self.module.innermost(ty), Type::RayQuery) => {
+                let name = self.query_type(ty);
+                return self.code.text(name);
+            }
+            Type::Array(id) => return self.array_type(id),
             _ => return self.unexpected(&format!("a value of type `{}`", self.module.type_name(ty))),
         };
         self.code.word(word)
@@ -130,8 +139,11 @@ impl Lowering<'_> {
         }
         let StructType { name, is_block, .. } = self.module[id];
         // C++ takes a `float` and an `int` never to be the same bytes.
-        let is_aliased = |&var: &VarId| self.module.block(var) == Some(id) && self.aliases(var).next().is_some();
-        let may_alias = is_block && self.module.globals.iter().any(is_aliased);
+        let has_views = |var: VarId| self.aliases(var).next().is_some() || self.is_overlaid(var);
+        let is_own = |var: VarId| self.module.block(var) == Some(id);
+        let may_alias = is_block
+            && (self.plan.pointees.iter().any(|&var| is_own(var))
+                || self.module.globals.iter().any(|&var| is_own(var) && has_views(var)));
         let attribute = if may_alias { "__attribute__((may_alias)) " } else { "" };
         let mut text = concat(&["struct ", attribute, &self.module[name], "\n{\n"]);
         self.members(id, &mut text);

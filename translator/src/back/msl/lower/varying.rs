@@ -12,6 +12,8 @@ use crate::ir::*;
 
 const ATTRIBUTES: u32 = 31;
 const AT_CENTROID: &str = "@0.interpolate_at_centroid()";
+const EACH_VERTEX: &str =
+    "{{@0.get(metal::vertex_index::first), @0.get(metal::vertex_index::second), @0.get(metal::vertex_index::third)}}";
 
 impl Lowering<'_> {
     pub(super) fn stage_inputs(&mut self, vars: &[VarId], entry: &mut EntryPoint) {
@@ -21,11 +23,16 @@ impl Lowering<'_> {
             let Qualifiers { interpolation, centroid, sample, .. } = qualifiers;
             let is_linear = interpolation == Some(Interpolation::NoPerspective);
             let perspective = if is_linear { "no_perspective" } else { "perspective" };
-            let mut spelled = Cow::Borrowed(self.vector_name(component_type(ty), ty.components()));
+            let element = self.module.innermost(ty);
+            let mut spelled = Cow::Borrowed(self.vector_name(component_type(element), element.components().max(1)));
             let mut value = self.code.text(concat(&["gl_input.", &self.module[name]]));
             let mut attributes = user_attribute(&qualifiers);
             if self.module.stage == Stage::Vertex {
                 attributes = self.attribute(qualifiers.location.unwrap_or(0));
+            } else if qualifiers.per_vertex {
+                self.require(MetalVersion::V4_0, "`pervertexEXT`");
+                spelled = format!("metal::vertex_value<{spelled}>").into();
+                value = self.code.pattern(EACH_VERTEX, &[value]);
             } else if self.is_flat(var) {
                 attributes.push_str(", flat");
             } else if self.facts[var.0 as usize].is_interpolant {
@@ -56,7 +63,9 @@ impl Lowering<'_> {
 
     fn is_flat(&self, var: VarId) -> bool {
         let Variable { ty, qualifiers, .. } = &self.module[var];
-        matches!(qualifiers.interpolation, Some(Interpolation::Flat)) || !component_type(*ty).is_float()
+        matches!(qualifiers.interpolation, Some(Interpolation::Flat))
+            || qualifiers.per_primitive
+            || !component_type(*ty).is_float()
     }
 
     /// `interpolateAtCentroid` and its kin: the wanted part of the input, interpolated again.
@@ -107,7 +116,7 @@ impl Lowering<'_> {
             let location = qualifiers.location.unwrap_or(0);
             // Metal refuses a colour with fewer components than its attachment has.
             let (size, attributes) = match self.module.stage {
-                Stage::Vertex => (ty.components(), user_attribute(&qualifiers)),
+                Stage::Vertex | Stage::TessEval | Stage::Mesh => (ty.components().max(1), user_attribute(&qualifiers)),
                 _ if is_dual => (4, format!("color({location}), index({})", qualifiers.index.unwrap_or(0))),
                 _ => (4, format!("color({location})")),
             };
@@ -117,10 +126,10 @@ impl Lowering<'_> {
                 self.check_attachment(location, component_type(ty), entry);
             }
             let member = self.code.text(concat(&["gl_output.", &self.module[name]]));
-            if ty.components() < size {
+            if ty.components().max(1) < size {
                 entry.after.push(self.code.pattern("$0.w = 1", &[member]));
             }
-            let target = self.part(member, size, 0, ty.components());
+            let target = self.part(member, size, 0, ty.components().max(1));
             let value = self.name(name);
             entry.after.push(self.code.assign(target, value));
         }
@@ -137,14 +146,14 @@ impl Lowering<'_> {
         if earlier.iter().any(|&other| position(other) == own) {
             self.lacks("way to give one location two types");
         }
-        if matches!(component_type(self.module[var].ty), Scalar::I64 | Scalar::U64) {
+        if matches!(component_type(self.module.innermost(self.module[var].ty)), Scalar::I64 | Scalar::U64) {
             self.lacks("inputs or outputs of 64 bits");
         }
     }
 }
 
 fn component_type(ty: Type) -> Scalar {
-    ty.scalar().unwrap_or(Scalar::F32)
+    ty.scalar().unwrap_or(if let Type::Reference(_) = ty { Scalar::U64 } else { Scalar::F32 })
 }
 
 fn user_attribute(qualifiers: &Qualifiers) -> String {

@@ -17,7 +17,7 @@ pub struct Fences {
     has_coherent: bool,
 }
 
-pub fn merge_fences(module: &mut Module, usage: &Usage) -> Fences {
+pub fn merge_fences(module: &mut Module, usage: &Usage, pointees: &[VarId]) -> Fences {
     let mut fences = Fences::default();
     for &var in &module.globals {
         if usage.uses(var) && Fences::is_writable_resource(module, var) {
@@ -26,6 +26,10 @@ pub fn merge_fences(module: &mut Module, usage: &Usage) -> Fences {
             fences.written.images |= *storage != Storage::Buffer && !qualifiers.memory.readonly;
             fences.has_coherent |= Fences::is_coherent(module, var);
         }
+    }
+    for &var in pointees {
+        fences.written.buffers |= !module[var].qualifiers.memory.readonly;
+        fences.has_coherent |= Fences::is_coherent(module, var);
     }
     let may_order = |call: Builtin| matches!(call, Builtin::Optional(_)) || Order::of_fence(call).is_some();
     if build::has_node(module, &|node| matches!(node.kind, ExprKind::Builtin(call, _) if may_order(call))) {

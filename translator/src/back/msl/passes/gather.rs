@@ -22,8 +22,10 @@ pub fn gather_globals(module: &mut Module, usage: &mut Usage) {
         [(Storage::Private, ["gl_Globals", "gl_globals"]), (Storage::Shared, ["gl_Shared", "gl_shared"])]
     {
         // A shared block has a layout, and only the entry point can fill a shared variable with zeros.
-        let is_plain =
-            |var: VarId| storage == Storage::Private || (module[var].init.is_none() && module.block(var).is_none());
+        let is_plain = |var: VarId| match storage {
+            Storage::Private => module.innermost(module[var].ty) != Type::RayQuery,
+            _ => module[var].init.is_none() && module.block(var).is_none(),
+        };
         let wanted = |&var: &VarId| module[var].storage == storage && usage.uses(var) && is_plain(var);
         let vars: Vec<VarId> = module.globals.iter().copied().filter(wanted).collect();
         if vars.len() > PASSED_SINGLY {

@@ -8,7 +8,7 @@ use crate::back::text::{Namer, instance_name};
 use crate::base::names::{Name, Names};
 use crate::ir::*;
 
-/// Gives, by variable, the sampler that is split from a combined one.
+/// Gives, by variable, the sampler that is split from a combined one, or the size of a block in an argument buffer.
 pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) -> Vec<Option<VarId>> {
     let mut namer = Namer::new(&is_reserved);
     if module.entry_point() != "main" {
@@ -19,9 +19,9 @@ pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) 
         module.entry_name = at_file_scope(&mut namer, &mut module.names, wanted);
     }
     // Globals are passed to the functions that reach them, so no local may hide one.
-    let mut combined = Vec::new();
+    let mut pairs = Vec::new();
     for var in module.globals.clone() {
-        let Variable { name, storage, ty, .. } = module[var];
+        let Variable { name, storage, ty, slots, .. } = module[var];
         module[var].name = match storage {
             Storage::SpecConstant => continue,
             Storage::Output => instance(module, &mut namer, var),
@@ -30,7 +30,9 @@ pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) 
             _ => instance(module, &mut namer, var),
         };
         if matches!(module.innermost(ty), Type::Image(ImageType { kind: ImageKind::Combined, .. })) {
-            combined.push(var);
+            pairs.push((var, "_sampler", Type::Sampler { shadow: false }));
+        } else if let Some(Argument { second_id: Some(_), .. }) = slots.argument {
+            pairs.push((var, "_size", Type::Vector(Scalar::U32, 2)));
         }
     }
     // A member would hide these from the members after it.
@@ -56,21 +58,24 @@ pub fn choose_names(module: &mut Module, usage: &Usage, constants: &[Constant]) 
         let wanted = module[function].name;
         module[function].name = at_file_scope(&mut namer, &mut module.names, wanted);
     }
-    let mut samplers = if combined.is_empty() { Vec::new() } else { vec![None; module.variables.len() as usize] };
-    for var in combined {
-        let wanted = [module[module[var].name].trim_end_matches('_'), "_sampler"].concat();
+    let mut companions = if pairs.is_empty() { Vec::new() } else { vec![None; module.variables.len() as usize] };
+    for (var, suffix, mut ty) in pairs {
+        let wanted = [module[module[var].name].trim_end_matches('_'), suffix].concat();
         let wanted = module.names.intern(&wanted);
         let name = namer.fixed(&mut module.names, wanted);
-        let mut ty = Type::Sampler { shadow: false };
         if let Type::Array(_) = module[var].ty {
             ty = module.array(ty, Length::Fixed(module.element_count(module[var].ty)));
         }
-        samplers[var.0 as usize] = Some(module.add_variable(Variable { name, ty, ..module[var] }));
+        let mut companion = Variable { name, ty, storage: Storage::Uniform, ..module[var] };
+        if let Some(argument) = &mut companion.slots.argument {
+            argument.id = argument.second_id.take().unwrap_or(argument.id);
+        }
+        companions[var.0 as usize] = Some(module.add_variable(companion));
     }
     for &function in &usage.functions {
         namer.locals(module, function);
     }
-    samplers
+    companions
 }
 
 /// A pass may have left behind an earlier struct of the same name, which should not be the one to keep it.

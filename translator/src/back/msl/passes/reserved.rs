@@ -1,5 +1,7 @@
 //! The words that a shader's names must stay clear of.
 
+use shadebake_types::Stage;
+
 use crate::base::names::{WordIndex, word_index};
 
 /// The keywords of C++ that some version of GLSL takes as names, then those of MSL with its macros and global types.
@@ -93,6 +95,10 @@ fn is_stage_name(mut word: &[u8]) -> bool {
     while let [rest @ .., b'0'..=b'9'] = word {
         word = rest;
     }
-    matches!(word, b"vertex_main" | b"fragment_main" | b"compute_main" | b"vertexShader" | b"fragmentShader")
-        || matches!(word, b"vertex_stage" | b"fragment_stage" | b"compute_stage")
+    match word {
+        [stage @ .., b'_', b'm', b'a', b'i', b'n'] | [stage @ .., b'_', b's', b't', b'a', b'g', b'e'] => {
+            Stage::ALL.iter().any(|known| known.name().as_bytes() == stage)
+        }
+        _ => matches!(word, b"vertexShader" | b"fragmentShader"),
+    }
 }

@@ -33,10 +33,12 @@ pub fn survey_textures(module: &Module, usage: &Usage) -> Vec<TextureUse> {
 
 fn record(module: &Module, expr: ExprId, uses: &mut [TextureUse]) {
     let Expr { kind: kind @ (ExprKind::Builtin(..) | ExprKind::Construct(_)), ty, .. } = module[expr] else { return };
-    let Some(var) = module.operand(kind, 0).and_then(|image| module.root(image)) else { return };
+    // The texel comes first.
+    let is_sparse = matches!(kind, ExprKind::Builtin(Builtin::Optional(Optional::SparseImageLoad), _));
+    let Some(var) = module.operand(kind, is_sparse.into()).and_then(|image| module.root(image)) else { return };
     let known = &mut uses[var.0 as usize];
     match kind {
-        ExprKind::Builtin(Builtin::ImageLoad, _) => known.read = true,
+        ExprKind::Builtin(Builtin::ImageLoad | Builtin::Optional(Optional::SparseImageLoad), _) => known.read = true,
         ExprKind::Builtin(Builtin::ImageStore, _) => known.written = true,
         ExprKind::Builtin(Builtin::ImageAtomic(_) | Builtin::Optional(Optional::ImageAtomic(_)), _) => {
             *known = TextureUse { read: true, written: true, atomic: true, ..*known };

@@ -2,11 +2,11 @@
 
 use shadebake_types::Stage;
 
+use super::interface::{follow, leaves_of_element};
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::*;
 use crate::passes::legalize::flatten::{Largest, Sharing, flatten, leaves};
-use crate::passes::legalize::frag_data::constant_indices;
 
 /// Metal passes 124 scalars at most, and so no more members than that.
 const LEAVES: usize = 124;
@@ -18,6 +18,7 @@ pub fn flatten_varyings(module: &mut Module, usage: &mut Usage, report: &mut Rep
     for (storage, merging) in [(Storage::Input, Stage::Vertex), (Storage::Output, Stage::Fragment)] {
         let mut roots = module.globals[..count].to_vec();
         roots.retain(|&var| match (module[var].storage == storage, module[var].qualifiers.builtin) {
+            (true, None) if module[var].qualifiers.per_vertex => false,
             // The next stage may declare an output that this one never writes.
             (true, None) => storage == Storage::Output || usage.uses(var),
             (true, Some(BuiltinVar::FragData)) => usage.uses(var),
@@ -29,7 +30,7 @@ pub fn flatten_varyings(module: &mut Module, usage: &mut Usage, report: &mut Rep
         let mut all = Vec::new();
         for &root in &roots {
             // The elements of `gl_FragData` that are never written are no outputs.
-            let written = module[root].qualifiers.builtin.and_then(|_| constant_indices(module, root));
+            let written = module[root].qualifiers.builtin.and_then(|_| named_elements(module, usage, root));
             let mut own = leaves(module, root, Largest::Vector);
             if let Some(written) = written {
                 own.retain(|leaf| leaf.qualifiers.location.is_some_and(|location| written.contains(&location)));
@@ -55,10 +56,52 @@ pub fn flatten_varyings(module: &mut Module, usage: &mut Usage, report: &mut Rep
             }
         }
     }
+    for at in 0..count {
+        let var = module.globals[at];
+        if module[var].qualifiers.per_vertex && usage.uses(var) {
+            flatten_per_vertex(module, var);
+        }
+    }
     if module.globals.len() > count {
         *usage = Usage::of(module);
     }
     lengths
+}
+
+/// The elements of an array that the code that runs names, unless that takes it whole or by a dynamic index.
+fn named_elements(module: &Module, usage: &Usage, array: VarId) -> Option<Vec<u32>> {
+    let mut uses = 0;
+    let mut elements = Vec::new();
+    let mut visit = |node: ExprId| match module[node].kind {
+        ExprKind::Var(var) => uses += usize::from(var == array),
+        ExprKind::Index(base, index) if module[base].kind == ExprKind::Var(array) => {
+            elements.extend(module.constant_integer(index).map(|index| index as u32));
+        }
+        _ => {}
+    };
+    for &function in &usage.functions {
+        build::each_stmt(&module[function].body, &mut |stmt| {
+            stmt.each_expr(&mut |expr| build::each_node(module, expr, &mut visit));
+        });
+    }
+    (uses == elements.len()).then_some(elements)
+}
+
+/// Leaves a scalar or a vector for each of the three vertices in each `pervertexEXT` input.
+fn flatten_per_vertex(module: &mut Module, root: VarId) {
+    let vertices = build::part_count(module, module[root].ty).min(3);
+    let mut copies = Vec::new();
+    for leaf in leaves_of_element(module, root) {
+        let name = module.names.intern(&leaf.name);
+        let ty = module.array(module[leaf.place].ty, Length::Fixed(3));
+        let qualifiers = Qualifiers { per_vertex: true, ..leaf.qualifiers };
+        let input = module.add_global(Variable { name, ty, qualifiers, ..module[root] });
+        build::append(module, module[root].span, &mut copies, |b| {
+            (0..vertices).for_each(|at| follow(b.var(root).at(at), &leaf.path).store(b.var(input).at(at)));
+        });
+    }
+    build::make_private(module, root);
+    build::run_first(module, copies);
 }
 
 /// Whether each variable is a scalar or a vector that has a location to itself.

@@ -198,7 +198,8 @@ impl Pass<'_> {
     fn is_stored(&self, module: &Module, expr: ExprId) -> bool {
         match module[expr].kind {
             ExprKind::Var(var) => {
-                matches!(module[var].storage, Storage::Const | Storage::Shared) && self.twin(var) != var
+                matches!(module[var].storage, Storage::Const | Storage::Shared | Storage::TaskPayload)
+                    && self.twin(var) != var
             }
             ExprKind::Field(base, _) if self.is_changed_block(module[base].ty) => true,
             ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.is_stored(module, base),

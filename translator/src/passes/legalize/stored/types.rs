@@ -18,6 +18,13 @@ pub struct Setting {
     pub is_atomic: bool,
 }
 
+impl Setting {
+    /// Whether a value may be aligned no more than its scalars are.
+    fn is_scalar(self) -> bool {
+        self.rules.packing == Packing::Scalar || self.native.packing == Packing::Scalar
+    }
+}
+
 /// A struct with one member, `value`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wrapper {
@@ -101,7 +108,7 @@ impl Forms {
         let own = Rules { packing: native.packing, ..rules };
         let stride = rules.matrix_stride(module, Type::Matrix(scalar, columns, rows));
         let has_gaps = stride != Some(scalar.bytes() * u32::from(rows));
-        let must_pack = native.has_packed_vectors && rules.packing == Packing::Scalar;
+        let must_pack = native.has_packed_vectors && setting.is_scalar();
         if native.has_matrices && !must_pack && !(native.stores_gaps && has_gaps) {
             let heights = if native.keeps_paths { [rows; 2] } else { [rows, 4] };
             let mut candidates = heights.into_iter().map(|height| Type::Matrix(scalar, columns, height));
@@ -215,14 +222,15 @@ impl Forms {
 }
 
 /// The form of a scalar, a vector or a reference.
-fn numbers(module: &Module, ty: Type, Setting { native, rules, .. }: Setting, room: u32) -> Form {
+fn numbers(module: &Module, ty: Type, setting: Setting, room: u32) -> Form {
+    let native = setting.native;
     let ty = without_bool(ty, native);
     let mut extent = Rules::of_block(native.packing).extent(module, ty);
     let mut is_packed = false;
     if let Type::Vector(_, size) = ty
         && native.has_packed_vectors
     {
-        is_packed = rules.packing == Packing::Scalar || (size == 3 && (native.stores_gaps || room < extent.align));
+        is_packed = setting.is_scalar() || (size == 3 && (native.stores_gaps || room < extent.align));
         if is_packed {
             extent = Rules::of_block(Packing::Scalar).extent(module, ty);
         } else {

@@ -48,10 +48,10 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
       - run: .github/without-drivers
 
-  # Has Apple's compiler compile and link the MSL of the tests. See docs/metal-stand-in.md.
+  # Has Apple's compiler compile and link the MSL of the tests, and Metal make pipelines. See docs/metal-stand-in.md.
   apple-compiler:
-    # MSL 3.2 needs Xcode 16.
-    runs-on: macos-15
+    # MSL 4.0 needs Xcode 26.
+    runs-on: macos-26
     timeout-minutes: 45
     env:
       SHADEBAKE_NEEDS_XCRUN: 1
@@ -68,3 +68,9 @@ jobs:
       - name: Test the stand-in
         if: ${{ !cancelled() }}
         run: cargo test -p shadebake-tests --test metal_stand_in
+      - name: Test argument buffers, references, queries and meshes
+        if: ${{ !cancelled() }}
+        run: cargo test -p shadebake-tests --test modern -- 'descriptor_indexing::' 'references::' 'mesh::' query
+      - name: Make pipelines
+        if: ${{ !cancelled() }}
+        run: cargo test --manifest-path examples/metal/Cargo.toml -- --nocapture

@@ -26,7 +26,7 @@ fn a_folder_leaves_out_what_was_compiled_from_its_sources() {
     }
     scratch.passes("build in --out-dir out");
     assert_eq!(scratch.files("out"), "a.frag.spv a.vert.spv b.frag.spv.spv b.vert.spv.spv");
-    scratch.refuses("check --link in/a.vert in/b.frag.spv", "are in different languages");
+    scratch.passes("check --link in/a.vert in/b.frag.spv");
 }
 
 #[test]
@@ -38,5 +38,6 @@ fn disasm_prints_a_module_or_says_how_it_is_damaged() {
     assert_eq!(scratch.passes("disasm a.frag"), text);
     let error = scratch.write("cut.spv", &scratch.read("a.frag.spv")[..32]).error("disasm cut.spv");
     assert_eq!(error["code"]["code"], "invalid_spirv");
-    assert_eq!(error["message"], "`cut.spv` is damaged: it ends in the middle of an instruction");
+    let message = "`cut.spv` is damaged: it ends in the middle of an instruction, at `OpMemoryModel` (word 7)";
+    assert_eq!(error["message"], message);
 }

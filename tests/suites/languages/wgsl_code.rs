@@ -85,3 +85,10 @@ fn overrides_can_be_set() {
     job.expect_ints(ALL, &[7, 6]);
     job.constant("count_of", 5).constant("gain", 4).expect_ints(&[Target::Spirv, Target::Glsl450], &[13, 16]);
 }
+
+#[test]
+fn a_name_may_start_with_gl() {
+    let globals = "struct gl_PerVertex { gl_Position: i32 } var<private> gl_Position: gl_PerVertex;
+        fn gl_1(gl_In: i32) -> i32 { return gl_In + gl_Position.gl_Position; }";
+    kernel(globals, "gl_Position.gl_Position = z + 2; put(gl_1(3));").expect_ints(WRITTEN, &[5]);
+}

@@ -47,6 +47,7 @@ pub fn write(modules: Vec<Module>, target: Target, layout: &Layout, report: &mut
         let survey = survey::survey(&unit, report);
         (report.errors == errors).then_some(())?;
         names::choose_names(&mut unit.module, &survey);
+        names::check_entry_name(&unit.module, report)?;
         let output = Output::Text(print::print(&unit, &survey));
         Some(Written { output, names: Names::default(), needs: survey::needs(&unit, &survey) })
     });

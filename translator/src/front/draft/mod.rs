@@ -7,7 +7,7 @@ pub mod lookup;
 
 use shadebake_types::Stage;
 
-use crate::base::names::Names;
+use crate::base::names::{Name, Names};
 use crate::base::source::Span;
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
@@ -104,5 +104,27 @@ pub fn mark_uses(module: &mut Module) {
     let is_pushed = |var: VarId| module[var].storage == Storage::PushConstant;
     if module.globals.iter().filter(|&&var| is_pushed(var)).count() > 1 {
         module.globals = module.globals.iter().copied().filter(|&var| !is_pushed(var) || usage.uses(var)).collect();
+    }
+}
+
+/// Takes `gl_` off the source's own names, which other translators leave there. In the IR it marks what is built in.
+pub fn free_names(module: &mut Module) {
+    let Module { names, variables, structs, functions, .. } = module;
+    let mut free = |name: &mut Name| {
+        if names.text(*name).starts_with("gl_") {
+            let rest = names.text(*name).trim_start_matches("gl_");
+            let is_word = rest.starts_with(char::is_alphabetic);
+            *name = names.intern(&if is_word { rest.to_owned() } else { format!("x{rest}") });
+        }
+    };
+    for var in 0..variables.len() {
+        if variables[var].qualifiers.builtin.is_none() {
+            free(&mut variables[var].name);
+        }
+    }
+    functions.iter_mut().for_each(|own| free(&mut own.name));
+    for own in structs.iter_mut().filter(|own| own.members.iter().all(|member| member.qualifiers.builtin.is_none())) {
+        free(&mut own.name);
+        own.members.iter_mut().for_each(|member| free(&mut member.name));
     }
 }

@@ -7,35 +7,10 @@ use spirv::Op;
 
 use super::fault::{Read, damaged, past_limit, unsupported};
 use super::parse::Instruction;
-use super::reader::{Reader, Value, Visit};
+use super::reader::{Construct, Reader, Value, Visit};
 use crate::base::bounds;
 use crate::ir::build::Term;
 use crate::ir::*;
-
-/// A construct around the block that is being read, with the ids of its blocks.
-pub enum Construct {
-    If {
-        merge: u32,
-    },
-    Loop {
-        merge: u32,
-        continuing: u32,
-    },
-    /// The continue construct of a loop. Its last block may choose whether the loop goes on.
-    Step {
-        header: u32,
-        merge: u32,
-        goes_on: Option<ExprId>,
-    },
-    Switch {
-        merge: u32,
-        cases: Vec<u32>,
-        /// The case that the one being read falls into.
-        falls_to: Option<u32>,
-        /// Set where a case leaves the loop around the `switch`.
-        leaves_loop: Option<ExprId>,
-    },
-}
 
 /// A block's last instruction, and its merge instruction.
 struct Ending<'r> {

@@ -128,6 +128,7 @@ fn fill(
         reader.read_module().map_err(|fault| (fault, reader.b.span)).map(|()| (reader.by_reference, reader.refusal))
     })?;
     validate::check(module).map_err(|fault| (fault::damaged::<()>(fault.what).unwrap_err(), fault.span))?;
+    draft::free_names(module);
     draft::mark_uses(module);
     Ok(found)
 }

@@ -7,7 +7,6 @@ use spirv::{Decoration, Op};
 
 use super::comparisons::Comparisons;
 use super::fault::{Fault, Read, damaged, unsupported};
-use super::flow::Construct;
 use super::notes::{Notes, Subject};
 use super::parse::{Instruction, Parsed};
 use crate::base::names::Name;
@@ -62,6 +61,31 @@ pub enum Pointer {
     },
     /// The `OpImageTexelPointer` that has this id.
     Texel(u32),
+}
+
+/// A construct around the block that is being read, with the ids of its blocks.
+pub enum Construct {
+    If {
+        merge: u32,
+    },
+    Loop {
+        merge: u32,
+        continuing: u32,
+    },
+    /// The continue construct of a loop. Its last block may choose whether the loop goes on.
+    Step {
+        header: u32,
+        merge: u32,
+        goes_on: Option<ExprId>,
+    },
+    Switch {
+        merge: u32,
+        cases: Vec<u32>,
+        /// The case that the one being read falls into.
+        falls_to: Option<u32>,
+        /// Set where a case leaves the loop around the `switch`.
+        leaves_loop: Option<ExprId>,
+    },
 }
 
 type Members = Vec<(Name, Type)>;

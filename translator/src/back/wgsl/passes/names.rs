@@ -3,6 +3,7 @@
 use crate::back::text::{Namer, instance_name};
 use crate::back::wgsl::spelling::{is_keyword, is_predeclared};
 use crate::back::wgsl::survey::Survey;
+use crate::base::diagnostic::{Code, Report};
 use crate::base::names::joined;
 use crate::ir::*;
 
@@ -36,6 +37,19 @@ pub fn choose_names(module: &mut Module, survey: &Survey) {
         copy_written_parameters(module, function, survey);
         namer.locals(module, function);
     }
+}
+
+/// The host names the entry point as the source does, which in SPIR-V may be any text.
+pub fn check_entry_name(module: &Module, report: &mut Report) -> Option<()> {
+    let name = module.entry_point();
+    let is_word = name.starts_with(|own: char| !own.is_ascii_digit())
+        && name.chars().all(|own| own == '_' || own.is_ascii_alphanumeric());
+    if is_word && module[module[module.entry?].name] == *name {
+        return Some(());
+    }
+    let message = format!("an entry point cannot be named `{name}` in WGSL");
+    report.error(Code::Unsupported, module.span, message).help("rename it in the source");
+    None
 }
 
 /// A parameter is a value, so one that is written becomes a local that starts as the value.

@@ -62,13 +62,14 @@
 /// | `default_version` | `"330 core"`: the `#version` of a source that has none | the oldest |
 /// | `prelude` | `["common.glsl"]`: files to read after `#version` | none |
 /// | `config` | `"shaders/shadebake.toml"`: a file of options, which those of the call win over | none |
+/// | `language` | `wgsl`: the language of inline text, or of a file with another ending | `glsl` |
 /// | `entry` | `"fs_main"`: an entry point of a `.wgsl` or `.spv` file | all of them |
 /// | `dialect` | `vulkan`, `opengl` or `webgl`: that API's rules, strictly | what either takes |
 /// | `defines` | `{ STEPS = 8, FOG, TINT = "vec3(1.0)" }` | none |
 /// | `include_dirs` | `["shaders/include"]` | none |
 /// | `variants` | `{ low = { STEPS = 4 }, high = { STEPS = 16 } }`, each a submodule | none |
 /// | `vulkan`, `metal` | `"1.2"`, `"2.4"`: the newest version that the output may need | the lowest that will do |
-/// | `clip_space` | `opengl` or `vulkan`: the conventions that the source is written for | no conversion |
+/// | `clip_space` | `opengl`, `vulkan` or `wgpu`: the conventions that the source is written for | no conversion |
 /// | `slots` | `{ Camera = 1 }`: Metal slots and OpenGL units, by name | from the bindings |
 /// | `preset` | `wgpu`, `sdl3` or `miniquad`: that runtime's rules for bindings and names | none |
 /// | `limits` | An API's name: what every device of it has | no bounds |

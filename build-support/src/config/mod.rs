@@ -140,9 +140,9 @@ impl Config {
 
     /// Gives a diagnostic without a place that of the option which it names, unless `given` overrides that.
     pub(crate) fn place(&self, diagnostic: Diagnostic, names: &[&str], given: &Options) -> Diagnostic {
-        let words = self.layers.iter().filter(|layer| self.matches(layer, names)).flat_map(|layer| &layer.words);
+        let mut words = self.layers.iter().filter(|layer| self.matches(layer, names)).flat_map(|layer| &layer.words);
         let is_named = |word: &&Word| diagnostic.message().contains(&format!("`{}`", word.text));
-        match words.filter(is_named).last().filter(|word| diagnostic.place().is_none() && !given.mentions(&word.text)) {
+        match words.rfind(is_named).filter(|word| diagnostic.place().is_none() && !given.mentions(&word.text)) {
             Some(word) => diagnostic.at(Some(self.label(word.range.clone())), Vec::new()),
             None => diagnostic,
         }

@@ -52,13 +52,12 @@ fn of_textures() {
     let is_lacking = |call: &Call| {
         let sampler = call.sampler.as_ref().map_or("", |(ty, _)| ty);
         let has = |part| call.text.contains(part);
-        // The driver makes no multisampled textures, and WGSL's 1D textures have no levels.
-        ["1D", "Buffer", "MS"].iter().any(|part| sampler.contains(part))
+        // The driver makes no multisampled textures, and a plain 1D texture has no levels.
+        ["Buffer", "MS"].iter().any(|part| sampler.contains(part))
+            || sampler.ends_with("1D")
             || has("QueryLod")
-            || has("Offsets")
-            || (has("Size") && sampler.contains("Array"))
             || (!sampler.starts_with('s') && !["Fetch", "Gather", "Size", "Levels"].into_iter().any(has))
-            || (has("Gather") && has("Offset") || sampler.contains("Shadow") && !has("Gather"))
+            || (sampler.contains("Shadow") && !has("Gather"))
                 && pack(vec![call.clone()], EDITION)[0].job.translate(Target::Wgsl).is_err()
     };
     check(textures::calls(), EDITION, is_lacking, 100);

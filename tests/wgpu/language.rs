@@ -77,7 +77,8 @@ fn long_tables_are_cut_up() {
     let job = kernel(&table, "for (int i = 0; i < 3; i++) v[i] = TABLE[z + 2046 + i * i * 13 - i * 12];");
     job.expect_floats(&WRITTEN[1..], &[6138.0, 6141.0, 6222.0], 0.0);
     let copying = kernel(&format!("{table} int copy[] = TABLE;"), "copy[z]++; v[0] = copy[1];");
-    for job in [job, copying] {
+    let computed = kernel("uniform int z;", &format!("v[0] = int[]({items} + z)[z];"));
+    for job in [job, copying, computed] {
         assert!(!crate::text(&job, shadebake_tests::Target::Webgpu).contains("2100>("));
         job.validate(shadebake_tests::Target::Wgsl).unwrap();
     }

@@ -19,7 +19,7 @@ pub fn pass_with(shaders: &[Shader], target: Target, included: fn(&str) -> Optio
         let shader = program.shaders().first()?;
         match target.glsl_version() {
             Some(version) => shader.glsl(version).map(str::len),
-            None => shader.spirv().map(size_of_val).or(shader.msl().map(str::len)),
+            None => shader.spirv().map(size_of_val).or(shader.msl().or(shader.wgsl()).map(str::len)),
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use shadebake_tests::{ALL, Job};
+use shadebake_tests::{ALL, ALL_BUT_WGSL, Job, Target};
 
 const MANY: usize = 100_000;
 /// A few levels under the limit of nesting, which `main` and the innermost statement take.
@@ -33,8 +33,12 @@ fn doubling_structs(last: usize) -> String {
 
 /// The codes of the errors in translating on the stack that Rust gives a new thread.
 fn errors(job: Job) -> Vec<String> {
+    errors_in(ALL, job)
+}
+
+fn errors_in(targets: &'static [Target], job: Job) -> Vec<String> {
     let translate = move || {
-        let options = job.options.targets(ALL.iter().copied());
+        let options = job.options.targets(targets.iter().copied());
         let result = shadebake_translator::translate(&job.sources, &options, &mut |_| Err(String::new()));
         result.err().iter().flat_map(|errors| errors.iter().map(|error| error.code().to_owned())).collect()
     };
@@ -72,14 +76,25 @@ fn nesting_is_refused_past_the_limit() {
 
 #[test]
 fn nesting_is_taken_up_to_the_limit() {
-    nestings(DEEP).iter().for_each(|body| is_taken("", body));
+    for body in nestings(DEEP) {
+        assert_eq!(errors_in(ALL_BUT_WGSL, job("", &body)), [""; 0], "{body:.60}");
+        // WGSL has 127 levels of braces, of which a `switch` takes two.
+        let expected = if body.starts_with("switch") { &["limit"][..] } else { &[] };
+        assert_eq!(errors_in(&[Target::Wgsl], job("", &body)), expected, "{body:.60}");
+    }
 }
 
 #[test]
 fn long_chains_are_taken() {
-    is_taken("", &format!("x = n{};", " + n".repeat(MANY)));
-    is_taken("", &format!("{} x = 0;", "if (n == 1) x = 1; else ".repeat(MANY)));
-    is_taken("", &format!("if (n > 0{}) n = 1;", " && x++ > 0".repeat(MANY / 20)));
+    // WGSL has the most passes, and the validator follows each.
+    for (targets, many) in [(ALL_BUT_WGSL, MANY), (&[Target::Wgsl], MANY / 10)] {
+        let chains = [
+            format!("x = n{};", " + n".repeat(many)),
+            format!("{} x = 0;", "if (n == 1) x = 1; else ".repeat(many)),
+            format!("if (n > 0{}) n = 1;", " && x++ > 0".repeat(many / 20)),
+        ];
+        chains.iter().for_each(|body| assert_eq!(errors_in(targets, job("", body)), [""; 0], "{body:.60}"));
+    }
 }
 
 #[test]

@@ -7,5 +7,6 @@ pub mod draw_parameters;
 pub mod framebuffer;
 pub mod instanced_views;
 pub mod operators;
+#[cfg(any(feature = "hlsl", feature = "wgsl-out"))]
 pub mod subgroups;
 pub mod texture_sizes;

@@ -17,11 +17,13 @@ pub mod frag_color;
 pub mod frag_data;
 pub mod indices;
 pub mod interpolation;
+#[cfg(any(feature = "hlsl", feature = "wgsl-out"))]
 pub mod lookups;
 pub mod loops;
 pub mod match_inputs;
 pub mod operands;
 pub mod point_size;
+#[cfg(any(feature = "hlsl", feature = "wgsl-out"))]
 pub mod resource_arrays;
 pub mod resources;
 pub mod returns;

@@ -11,6 +11,7 @@ use std::collections::HashMap;
 
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
+use crate::passes::hoist::Hoist;
 use crate::passes::legalize::constants::{constant_parts, is_finite};
 
 /// A table with more scalars is not copied.
@@ -47,6 +48,24 @@ pub fn store_tables(module: &mut Module) {
     }
     build::each_body(module, &mut |module, _, body| tables.block(module, body));
     build::run_first(module, tables.prologue);
+    let is_wanted =
+        &|_: &Module, node: &Expr| matches!(node.kind, ExprKind::Construct(parts) if parts.len > MOST_ELEMENTS);
+    Hoist { is_wanted, lower: &by_parts }.apply(module);
+}
+
+/// What a long constructor gives, from short ones.
+fn by_parts(whole: Term<'_>) -> Term<'_> {
+    let b = whole.b;
+    let array = b.local("elements", whole.ty, whole.precision, None);
+    let mut first = 0;
+    for elements in whole.operands().chunks(MOST_ELEMENTS as usize) {
+        let count = elements.len() as u32;
+        let ty = b.module_mut().array(elements[0].ty, Length::Fixed(count));
+        let part = b.construct(ty, elements).keep("part");
+        b.repeat("i", b.int(count), Precision::None, |at| array.index(at + first).store(part.index(at)));
+        first += count;
+    }
+    array
 }
 
 impl Tables {

@@ -5,4 +5,5 @@ mod conversions;
 mod inline;
 mod miniquad_meta;
 mod random;
+mod sokol_desc;
 mod structs;

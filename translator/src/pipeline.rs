@@ -28,6 +28,7 @@ use crate::passes::legalize::frag_color::{broadcast_color, drop_other_colors};
 use crate::passes::legalize::match_inputs::match_inputs;
 use crate::passes::legalize::{counters::counters, default_block::default_block};
 use crate::passes::legalize::{frag_data::trim_frag_data, struct_samplers::struct_samplers};
+use crate::passes::legalize::{specialize::specialize, split_samplers::split_samplers};
 use crate::passes::robust::{Counts, bound_loops, clamp_texels, is_guarded, robust};
 use crate::passes::runner::Runner;
 use crate::passes::shrink::prune::prune;
@@ -170,6 +171,10 @@ impl<'o> Run<'o> {
         let mut runner = Runner::new(modules, &mut self.report);
         runner.all(&mut |modules, _| drop_other_colors(&mut modules[last]));
         runner.all(&mut |modules, _| trim_frag_data(&mut modules[last]));
+        if options.preset == Some(Preset::Sokol) {
+            runner.each(&mut |module, report| specialize(module, &|_, ty| ty.is_opaque(), report));
+            runner.each(&mut |module, report| split_samplers(module, "sokol_gfx", report));
+        }
         let mut framebuffer = None;
         if rows.iter().any(|row| !row.has(Feature::ReadableOutputs)) {
             runner.all(&mut |modules, report| framebuffer = Emulation::apply(modules, report));

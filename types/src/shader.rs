@@ -152,7 +152,7 @@ impl Shader {
         self.text(model.target())
     }
 
-    const fn text(&self, target: Target) -> Option<&'static str> {
+    pub(crate) const fn text(&self, target: Target) -> Option<&'static str> {
         let mut rest = self.texts;
         while let [(written, text), others @ ..] = rest {
             if *written as u32 == target as u32 {

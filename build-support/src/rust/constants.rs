@@ -64,7 +64,7 @@ fn is_alias(first: &Resource, second: &Resource, merged: &[Resource]) -> bool {
 
 /// The numbers by which the targets know the resources.
 pub fn of_resources(resources: &[(Stage, &Resource)], options: &Options) -> Vec<Module> {
-    let numbers = |name, doc, number: fn(&Resource) -> Option<u32>| {
+    let typed = |name, doc, ty: &str, number: fn(&Resource) -> Option<u32>| {
         let mut constants = Vec::new();
         for (stage, resource) in resources {
             let Some(mut constant) = number(resource).map(|value| Constant::index(resource.name(), value)) else {
@@ -73,11 +73,13 @@ pub fn of_resources(resources: &[(Stage, &Resource)], options: &Options) -> Vec<
             if resources.iter().filter(|(_, other)| other.name() == resource.name()).count() > 1 {
                 _ = write!(constant.wanted, "_{}", constant_name(stage.name()));
             }
-            constants.push(constant);
+            constants.push(Constant { ty: ty.into(), ..constant });
         }
         module(name, doc, constants)
     };
+    let numbers = |name, doc, number| typed(name, doc, "u32", number);
     let mut modules = vec![
+        typed("sokol_slot", "The bind slot of each resource in sokol_gfx.", "usize", Resource::sokol_slot),
         numbers("set", "The descriptor set of each resource.", Resource::set),
         numbers("binding", "The binding of each resource within its set.", Resource::binding),
         numbers("sampler_binding", "The binding of the sampler of each texture, in wgpu.", Resource::sampler_binding),

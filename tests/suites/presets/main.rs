@@ -1,4 +1,6 @@
-//! The presets for SDL3 and miniquad give those runtimes' numbers, and the outputs still draw the same.
+//! The presets for SDL3, miniquad and sokol_gfx give those runtimes' numbers, and the outputs still draw the same.
+
+mod sokol;
 
 use shadebake_tests::Target::{Essl100, Msl, Spirv};
 use shadebake_tests::{Format, Job, Options, Preset, Shape, Stage, Texture};

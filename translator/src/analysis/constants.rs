@@ -41,3 +41,10 @@ fn add_named(module: &Module, expr: ExprId, found: &mut Vec<VarId>) {
         kind => module.operands_of(kind).for_each(|operand| add_named(module, operand, found)),
     }
 }
+
+/// The size of a work group, with specialization constants at their defaults.
+pub fn workgroup_size(module: &Module) -> [u32; 3] {
+    let stated = module.modes.local_size.unwrap_or([1; 3]);
+    let constant = |axis: usize| module[module.modes.local_size_constants[axis]?].value;
+    [0, 1, 2].map(|axis| constant(axis).map_or(stated[axis], |value| module[value][0] as u32))
+}

@@ -11,7 +11,7 @@ mod resources;
 mod usage;
 pub mod validate;
 
-pub use constants::{sizing_constants, used_constants, with_their_inputs};
+pub use constants::{sizing_constants, used_constants, with_their_inputs, workgroup_size};
 pub use effects::{effect, is_constant};
 pub use exits::{Jumps, last_jump, reaches_end};
 pub use resources::{ResourceUses, Uses};

@@ -148,7 +148,8 @@ fn of_builtin(module: &Module, builtin: Builtin, list: Operands) -> Option<Uses>
         | AtomicCounterIncrement
         | AtomicCounterDecrement
         | Optional(crate::ir::Optional::Atomic(_) | crate::ir::Optional::ImageAtomic(_)) => Uses::ATOMIC,
-        Texture(function) if function.access != TextureAccess::Fetch => {
+        Texture(function) if function.access == TextureAccess::Fetch => Uses::READ,
+        Texture(function) => {
             let Type::Image(image) = module[module[list][0]].ty else { return None };
             let given = function.arguments(image, &module[list]);
             let has_level =

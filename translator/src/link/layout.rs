@@ -79,6 +79,15 @@ pub struct Resource {
     pub slots: Slots,
     /// Set if it is used, and a target is for wgpu or a browser.
     pub bound: Option<Bound>,
+    /// Set if it is used, under `preset = sokol`.
+    pub sokol: Option<SokolSlots>,
+}
+
+/// A resource's bind slot in sokol_gfx, and those of the samplers that a texture is read with.
+#[derive(Clone)]
+pub struct SokolSlots {
+    pub own: u32,
+    pub samplers: Vec<u32>,
 }
 
 /// A resource that some stage uses, as wgpu and browsers see it.

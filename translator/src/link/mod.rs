@@ -105,6 +105,9 @@ pub fn link(
         attributes::count_as_vulkan(&mut modules[0], settings, report);
     }
     varyings::link(modules, settings, report);
+    if settings.preset == Some(Preset::Sokol) {
+        modules.iter_mut().for_each(presets::count_samplers_apart);
+    }
     let uniforms = uniforms::gather(modules, report);
     overlaps::check(modules, &uniforms, report);
     if report.errors > errors {
@@ -116,6 +119,7 @@ pub fn link(
     match settings.preset {
         Some(Preset::Sdl3) => presets::sdl3(modules, &mut layout, settings, report),
         Some(Preset::Miniquad) => presets::miniquad(modules, &mut layout, settings, report),
+        Some(Preset::Sokol) => presets::sokol(modules, &mut layout, settings, report),
         _ => bindings::separate(modules, &mut layout.resources, settings, report),
     }
     match settings.rows.iter().find(|row| row.numbering == Numbering::MetalSlots) {

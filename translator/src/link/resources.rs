@@ -50,7 +50,19 @@ pub fn list(modules: &mut [Module], uniforms: Vec<Shared>, supplied: &[Supplied]
 
 fn resource(name: String, kind: ResourceKind, origin: Origin, declarations: Shared) -> Resource {
     let slots = Slots::default();
-    Resource { name, kind, origin, declarations, count: 1, set: 0, binding: None, automatic: false, slots, bound: None }
+    Resource {
+        name,
+        kind,
+        origin,
+        declarations,
+        count: 1,
+        set: 0,
+        binding: None,
+        automatic: false,
+        slots,
+        bound: None,
+        sokol: None,
+    }
 }
 
 fn opaque_kind(ty: Type) -> ResourceKind {

@@ -77,6 +77,8 @@ choice! {
         Miniquad = "miniquad",
         /// Generates `load`, and structs with the field types of vulkano-shaders. The SPIR-V stays as it is.
         Vulkano = "vulkano",
+        /// Gives each resource a bind slot of sokol_gfx, and the numbers that its back ends need.
+        Sokol = "sokol",
     }
 }
 

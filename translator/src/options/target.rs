@@ -291,15 +291,18 @@ const TABLE: &[Row] = &[
         features: SPIRV.features.with(&[ZeroFirstInstance]),
         ..SPIRV
     },
+    // It turns the viewport upside down.
+    Row { preset: Some(Preset::Sokol), coordinates: Coordinates::METAL, ..SPIRV },
     SPIRV,
     Row { preset: Some(Preset::Sdl3), ..BASIC_MSL },
     Row { preset: Some(Preset::Miniquad), ..BASIC_MSL },
+    Row { preset: Some(Preset::Sokol), ..BASIC_MSL },
     MSL,
     WGSL,
     Row { target: Target::Webgpu, extension: Extension::Shared("wgsl"), ..WGSL },
 ];
 
-fn glsl(version: GlslVersion) -> Row {
+fn glsl(version: GlslVersion, preset: Option<Preset>) -> Row {
     let added: &[Feature] = match (version.is_es(), version.number()) {
         (true, _) | (_, ..130) => &[],
         (_, ..150) => &[ViewsAsInstances],
@@ -308,13 +311,16 @@ fn glsl(version: GlslVersion) -> Row {
         // The output asks for `GL_ARB_shader_draw_parameters`.
         _ => &[WindowLayouts, DrawId, DrawBase],
     };
-    Row { target: version.target(), writer: Writer::Glsl(version), features: GLSL.features.with(added), ..GLSL }
+    let features =
+        GLSL.features.with(added).with(if preset == Some(Preset::Sokol) { &[ZeroFirstInstance] } else { &[] });
+    Row { target: version.target(), writer: Writer::Glsl(version), features, ..GLSL }
 }
 
 fn hlsl(model: ShaderModel, preset: Option<Preset>) -> Row {
     let added: &[Feature] = match (preset, model.number()) {
         // SDL_gpu.h has the host draw from vertex 0 and instance 0 where a shader counts either.
-        (Some(Preset::Sdl3), _) => &[ZeroFirstInstance],
+        // sokol_gfx.h leaves it to the back end whether they count from the draw's first.
+        (Some(Preset::Sdl3 | Preset::Sokol), _) => &[ZeroFirstInstance],
         (_, ..68) => &[VerticesFromZero],
         _ => &[VerticesFromZero, DrawBase],
     };
@@ -329,7 +335,10 @@ impl Row {
             return hlsl(model, preset);
         }
         let applies = |row: &&Row| row.target == target && (row.preset.is_none() || row.preset == preset);
-        target.glsl_version().map_or_else(|| *TABLE.iter().find(applies).expect("each target has a row"), glsl)
+        target.glsl_version().map_or_else(
+            || *TABLE.iter().find(applies).expect("each target has a row"),
+            |version| glsl(version, preset),
+        )
     }
 
     pub fn has(&self, feature: Feature) -> bool {

@@ -80,6 +80,8 @@ impl Reflector<'_> {
             packing: None,
             access: None,
             sampling: None,
+            sokol_slot: resource.sokol.as_ref().map(|slots| slots.own),
+            sokol_samplers: resource.sokol.as_ref().map_or(List::EMPTY, |slots| List::Owned(slots.samplers.clone())),
             is_default_block: false,
             stages: self.users(&resource.declarations, only),
             glsl_names: List::EMPTY,

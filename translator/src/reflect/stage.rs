@@ -57,7 +57,7 @@ impl Reflector<'_> {
             shared_variables: List::Owned(shared.iter().map(|&var| self.shared_variable(stage, var)).collect()),
             task_payload_size,
             workgroup_size: matches!(module.stage, Stage::Compute | Stage::Task | Stage::Mesh)
-                .then(|| workgroup_size(module)),
+                .then(|| crate::analysis::workgroup_size(module)),
             workgroup_size_ids: modes.local_size_constants.map(|var| module[var?].qualifiers.constant_id),
             input_primitive: modes.input_primitive.map(primitive),
             output_primitive: modes.output_primitive.map(primitive),
@@ -200,12 +200,6 @@ fn append(module: &Module, end: u32, var: VarId) -> u32 {
     }
     let extent = Rules::of_block(Packing::Std430).extent(module, module[var].ty);
     end.checked_next_multiple_of(extent.align).unwrap_or(end).saturating_add(extent.size)
-}
-
-fn workgroup_size(module: &Module) -> [u32; 3] {
-    let stated = module.modes.local_size.unwrap_or([1; 3]);
-    let constant = |axis: usize| module[module.modes.local_size_constants[axis]?].value;
-    [0, 1, 2].map(|axis| constant(axis).map_or(stated[axis], |value| module[value][0] as u32))
 }
 
 fn primitive(primitive: Primitive) -> public::Primitive {

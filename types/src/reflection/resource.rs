@@ -51,8 +51,13 @@ record! {
         /// What the qualifiers of a storage block or image let the shader do. With a target for wgpu or browsers, it
         /// is what all stages may do, or what they do where WebGPU would refuse that.
         pub access: Plain<Option<Access>>,
-        /// How a texture or sampler is sampled, where the source says more than its type does.
+        /// How a texture or sampler is sampled, where the source says more than its type does. Under
+        /// `preset = sokol`, also where its uses do.
         pub sampling: Plain<Option<Sampling>>,
+        /// Under `preset = sokol`, its bind slot among the uniform blocks, the views or the samplers, if it is used.
+        pub sokol_slot: Plain<Option<u32>>,
+        /// Under `preset = sokol`, the slots of the samplers that a texture is read with.
+        pub sokol_samplers: List<u32>,
         /// Whether this is the uniform block that holds the loose uniforms in SPIR-V and MSL. GLSL has no such block.
         pub is_default_block: Plain<bool>,
         /// The stages that use it. A stage's own reflection lists at most that stage.

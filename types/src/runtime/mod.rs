@@ -11,6 +11,8 @@ pub mod ash_0_38;
 #[cfg(feature = "miniquad-0-4")]
 pub mod miniquad_0_4;
 pub mod sdl3;
+#[cfg(feature = "sokol")]
+pub mod sokol;
 #[cfg(feature = "vulkano-0-35")]
 #[allow(unsafe_code)]
 pub mod vulkano_0_35;

@@ -21,6 +21,7 @@ use shadebake_types::GlslVersion;
 use shadebake_types::reflection::raw::Text;
 
 use self::edition::{Drivers, Edition, keep_names, takes_sampler_indices};
+use self::program::uniforms::Blocks;
 use self::program::{flatten, minify, names, per_vertex, uniforms, varyings, views};
 use self::stage::*;
 use self::words::Words;
@@ -31,7 +32,7 @@ use crate::base::source::Span;
 use crate::check::webgl;
 use crate::ir::{Module, Scalar, Storage, VarId};
 use crate::options::device::Limits;
-use crate::options::{Dialect, Options};
+use crate::options::{Dialect, Options, Preset};
 use crate::passes::emulate::columns::split_columns;
 use crate::passes::emulate::texture_sizes::texture_sizes;
 use crate::passes::legalize::arrays::{Arrays, split_aggregates};
@@ -53,6 +54,7 @@ pub struct Settings {
     drivers: Drivers,
     minify: bool,
     keep_blocks: bool,
+    blocks: Blocks,
     texture_sizes: bool,
 }
 
@@ -66,7 +68,8 @@ impl Settings {
             None => Drivers::Any,
         };
         let Options { minify, keep_blocks, texture_sizes, .. } = *options;
-        Self { version, drivers, minify, keep_blocks, texture_sizes }
+        let blocks = if options.preset == Some(Preset::Sokol) { Blocks::Members } else { Blocks::Buffers };
+        Self { version, drivers, minify, keep_blocks, blocks, texture_sizes }
     }
 }
 
@@ -94,7 +97,7 @@ pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> O
     if edition.is_essl100() {
         runner.each(&mut |unit, _| split_columns(&mut unit.module));
     }
-    match_stages(&mut runner, edition);
+    match_stages(&mut runner, edition, settings.blocks);
     if edition.legacy {
         runner.each(&mut |unit, _| unit.needs_unsigned = make_signed(&mut unit.module).err());
     }
@@ -138,14 +141,14 @@ pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> O
 }
 
 /// Gives the stages the interface that OpenGL links.
-fn match_stages(runner: &mut Runner<'_, Unit>, edition: Edition) {
+fn match_stages(runner: &mut Runner<'_, Unit>, edition: Edition, blocks: Blocks) {
     runner.each(&mut |unit, report| interface::drop_evaluation_modes(&mut unit.module, report));
     runner.each(&mut |unit, _| names::name_structs(&mut unit.module));
     runner.each(&mut |unit, _| external::external_images(&mut unit.module, edition));
     runner.all(&mut |units, _| views::match_views(units));
     let mut pairs = Pairs::new(&runner.stages);
     runner.each(&mut |unit, report| unit.combined = pairs.combine_samplers(&mut unit.module, report));
-    runner.all(&mut |units, _| uniforms::match_uniforms(units, edition));
+    runner.all(&mut |units, _| uniforms::match_uniforms(units, edition, blocks));
     runner.each(&mut |unit, _| flatten::split_attributes(unit, edition));
     runner.all(&mut |units, report| varyings::match_varyings(units, edition, report));
 }

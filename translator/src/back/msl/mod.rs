@@ -45,8 +45,9 @@ pub fn write(modules: Vec<Module>, settings: Settings, report: &mut Report) -> O
         }
         match settings.preset {
             Some(Preset::Miniquad) => unit.entry.name = format!("{stage}Shader"),
-            Some(Preset::Sdl3) if unit.reads_sizes => {
-                let message = "on Metal, SDL3 does not tell a shader the `length()` of a runtime array";
+            Some(preset @ (Preset::Sdl3 | Preset::Sokol)) if unit.reads_sizes => {
+                let runtime = if preset == Preset::Sdl3 { "SDL3" } else { "sokol_gfx" };
+                let message = format!("on Metal, {runtime} does not tell a shader the `length()` of a runtime array");
                 report.error(Code::Unsupported, span, message).help("pass the length in a uniform");
             }
             _ => {}

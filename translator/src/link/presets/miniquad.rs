@@ -4,10 +4,10 @@ use shadebake_types::reflection::ResourceKind as Kind;
 use shadebake_types::reflection::raw::TARGET_HEIGHT;
 use shadebake_types::{Stage, Target};
 
-use super::{refuse, refuse_resource, refuse_slots, source_order};
+use super::{SETTABLE, is_settable, refuse, refuse_resource, refuse_slots, source_order};
 use crate::analysis::Usage;
 use crate::base::diagnostic::{Code, Report};
-use crate::ir::{BuiltinVar, Dim, ImageType, Module, Scalar, Slots, Storage, Type};
+use crate::ir::{BuiltinVar, Dim, ImageType, Module, Slots, Storage, Type};
 use crate::link::{Interface, Layout, Origin, Resource, Settings, holds_data, location_count};
 
 /// miniquad sets loose uniforms and binds textures, by name in OpenGL and by position in Metal.
@@ -22,17 +22,9 @@ pub fn miniquad(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>
     for loose in &layout.loose {
         let module = &modules[loose.declarations[0].stage];
         let variable = loose.declarations[0].variable(modules);
-        // OpenGL gets the same bytes as Metal, and reads an array's elements without padding.
-        let fits = match (variable.ty, module.innermost(variable.ty)) {
-            (Type::Scalar(scalar) | Type::Vector(scalar, _), _) | (_, Type::Vector(scalar, 4)) => {
-                matches!(scalar, Scalar::F32 | Scalar::I32)
-            }
-            (_, element) => element == Type::Matrix(Scalar::F32, 4, 4) || !holds_data(module, element),
-        };
-        if !fits {
+        if holds_data(module, module.innermost(variable.ty)) && !is_settable(module, variable.ty) {
             let message = format!("miniquad cannot set a uniform of the type `{}`", module.type_name(variable.ty));
-            let help = "it has `float`, `int`, their vectors and `mat4`, and arrays of `vec4`, `ivec4` and `mat4`";
-            report.error(Code::Unsupported, variable.span, message).help(help);
+            report.error(Code::Unsupported, variable.span, message).help(SETTABLE);
         } else if loose.placed.is_none() && loose.declarations[0].name(modules) == TARGET_HEIGHT {
             let message = "converting this for OpenGL needs the target's height, which miniquad's uniforms lack";
             report.error(Code::Unsupported, variable.span, message).help("write the shader for `clip_space = opengl`");

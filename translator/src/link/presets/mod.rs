@@ -2,13 +2,50 @@
 
 mod miniquad;
 mod sdl3;
+mod sokol;
+
+use std::collections::BTreeSet;
 
 pub use self::miniquad::miniquad;
 pub use self::sdl3::sdl3;
-use super::{Origin, Resource, Settings};
+pub use self::sokol::{count_samplers_apart, sokol};
+use super::{Declaration, Layout, Origin, Resource, Settings};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
-use crate::ir::Module;
+use crate::ir::{Module, Scalar, Type, VarId};
+
+/// The help for a type that is not [`is_settable`].
+const SETTABLE: &str = "it has `float`, `int`, their vectors and `mat4`, and arrays of `vec4`, `ivec4` and `mat4`";
+
+/// Whether a runtime that calls `glUniform` on the bytes of a std140 block can set a member of this type. OpenGL reads
+/// an array's elements without padding.
+fn is_settable(module: &Module, ty: Type) -> bool {
+    match (ty, module.innermost(ty)) {
+        (Type::Scalar(scalar) | Type::Vector(scalar, _), _) | (_, Type::Vector(scalar, 4)) => {
+            matches!(scalar, Scalar::F32 | Scalar::I32)
+        }
+        (_, element) => element == Type::Matrix(Scalar::F32, 4, 4),
+    }
+}
+
+fn is_array(module: &Module, resource: &Resource, var: VarId) -> bool {
+    resource.count > 1 || (resource.origin == Origin::Variable && matches!(module[var].ty, Type::Array(_)))
+}
+
+/// Gives each stage whose declaration `needs_own` a resource of its own. The other declarations go with the first.
+fn split_by_stage(layout: &mut Layout, needs_own: &dyn Fn(&Resource, &Declaration) -> bool) {
+    layout.is_per_stage = true;
+    for shared in std::mem::take(&mut layout.resources) {
+        let stages =
+            BTreeSet::from_iter(shared.declarations.iter().filter(|own| needs_own(&shared, own)).map(|own| own.stage));
+        let first = stages.first().map_or(shared.declarations[0].stage, |&first| first);
+        let owner = |own: &Declaration| if stages.contains(&own.stage) { own.stage } else { first };
+        for stage in BTreeSet::from_iter(shared.declarations.iter().map(owner)) {
+            let declarations = Vec::from_iter(shared.declarations.iter().copied().filter(|own| owner(own) == stage));
+            layout.resources.push(Resource { declarations, ..shared.clone() });
+        }
+    }
+}
 
 /// The default block comes last.
 fn source_order(resource: &Resource) -> (bool, u32, Option<u32>) {

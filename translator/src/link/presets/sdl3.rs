@@ -3,11 +3,11 @@
 use shadebake_types::reflection::ResourceKind as Kind;
 use shadebake_types::{Stage, Target};
 
-use super::{refuse, refuse_resource, refuse_slots, source_order};
+use super::{is_array, refuse, refuse_resource, refuse_slots, source_order, split_by_stage};
 use crate::base::diagnostic::{Code, Report};
 use crate::ir::layout::Rules;
 use crate::ir::{Dim, ImageType, Module, Packing, Storage, Type};
-use crate::link::{Declaration, Interface, Layout, Origin, Resource, Settings, location_count};
+use crate::link::{Interface, Layout, Origin, Resource, Settings, location_count};
 
 /// `MAX_VERTEX_ATTRIBUTES` and `MAX_COLOR_TARGET_BINDINGS` in SDL_sysgpu.h.
 const ATTRIBUTES: u32 = 16;
@@ -44,15 +44,7 @@ impl Class {
 /// `SDL_CreateGPUShader` and `SDL_CreateGPUComputePipeline`. Each stage has its own sets, so none shares a resource.
 pub fn sdl3(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, report: &mut Report) {
     refuse_slots(settings, report);
-    layout.is_per_stage = true;
-    for shared in std::mem::take(&mut layout.resources) {
-        for stage in 0..modules.len() {
-            let declarations = Vec::from_iter(shared.declared_in(stage).map(|var| Declaration { stage, var }));
-            if !declarations.is_empty() {
-                layout.resources.push(Resource { declarations, ..shared.clone() });
-            }
-        }
-    }
+    split_by_stage(layout, &|_, _| true);
     for (stage, module) in modules.iter().enumerate() {
         match module.stage {
             Stage::Vertex => check_attributes(module, report),
@@ -107,7 +99,7 @@ fn class(module: &Module, resource: &Resource) -> Result<Class, &'static str> {
     let lacks_shape =
         matches!(module[var].ty, Type::Image(ImageType { dim: Dim::D1, .. } | ImageType { multisampled: true, .. }));
     match resource.kind {
-        _ if is_array(module, resource) => Err("it has no arrays of resources"),
+        _ if is_array(module, resource, var) => Err("it has no arrays of resources"),
         _ if lacks_shape => Err("its shaders have no 1D or multisampled textures"),
         Kind::CombinedSampler => Ok(Class::Sampled),
         Kind::UniformBlock => Ok(Class::Uniform),
@@ -124,11 +116,6 @@ fn class(module: &Module, resource: &Resource) -> Result<Class, &'static str> {
         Kind::Sampler => Err("it binds each sampler with its texture, as a `sampler2D` or the like"),
         _ => Err("it has no resources of this kind"),
     }
-}
-
-fn is_array(module: &Module, resource: &Resource) -> bool {
-    let is_declared_so = matches!(module[resource.declarations[0].var].ty, Type::Array(_));
-    resource.count > 1 || (resource.origin == Origin::Variable && is_declared_so)
 }
 
 fn check_block(module: &Module, resource: &Resource, loose_size: u32, settings: &Settings<'_>, report: &mut Report) {

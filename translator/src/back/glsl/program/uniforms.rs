@@ -19,14 +19,22 @@ type Declaration = (usize, VarId);
 /// The declarations of one resource, at most one for each stage. The longest is first.
 type Resource = Vec<Declaration>;
 
-pub fn match_uniforms(units: &mut [Unit], edition: Edition) {
+/// How the host gives a uniform block its bytes, in a version that has uniform buffers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blocks {
+    Buffers,
+    /// With `glUniform`, as sokol_gfx does.
+    Members,
+}
+
+pub fn match_uniforms(units: &mut [Unit], edition: Edition, blocks: Blocks) {
     let lacks_instances = edition.has(UNIFORM_BLOCKS) && !edition.has(INSTANCE_NAMES);
     let resources = if units.len() > 1 || lacks_instances { resources(units) } else { Vec::new() };
     for resource in resources.iter().filter(|resource| resource.len() > 1) {
         unify(units, resource);
     }
     for unit in units.iter_mut() {
-        make_plain(unit, edition);
+        make_plain(unit, edition, blocks);
     }
     if lacks_instances {
         units.iter_mut().for_each(|unit| _ = drop_instances(&mut unit.module));
@@ -156,10 +164,11 @@ fn widen(ours: &mut Module, our: VarId, theirs: &Module, their: VarId) {
 }
 
 /// A block with an instance name becomes a struct. One without stays a block with no packing: a list of uniforms.
-fn make_plain(Unit { module, names, .. }: &mut Unit, edition: Edition) {
+fn make_plain(Unit { module, names, .. }: &mut Unit, edition: Edition, blocks: Blocks) {
     for var in module.globals.clone() {
         let is_plain = match module[var].storage {
             Storage::PushConstant => true,
+            Storage::Uniform if blocks == Blocks::Members => true,
             Storage::Uniform if matches!(module[var].ty, Type::Array(_)) => !edition.has(INSTANCE_NAMES),
             Storage::Uniform => !edition.has(UNIFORM_BLOCKS),
             _ => false,

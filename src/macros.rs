@@ -71,7 +71,7 @@
 /// | `vulkan`, `metal` | `"1.2"`, `"2.4"`: the newest version that the output may need | the lowest that will do |
 /// | `clip_space` | `opengl`, `vulkan` or `wgpu`: the conventions that the source is written for | no conversion |
 /// | `slots` | `{ Camera = 1 }`: Metal slots and OpenGL units, by name | from the bindings |
-/// | `preset` | `wgpu`, `sdl3` or `miniquad`: that runtime's rules for bindings and names | none |
+/// | `preset` | `vulkano`, `wgpu`, `sdl3`, `miniquad` or `sokol`: that runtime's rules and types | none |
 /// | `limits` | An API's name: what every device of it has | no bounds |
 /// | `max` | `{ attributes = 8 }`: single bounds, which win over `limits` | none |
 /// | `extensions` | `["GL_EXT_frag_depth"]`: the only ones that a shader may enable | all |

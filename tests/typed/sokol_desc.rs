@@ -52,6 +52,10 @@ fn each_resource_has_its_slot_its_stage_and_the_numbers_of_the_outputs() {
     assert_eq!((sampler.slot, sampler.sampler_type, sampler.wgsl_group1_binding_n), (3, SamplerType::Nonfiltering, 35));
     assert!(shaded::draw::fragment::WEBGPU.contains("@group(1) @binding(35)"));
     assert_eq!(desc.texture_sampler_pairs.len(), 1);
+    // A bind group layout of wgpu says the same.
+    let kind =
+        |name| shaded::draw::REFLECTION.resource(name).unwrap().wgsl_bindings(Target::Webgpu).next().unwrap().kind();
+    assert_eq!(["heights", "point"].map(|name| kind(name).name()), ["unfilterable-float", "non-filtering"]);
 
     let attrs = desc.attrs.iter().map(|own| (own.slot, own.base_type, &*own.hlsl_sem_name, own.hlsl_sem_index));
     assert_eq!(

@@ -17,7 +17,7 @@ pub use crate::shader::stub;
 ///   ends a record with `..USUAL`.
 /// - A macro gives a struct no further method or trait unless its call asks for it, since the user may have added one.
 ///
-/// What cannot be said so goes in a `v2` beside it. `tests/typed/stored/` holds a sample and the usual values.
+/// What cannot be said so goes in a `v2` beside it. `tests/cargo/stored/` holds a sample and the usual values.
 pub mod v1 {
     pub use crate::layout::attribute::attribute;
     pub use crate::reflection::raw;

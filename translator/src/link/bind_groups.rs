@@ -117,7 +117,8 @@ impl Program<'_> {
     fn meets_unfilterable(&self, sampler: &Resource, all: &[Resource]) -> bool {
         let is_unfilterable = |texture: &Resource| {
             let is_integer = image(self.modules, texture).is_some_and(|image| image.scalar.is_integer());
-            is_integer || self.uses(texture).has(Uses::COMPARED)
+            let is_tagged = texture.declarations[0].variable(self.modules).qualifiers.sampling.is_some();
+            is_integer || is_tagged || self.uses(texture).has(Uses::COMPARED)
         };
         sampler.declarations.iter().any(|own| {
             let is_met = |texture: &&Resource| {

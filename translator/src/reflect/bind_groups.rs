@@ -45,7 +45,10 @@ fn as_used(entry: WgslBindingFields, resource: &Resource, bound: &Bound) -> Wgsl
     let kind = match resource.kind() {
         ResourceKind::Texture if bound.uses.has(Uses::COMPARED) => WgslBindingKind::DepthTexture,
         ResourceKind::Sampler if bound.uses.has(Uses::COMPARED) => WgslBindingKind::ComparisonSampler,
-        ResourceKind::Sampler if bound.is_unfiltered => WgslBindingKind::NonFilteringSampler,
+        ResourceKind::Texture if resource.sampling().is_some() => WgslBindingKind::UnfilterableTexture,
+        ResourceKind::Sampler if bound.is_unfiltered || resource.sampling() == Some(Sampling::Unfiltered) => {
+            WgslBindingKind::NonFilteringSampler
+        }
         ResourceKind::Sampler if bound.uses.has(Uses::SAMPLED) => WgslBindingKind::FilteringSampler,
         _ => entry.kind,
     };

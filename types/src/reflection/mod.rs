@@ -24,7 +24,7 @@ pub use resource::{BufferReference, CombinedSampler, Packing, Resource, Resource
 pub use shader::{Capability, Primitive, ProgramReflection, Reflection, Spacing, Winding};
 pub use wgsl::{RequiredLimit, ViewDimension, WgslBinding, WgslBindingKind};
 
-/// For the shadebake crates and the code that they generate. It may change in any release.
+/// For the shadebake crates and the code that they generate. `__private::v1` says what must stay as it is.
 #[doc(hidden)]
 pub mod raw {
     pub use super::common::*;

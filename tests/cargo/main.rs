@@ -10,3 +10,4 @@ mod mishaps;
 mod one_error;
 mod rebuilds;
 mod spans;
+mod stored;

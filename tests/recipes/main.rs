@@ -3,6 +3,7 @@
 mod manual;
 mod miniquad;
 mod sdl3;
+mod stored;
 mod validation;
 mod versions;
 mod vulkano;

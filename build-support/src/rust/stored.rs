@@ -37,7 +37,7 @@ impl StoredModule {
         let code = modules.code("__shadebake");
         Ok(Self(format!(
             "{MARK}\n// It needs the crate `shadebake-types`.\n\n\
-             #[allow({ALLOWED})]\npub use self::__generated::*;\n\n\
+             #[rustfmt::skip]\n#[allow({ALLOWED})]\npub use self::__generated::*;\n\n\
              #[rustfmt::skip]\n#[allow({ALLOWED})]\nmod __generated {{\nuse ::shadebake_types as __shadebake;\n{code}}}\n"
         )))
     }

@@ -51,6 +51,17 @@ fn what_metal_lacks() {
     );
 }
 
+/// Metal can place whatever has a valid layout, since it packs vectors and reaches a member inside another's padding.
+#[test]
+fn a_member_that_cannot_be_placed() {
+    let text = "#version 460\nlayout(std430, binding = 0) buffer B { float a;
+        layout(offset = 4) vec2 b; }; void main() { gl_Position.xy = b; }";
+    let errors = Job::draw(&[("vert", text)]).translate(Target::Msl).expect_err("an error");
+    let error = errors.iter().next().unwrap();
+    assert_eq!(error.code(), "invalid_layout");
+    assert_eq!(error.place().unwrap().line(), 3);
+}
+
 #[test]
 fn other_stages() {
     let job =

@@ -1,7 +1,7 @@
 //! Prints units, each alone and all as one library.
 
 use super::cpp::{Declaration, Entry, Math, Node, NodeId, Unit, concat};
-use super::using::using_declarations;
+use super::using::{named_types, using_declarations};
 use crate::back::text::{Syntax, Text, print_block};
 use crate::ir::{BinaryOp, Bits, ExprId, Scalar, Stmt, StmtKind};
 
@@ -19,6 +19,7 @@ const FULL_LINE: usize = 96;
 pub fn print(units: &[Unit]) -> (Vec<String>, String) {
     let mut library = if units.len() > 1 { header(units) } else { Text::default() };
     let mut texts = Vec::new();
+    let mut all_types = Vec::new();
     for unit in units {
         let mut printer = Printer { unit, text: header(std::slice::from_ref(unit)) };
         printer.interface();
@@ -28,7 +29,9 @@ pub fn print(units: &[Unit]) -> (Vec<String>, String) {
         let end = printer.text.string.len();
         printer.entry(&unit.entry, None);
         let alone = printer.text.string;
+        let types = named_types(&alone);
         if units.len() > 1 {
+            all_types.extend_from_slice(&types);
             let mut printer = Printer { unit, text: library };
             printer.interface();
             printer.text.blank_line();
@@ -36,14 +39,14 @@ pub fn print(units: &[Unit]) -> (Vec<String>, String) {
             printer.entry(&unit.entry, Some(&unit.namespace));
             library = printer.text;
         }
-        texts.push(with_library(&alone));
+        texts.push(with_library(&alone, types));
     }
-    let library = if units.len() == 1 { texts[0].clone() } else { with_library(&library.string) };
+    let library = if units.len() == 1 { texts[0].clone() } else { with_library(&library.string, all_types) };
     (texts, library)
 }
 
-fn with_library(text: &str) -> String {
-    let declarations = using_declarations(text);
+fn with_library(text: &str, types: Vec<String>) -> String {
+    let declarations = using_declarations(types);
     let gap = if declarations.is_empty() { "" } else { "\n" };
     concat(&["#include <metal_stdlib>\n", gap, &declarations, "\n", text.trim_start()])
 }

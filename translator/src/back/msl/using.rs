@@ -5,46 +5,54 @@
 
 use super::passes::is_numeric_type;
 
-/// A table with the bit 1 for each of `ones` and the bit 2 for each of `twos`.
-const fn bits(ones: &[u8], twos: &[u8]) -> [u8; 256] {
-    let mut table = [0; 256];
-    let mut at = 0;
-    while at < ones.len() + twos.len() {
-        let (byte, bit) = if at < ones.len() { (ones[at], 1) } else { (twos[at - ones.len()], 2) };
-        table[byte as usize] |= bit;
-        at += 1;
-    }
-    table
+macro_rules! in_word {
+    () => {
+        b'a'..=b'z' | b'0'..=b'9' | b'A'..=b'Z' | b'_'
+    };
 }
 
-/// Each type has a size after the last letter of its scalar, or is `uint`, `ushort` or `uchar`. Two bytes may be part
-/// of one if their entries share a bit, which is rare enough for the branch to be predicted.
-static FIRST: [u8; 256] = bits(b"efglrt", b"u");
-static SECOND: [u8; 256] = bits(b"234", b"cis");
+/// The types that `text` names, each once. It looks at each byte of the output, so it is written for opt-level 0.
+pub fn named_types(text: &str) -> Vec<String> {
+    let mut types = Vec::new();
+    let bytes = text.as_bytes();
+    let mut rest = bytes;
+    loop {
+        // Each type has a size after the last letter of its scalar, or is `uint`, `ushort` or `uchar`.
+        rest = match rest {
+            [b'e' | b'f' | b'g' | b'l' | b'r' | b't', b'2'..=b'4', ..] | [b'u', b'c' | b'i' | b's', ..] => {
+                let (mut before, mut after) = bytes.split_at(bytes.len() - rest.len());
+                while let [earlier @ .., in_word!()] = before {
+                    before = earlier;
+                }
+                while let [in_word!(), later @ ..] = after {
+                    after = later;
+                }
+                add(bytes.split_at(bytes.len() - after.len()).0.split_at(before.len()).1, &mut types);
+                after
+            }
+            [b' ', b' ', b' ', b' ', later @ ..] | [_, later @ ..] => later,
+            [] => return types,
+        };
+    }
+}
+
+fn add(word: &[u8], types: &mut Vec<String>) {
+    let mut others = types.as_slice();
+    while let [known, later @ ..] = others {
+        if known.len() == word.len() && known.as_bytes() == word {
+            return;
+        }
+        others = later;
+    }
+    if is_numeric_type(word) {
+        types.push(String::from_utf8_lossy(word).into_owned());
+    }
+}
 
 /// Gives whole lines, one for each scalar type.
-pub fn using_declarations(text: &str) -> String {
-    let bytes = text.as_bytes();
-    let len = bytes.len();
-    let mut types = Vec::with_capacity(16);
-    let mut at = 1;
-    while at < len {
-        if FIRST[bytes[at - 1] as usize] & SECOND[bytes[at] as usize] != 0 {
-            let mut start = at;
-            while start > 0 && is_in_word(bytes[start - 1]) {
-                start -= 1;
-            }
-            while at < len && is_in_word(bytes[at]) {
-                at += 1;
-            }
-            let word = &text[start..at];
-            if !types.contains(&word) && is_numeric_type(word.as_bytes()) {
-                types.push(word);
-            }
-        }
-        at += 1;
-    }
+pub fn using_declarations(mut types: Vec<String>) -> String {
     types.sort_unstable();
+    types.dedup();
     let mut lines = String::with_capacity(24 * types.len());
     for family in types.chunk_by(|first, second| first[..2] == second[..2]) {
         for row in family.chunks(4) {
@@ -52,9 +60,4 @@ pub fn using_declarations(text: &str) -> String {
         }
     }
     lines
-}
-
-#[inline(always)]
-fn is_in_word(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'A'..=b'Z' | b'_')
 }

@@ -54,7 +54,13 @@ impl Lowering<'_> {
 
     fn gather_component(&mut self, texture: Texture, footprints: &[Footprint], index: u32) -> NodeId {
         if texture.is_depth && index > 0 {
-            return self.code.word(if index == 3 { "float4(1.0)" } else { "float4(0.0)" });
+            let constant = self.code.word(if index == 3 { "float4(1.0)" } else { "float4(0.0)" });
+            // Only a lookup tells whether the texels are resident.
+            if texture.residency.is_none() {
+                return constant;
+            }
+            let lookup = self.gather_component(texture, footprints, 0);
+            return self.code.sequence(&[lookup, constant]);
         }
         let component = (index > 0).then(|| self.code.word(COMPONENTS[index as usize]));
         let method = if texture.ty.shadow { "gather_compare" } else { "gather" };

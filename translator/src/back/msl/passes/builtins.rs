@@ -1,5 +1,7 @@
 //! Asks for the built-in functions and the operators that Metal lacks, or computes otherwise than GLSL.
 
+use std::cell::Cell;
+
 use crate::analysis::precise;
 use crate::ir::build::Term;
 use crate::ir::*;
@@ -9,12 +11,21 @@ use crate::passes::emulate::operators::{emulate_operators, spell_out_products};
 const PREFIX: &str = "gl_";
 
 pub fn emulate(module: &mut Module) {
-    let lacks = &|_: &Module, builtin, first| lacks(builtin, first);
+    // `lacks` sees every call, which saves a look at the arena.
+    let has_exponents = Cell::new(false);
+    let lacks = &|_: &Module, builtin, first| {
+        if let Builtin::Frexp | Builtin::Ldexp = builtin {
+            has_exponents.set(true);
+        }
+        lacks(builtin, first)
+    };
     let library = Library { prefix: PREFIX, lacks, has_bits: true, has_float_bits: true, inlines_remainders: false };
     emulate_builtins(module, &library);
     emulate_operators(module, PREFIX);
-    let has_exponent = |node: &Expr| matches!(node.kind, ExprKind::Builtin(Builtin::Frexp | Builtin::Ldexp, _));
-    build::replace_nodes(module, &has_exponent, &mut with_exponent);
+    if has_exponents.get() {
+        let has_exponent = |node: &Expr| matches!(node.kind, ExprKind::Builtin(Builtin::Frexp | Builtin::Ldexp, _));
+        build::replace_nodes(module, &has_exponent, &mut with_exponent);
+    }
     // Metal's operator fuses the operations of a product.
     spell_out_products(module, PREFIX, &exact_expressions(module));
 }

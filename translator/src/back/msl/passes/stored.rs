@@ -32,10 +32,14 @@ const SHARED_SCALARS: u64 = 1 << 16;
 /// The variables that stand for what the code reaches through buffer references.
 pub fn pointees(module: &Module) -> Vec<VarId> {
     let mut found = Vec::new();
-    if module.structs.iter().all(|definition| !definition.is_block) {
-        return found;
+    let mut variables = module.variables.as_slice();
+    while let [variable, rest @ ..] = variables
+        && !matches!(variable.storage, Storage::Buffer)
+    {
+        variables = rest;
     }
-    let mut nodes = module.exprs.as_slice();
+    // Such a variable is a buffer, and most shaders have none.
+    let mut nodes = if variables.is_empty() { &[] } else { module.exprs.as_slice() };
     while let [node, rest @ ..] = nodes {
         if let ExprKind::Deref(address) = node.kind
             && let Type::Reference(var) = module[address].ty

@@ -80,7 +80,9 @@ pub fn write(modules: Vec<Module>, model: ShaderModel, layout: &Layout, report: 
     runner.each(&mut |unit, _| flow::end_loops(&mut unit.module));
     runner.each(&mut |unit, _| flow::close_cases(&mut unit.module));
     runner.each(&mut |unit, _| flow::start_outputs(&mut unit.module));
-    runner.each(&mut |unit, _| add_returns(&mut unit.module, Returns::OnEveryPath));
+    // FXC takes a loop without a condition to end.
+    let returns = if model.is_dxil() { Returns::OnEveryPath } else { Returns::AtEnd };
+    runner.each(&mut |unit, _| add_returns(&mut unit.module, returns));
     runner.each(&mut |unit, _| simplify_loops(&mut unit.module));
     runner.finish()?.into_iter().map(|unit| finish(unit, model, layout, report)).collect()
 }

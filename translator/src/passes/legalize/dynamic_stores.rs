@@ -45,5 +45,11 @@ pub fn by_component<'b>(place: Term<'b>, value: Term<'b>) {
         let chosen = if link == place.id { whole.at(at) } else { place.with_base(whole.at(at)) };
         Arm { condition: index.equal(at).id, body: b.block(|| by_component(chosen, value)) }
     };
-    b.push(StmtKind::If((0..count).map(arm).collect(), Vec::new()));
+    let is_shared = b.module().root(place.id).is_some_and(|var| b.module()[var].storage == Storage::Shared);
+    if is_shared {
+        // FXC fails on a chain of `else if` that stores to the components of one shared vector.
+        (0..count).for_each(|at| b.push(StmtKind::If(vec![arm(at)], Vec::new())));
+    } else {
+        b.push(StmtKind::If((0..count).map(arm).collect(), Vec::new()));
+    }
 }

@@ -26,10 +26,10 @@ pub fn drop_other_colors(module: &mut Module) {
     }
 }
 
-/// Makes `gl_FragColor` and `gl_FragData` plain outputs at location 0.
+/// Makes `gl_FragColor` and `gl_FragData`, and their second sources, plain outputs at location 0.
 pub fn locate_colors(module: &mut Module) {
     for builtin in [BuiltinVar::FragColor, BuiltinVar::FragData] {
-        if let Some(var) = build::find_builtin(module, builtin, Storage::Output) {
+        while let Some(var) = build::find_builtin(module, builtin, Storage::Output) {
             module[var].qualifiers.builtin = None;
             module[var].qualifiers.location.get_or_insert(0);
         }

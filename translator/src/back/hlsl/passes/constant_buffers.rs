@@ -42,7 +42,15 @@ pub fn blocks(module: &Module, usage: &Usage) -> Vec<(VarId, StructId)> {
 }
 
 /// Whether every member of a block can be declared at its offset.
-pub fn is_declarable(module: &Module, var: VarId, id: StructId) -> bool {
+pub fn is_declarable(module: &Module, var: VarId, id: StructId, model: ShaderModel) -> bool {
+    // DXC reads the wrong registers for a matrix of doubles, and crashes on vectors that take two.
+    let is_wide = |ty| match ty {
+        Type::Matrix(scalar, ..) | Type::Vector(scalar, 3..) => scalar.bytes() == 8,
+        _ => false,
+    };
+    if model.is_dxil() && module.contains(Type::Struct(id), &is_wide) {
+        return false;
+    }
     let rules = rules(module, var);
     module[id].members.iter().zip(rules.members(module, id)).all(|(member, layout)| {
         // `packoffset` counts in words, and DXC checks it as if each component had one.

@@ -116,7 +116,7 @@ pub fn lower_blocks(Unit { module, plan }: &mut Unit, layout: &Layout, model: Sh
         }
     }
     let (mut declared, words): (Vec<_>, Vec<_>) =
-        uniforms.into_iter().partition(|&(var, id)| constant_buffers::is_declarable(module, var, id));
+        uniforms.into_iter().partition(|&(var, id)| constant_buffers::is_declarable(module, var, id, model));
     let buffers = Vec::from_iter(
         module.globals.iter().copied().filter(|&var| module[var].storage == Storage::Buffer && usage.uses(var)),
     );

@@ -13,7 +13,7 @@ use std::mem::{replace, take};
 use shadebake_types::ShaderModel;
 
 use super::plan::{Entry, Form, Parameter, Plan};
-use crate::analysis::Usage;
+use crate::analysis::{Jumps, Usage, reaches_end};
 use crate::back::text::{Assignment, Syntax, Text, print_block};
 use crate::base::names::Name;
 use crate::ir::*;
@@ -277,8 +277,10 @@ impl Syntax for Printer<'_> {
         }
     }
 
-    fn before_loop(&mut self, _: &Loop) {
-        if self.plan.keeps_loops {
+    fn before_loop(&mut self, repeat: &Loop) {
+        // Where FXC unrolls a loop that always returns, it loses the way out of the loop around that.
+        let always_leaves = || !reaches_end(&repeat.body, &|_| None) && Jumps::of(&repeat.body).returns;
+        if self.plan.keeps_loops || (!self.model.is_dxil() && always_leaves()) {
             self.push("[loop] ");
         }
     }

@@ -16,7 +16,7 @@ fn parameter(builtin: BuiltinVar, stage: Stage) -> Option<(&'static str, Type, &
     Some(match builtin {
         VertexIndex => ("vertex_id", Type::UINT, "SV_VertexID"),
         InstanceId | InstanceIndex => ("instance_id", Type::UINT, "SV_InstanceID"),
-        BaseVertex => ("base_vertex", Type::INT, "SV_StartVertexLocation"),
+        BaseVertex => ("base_vertex", Type::UINT, "SV_StartVertexLocation"),
         BaseInstance => ("base_instance", Type::UINT, "SV_StartInstanceLocation"),
         PrimitiveId if !matches!(stage, Stage::Fragment | Stage::Mesh) => {
             ("primitive_id", Type::UINT, "SV_PrimitiveID")

@@ -57,7 +57,7 @@ pub fn encode(scalar: Scalar, value: f64, bytes: &mut Vec<u8>) {
 }
 
 /// Reads the `scalar` at the start of `bytes`.
-pub(crate) fn decode(scalar: Scalar, bytes: &[u8]) -> f64 {
+pub fn decode(scalar: Scalar, bytes: &[u8]) -> f64 {
     let bytes = &bytes[..scalar.size() as usize];
     match scalar {
         Scalar::Bool | Scalar::U32 => u32::read(bytes).into(),

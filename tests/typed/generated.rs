@@ -12,3 +12,8 @@ pub mod shaders {
 pub mod random {
     shadebake::include_shaders!("random");
 }
+
+/// More of them, as uniform blocks.
+pub mod uniform {
+    shadebake::include_shaders!("uniform");
+}

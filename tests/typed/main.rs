@@ -2,6 +2,7 @@
 
 mod constants;
 mod conversions;
+mod direct3d;
 mod inline;
 mod miniquad_meta;
 mod random;

@@ -14,9 +14,13 @@ const REMEMBERED: usize = 2048;
 
 /// The warnings that judge the author's own code, which would draw them however it was translated.
 const AUTHORS_WARNINGS: &[&str] = &[
+    // Invocations that all write one place of shared memory.
+    "warning X3584",
     // `pow` of what may be negative.
-    "X3571", // A division by a value that folds to zero.
-    "X4008",
+    "warning X3571",
+    // A division by a value that folds to zero.
+    "warning X4008",
+    "no case matching constant switch condition",
 ];
 
 type Known = HashMap<Compilation, Result<Arc<Compiled>, String>>;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use nanoserde::SerBin;
 use shadebake_translator::reflection::{Register, RegisterClass};
-use shadebake_translator::{ShaderModel, Stage};
+use shadebake_translator::{Shader, ShaderModel, Stage};
 
 use super::compile::Compiled;
+use super::reflected::Element;
 use super::worker::{Service, ask};
 use super::{as_viewed, padded, read_back};
 use crate::driver::Task;
@@ -141,11 +142,27 @@ impl SamplerState {
     }
 }
 
-/// The worker fills and resolves nothing multisampled.
-pub fn can_run(task: &Task<'_>, bindings: &[Binding<'_>]) -> bool {
+/// The worker fills and resolves nothing multisampled, and Wine runs only a part of Direct3D 11 as it is specified.
+pub fn can_run(task: &Task<'_>, bindings: &[Binding<'_>], compiled: &[Arc<Compiled>]) -> bool {
     let is_multisampled =
         |own: &Binding<'_>| matches!(own.content, Content::Texture(texture) if texture.is_multisampled());
-    !matches!(&task.job.work, Work::Draw(draw) if draw.samples > 1) && !bindings.iter().any(is_multisampled)
+    let draw = if let Work::Draw(draw) = &task.job.work { Some(draw) } else { None };
+    let mut stages = task.program.shaders().iter().zip(compiled);
+    let wine_can =
+        draw.is_none_or(|draw| draw.targets.len() < 2) && stages.all(|(shader, own)| suits_wine(shader, own));
+    draw.is_none_or(|draw| draw.samples == 1) && !bindings.iter().any(is_multisampled) && (cfg!(windows) || wine_can)
+}
+
+/// Wine 8.0 lacks all this, or gets it wrong. Its `SV_Position.w` is OpenGL's.
+fn suits_wine(shader: &Shader, compiled: &Compiled) -> bool {
+    // Early depth tests, UAVs in every stage, and loads from UAVs of any format.
+    const OFFERED: u32 = 0x2 | 0x4 | 0x800;
+    const FAULTY: [&str; 5] = ["Texture1D", "GetDimensions", "EvaluateAttribute", "Interlocked", "MemoryBarrier"];
+    let reflected = compiled.reflected();
+    let reads_w = |input: &Element| input.is("SV_Position", 0) && input.used & 8 != 0;
+    reflected.requires & !OFFERED == 0
+        && shader.hlsl(ShaderModel::Hlsl50).is_some_and(|text| !FAULTY.iter().any(|word| text.contains(word)))
+        && !(shader.stage() == Stage::Fragment && reflected.inputs.iter().any(reads_w))
 }
 
 impl Plan {

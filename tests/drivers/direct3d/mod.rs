@@ -19,7 +19,7 @@ use shadebake_translator::{Program, Shader, ShaderModel, Stage};
 
 pub use self::agreement::{check_links, check_stage};
 pub use self::compile::{Compilation, Compiled};
-pub use self::reflected::{Binding, Buffer, Element, Field, Reflected};
+pub use self::reflected::{Binding, Buffer, Element, Field, Order, Reflected};
 use crate::driver::{Driver, Task};
 use crate::inputs::{self, Content};
 use crate::job::Outcome;
@@ -70,8 +70,9 @@ impl Direct3d {
         let shaders = task.program.shaders().iter();
         let compilations = Vec::from_iter(shaders.map(|shader| specialized(task, shader, self.model)));
         let compiled = self.judge(task.program, &compilations)?;
-        let bindings = task.bindings(self.model.target())?;
-        if self.route == Route::Direct3d11 && eleven::can_run(task, &bindings) {
+        let mut bindings = task.bindings(self.model.target())?;
+        overlay_push_constants(&mut bindings);
+        if self.route == Route::Direct3d11 && eleven::can_run(task, &bindings, &compiled) {
             eleven::run(task, &bindings, &compiled)
         } else {
             spirv::run(task, &bindings, compilations, self.model)
@@ -109,6 +110,18 @@ fn specialized<'a>(task: &Task<'a>, shader: &'a Shader, model: ShaderModel) -> C
     compilation
 }
 
+/// The push constants of all stages are one range of bytes.
+fn overlay_push_constants(bindings: &mut [inputs::Binding<'_>]) {
+    let pushed = bindings.iter_mut().filter(|binding| binding.resource.kind() == ResourceKind::PushConstant);
+    let blocks = Vec::from_iter(pushed.filter_map(|binding| match &mut binding.content {
+        Content::Bytes(bytes) => Some(bytes),
+        _ => None,
+    }));
+    let byte = |at: usize| blocks.iter().filter_map(|block| block.get(at)).fold(0, |all, own| all | own);
+    let all = Vec::from_iter((0..blocks.iter().map(|block| block.len()).max().unwrap_or(0)).map(byte));
+    blocks.into_iter().for_each(|block| block.clone_from(&all));
+}
+
 /// The bytes to bind for a block. A constant buffer has whole registers, and a raw view whole words.
 fn padded(bytes: &[u8], class: RegisterClass) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
@@ -129,7 +142,7 @@ fn read_back(task: &Task<'_>, bindings: &[inputs::Binding<'_>], written: &[(Stri
         let found = written.iter().find(|(name, _)| *name == binding.name).map(|(_, bytes)| bytes);
         match (&binding.content, binding.resource.kind()) {
             (Content::Bytes(given), _) => {
-                task.read_back(binding, found.unwrap_or(given)[..given.len()].to_vec(), outcome)
+                task.read_back(binding, found.unwrap_or(given).iter().take(given.len()).copied().collect(), outcome)
             }
             (&Content::Texture(given), ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer) => {
                 let levels = vec![found.unwrap_or(&given.levels[0]).clone()];

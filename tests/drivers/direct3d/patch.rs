@@ -1,6 +1,7 @@
-//! Gives DXC's SPIR-V what Direct3D leaves to the host or to semantics, and Vulkan wants in the module.
+//! Gives DXC's SPIR-V what Direct3D leaves to the host or to semantics, and Vulkan wants in the module. It also
+//! corrects the instructions that DXC gives another meaning in SPIR-V than in DXIL.
 
-use spirv::{BuiltIn, Decoration, ImageFormat, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, GlslStd450Op, ImageFormat, Op, StorageClass};
 
 use crate::interface::module::{Id, Module};
 use crate::native::Format;
@@ -25,6 +26,9 @@ pub fn patch(words: &[u32], changes: &Changes<'_>) -> Vec<u32> {
     let mut header = words[..5].to_vec();
     locate(&module, &mut all, changes);
     set_formats(&module, &mut all, changes.formats);
+    // In Direct3D, a NaN is unequal to everything.
+    all.iter_mut().filter(|(op, _)| *op == Op::FOrdNotEqual).for_each(|(op, _)| *op = Op::FUnordNotEqual);
+    scale_offsets(&mut all, &mut header[3]);
     if changes.needs_point_size {
         write_point_size(&mut all, &mut header[3]);
     }
@@ -89,9 +93,31 @@ fn image_format(format: Format) -> ImageFormat {
 }
 
 /// `bound` is the first id that is free.
+fn fresh<const COUNT: usize>(bound: &mut Id) -> [Id; COUNT] {
+    [(); COUNT].map(|()| std::mem::replace(bound, *bound + 1))
+}
+
+/// `EvaluateAttributeSnapped` counts in sixteenths of a pixel.
+fn scale_offsets(all: &mut Instructions, bound: &mut Id) {
+    let interpolates =
+        |(op, words): &(Op, Vec<u32>)| *op == Op::ExtInst && words[3] == GlslStd450Op::InterpolateAtOffset as u32;
+    let places = Vec::from_iter((0..all.len()).filter(|&at| interpolates(&all[at])));
+    let find = |wanted: Op, rest: &[u32]| {
+        all.iter().find(|(op, words)| *op == wanted && words[1..] == *rest).map(|own| own.1[0])
+    };
+    let Some(float) = find(Op::TypeFloat, &[32]).filter(|_| !places.is_empty()) else { return };
+    let pair = find(Op::TypeVector, &[float, 2]).expect("the type of an offset");
+    let [sixteenth] = fresh(bound);
+    for at in places.into_iter().rev() {
+        let [scaled] = fresh(bound);
+        let offset = std::mem::replace(&mut all[at].1[5], scaled);
+        all.insert(at, (Op::VectorTimesScalar, vec![pair, scaled, offset, sixteenth]));
+    }
+    all.insert(position(all, Op::Function), (Op::Constant, vec![float, sixteenth, 0.0625_f32.to_bits()]));
+}
+
 fn write_point_size(all: &mut Instructions, bound: &mut Id) {
-    let [pointer, one, variable] = [0, 1, 2].map(|step| *bound + step);
-    *bound += 3;
+    let [pointer, one, variable] = fresh(bound);
     let float = all.iter().find(|(op, words)| *op == Op::TypeFloat && words[1] == 32).expect("a position's type").1[0];
     let output = StorageClass::Output as u32;
     let first_return = position(all, Op::Return);

@@ -1,11 +1,16 @@
 //! What FXC's and DXC's reflection says of their bytecode.
 
 use nanoserde::DeBin;
-use shadebake_translator::reflection::RegisterClass;
+use shadebake_translator::reflection::{RegisterClass, Scalar};
+
+/// The bytes in a register of a constant buffer.
+const REGISTER: u32 = 16;
 
 /// One stage. The compilers leave out the resources that its code does not use.
 #[derive(Debug, DeBin)]
 pub struct Reflected {
+    /// The `D3D_SHADER_REQUIRES_` flags: the optional features that a device must have.
+    pub requires: u32,
     /// The input signature.
     pub inputs: Vec<Element>,
     /// The output signature.
@@ -29,6 +34,8 @@ pub struct Element {
     pub register: u32,
     /// A bit for each component.
     pub mask: u32,
+    /// Of an input, the components that the code reads.
+    pub used: u32,
     /// A `D3D_REGISTER_COMPONENT_TYPE`.
     pub scalar: u32,
     /// The stream of a geometry shader's output.
@@ -93,13 +100,62 @@ pub struct Field {
     /// The bytes from the start of the buffer or the struct.
     pub offset: u32,
     /// A `D3D_SHADER_VARIABLE_CLASS`.
-    pub class: u32,
-    /// The rows of a matrix.
-    pub rows: u32,
-    /// The columns of a matrix, or the components of a vector.
-    pub columns: u32,
+    class: u32,
+    /// A `D3D_SHADER_VARIABLE_TYPE`.
+    scalar: u32,
+    rows: u32,
+    columns: u32,
     /// The elements of an array over all its levels, or 0.
-    pub elements: u32,
-    /// The members of a struct.
-    pub members: Vec<Field>,
+    elements: u32,
+    members: Vec<Field>,
+}
+
+impl Field {
+    /// The offset and the type of each scalar. `order` is asked about each name. The compilers give no strides: each
+    /// element, and each vector of a matrix, starts a register.
+    pub fn scalars(&self, order: fn(&str) -> Order) -> Vec<(u32, Scalar)> {
+        let element = |order: fn(&str) -> Order| {
+            let members = self.members.iter().flat_map(move |member| member.scalars(order));
+            members.chain(self.components(order(&self.name)))
+        };
+        let end = element(|_| Order::ByRows).map(|(offset, scalar)| offset + scalar.size()).max().unwrap_or(0);
+        let starts = (0..self.elements.max(1)).map(|at| self.offset + at * end.next_multiple_of(REGISTER));
+        starts.flat_map(|start| element(order).map(move |(offset, scalar)| (start + offset, scalar))).collect()
+    }
+
+    /// Those of one scalar, vector or matrix.
+    fn components(&self, order: Order) -> Vec<(u32, Scalar)> {
+        const COLUMN_MAJOR: u32 = 3;
+        let scalar = match self.scalar {
+            0 => return Vec::new(),
+            1 => Scalar::Bool,
+            2 => Scalar::I32,
+            3 => Scalar::F32,
+            19 => Scalar::U32,
+            39 => Scalar::F64,
+            other => panic!("`{}` has the type {other}, which the driver does not know", self.name),
+        };
+        let size = scalar.size();
+        let (down, across) = match self.class {
+            COLUMN_MAJOR => (size, (self.rows * size).next_multiple_of(REGISTER)),
+            _ => ((self.columns * size).next_multiple_of(REGISTER), size),
+        };
+        let offset = |at: u32| match order {
+            Order::ByRows => Some(at / self.columns * down + at % self.columns * across),
+            Order::ByColumns => Some(at % self.rows * down + at / self.rows * across),
+            Order::Omitted => None,
+        };
+        (0..self.rows * self.columns).filter_map(|at| Some((offset(at)?, scalar))).collect()
+    }
+}
+
+/// How [`Field::scalars`] lists a scalar, vector or matrix, in HLSL's terms.
+#[derive(Clone, Copy)]
+pub enum Order {
+    /// With the last index running fastest.
+    ByRows,
+    /// With the first.
+    ByColumns,
+    /// Not at all.
+    Omitted,
 }

@@ -17,8 +17,8 @@ use crate::vulkan::{add_attributes, prepare_samples};
 const CLASS_STEP: u32 = 256;
 
 /// These make constant buffers, `SV_Position`, `SV_VertexID` and `SV_InstanceID` what they are in Direct3D. The
-/// validation layers check the module, and the driver optimises it.
-const RULES: &str = "-spirv -O0 -Vd -fvk-use-dx-layout -fvk-use-dx-position-w \
+/// validation layers check the module.
+const RULES: &str = "-spirv -Vd -fvk-use-dx-layout -fvk-use-dx-position-w \
     -fvk-support-nonzero-base-vertex -fvk-support-nonzero-base-instance";
 
 fn binding(register: &Register) -> u32 {
@@ -34,6 +34,10 @@ fn module(
 ) -> Result<Module, String> {
     let stage = shader.stage();
     let mut own = own.with(RULES.split_whitespace());
+    // Only the optimiser traces the operand of `EvaluateAttribute…` back to its input. Otherwise it costs time.
+    if !own.text.contains("EvaluateAttribute") {
+        own = own.with(["-O0"]);
+    }
     if !model.is_dxil() {
         own.profile.replace_range(2.., "_6_0");
         own.arguments.retain(|argument| !argument.starts_with('/'));

@@ -15,6 +15,7 @@ static void put_signature(ID3D12ShaderReflection *shader, Describe describe, UIN
         put_word(element.SemanticIndex);
         put_word(element.Register);
         put_word(element.Mask);
+        put_word(element.ReadWriteMask);
         put_word(element.ComponentType);
         put_word(element.Stream);
     }
@@ -37,6 +38,7 @@ static void put_field(const char *name, UINT offset, ID3D12ShaderReflectionType 
     put_text(name);
     put_word(offset + shape.Offset);
     put_word(shape.Class);
+    put_word(shape.Type);
     put_word(shape.Rows);
     put_word(shape.Columns);
     put_word(shape.Elements);
@@ -66,6 +68,7 @@ void put_reflection(ID3D12ShaderReflection *shader) {
     release_later(shader);
     D3D12_SHADER_DESC counts;
     CHECK(CALL(shader, GetDesc, &counts));
+    put_word(CALL(shader, GetRequiresFlags));
     put_signature(shader, shader->lpVtbl->GetInputParameterDesc, counts.InputParameters);
     put_signature(shader, shader->lpVtbl->GetOutputParameterDesc, counts.OutputParameters);
     put_signature(shader, shader->lpVtbl->GetPatchConstantParameterDesc, counts.PatchConstantParameters);

@@ -30,6 +30,12 @@ unsafe extern "system" fn note_error(
     _: *mut c_void,
 ) -> vk::Bool32 {
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy();
+    // Direct3D's layout puts a scalar in the padding of a matrix. For our own SPIR-V, `spirv-val` has checked this.
+    if message.contains("must follow scalar storage buffer layout rules")
+        && message.contains("overlaps previous member")
+    {
+        return vk::FALSE;
+    }
     ERRORS.lock().expect("no panic while it is held").push(message.into_owned());
     // The call is dropped, since it might crash the driver.
     vk::TRUE

@@ -15,11 +15,14 @@ use crate::tools::listing;
 use crate::vulkan::{Vulkan, run_glslang};
 use crate::wgpu::Wgpu;
 
-/// One target of each language.
-pub const ALL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl, Target::Wgsl];
+/// One target of each language, and of HLSL one for each compiler.
+pub const ALL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl, Target::Wgsl, Target::Hlsl50, Target::Hlsl60];
 
 /// For a test of something that `docs/wgsl.md` lists as refused, or that wgpu cannot run.
-pub const ALL_BUT_WGSL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl];
+pub const ALL_BUT_WGSL: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl, Target::Hlsl50, Target::Hlsl60];
+
+/// For a test of large points. In wgpu and Direct3D, a point is one pixel.
+pub const WITH_POINT_SIZES: &[Target] = &[Target::Spirv, Target::Glsl450, Target::Msl];
 
 /// What runs a job. A [`Target`] converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -74,7 +74,14 @@ fn counters_have_the_other_atomic_operations() {
             v[9] = int(atomicCounterCompSwapARB(cell, 11u, 2u));
             v[10] = int(atomicCounter(cell));
         }";
-    let runners = [Runner::Source, Target::Spirv.into(), Target::Glsl450.into(), Target::Msl.into()];
+    let runners = [
+        Runner::Source,
+        Target::Spirv.into(),
+        Target::Glsl450.into(),
+        Target::Msl.into(),
+        Target::Hlsl50.into(),
+        Target::Hlsl60.into(),
+    ];
     compute(code).counter("cell", 7).expect_ints(&runners, &[7, 12, 10, 9, i32::MIN, 14, 6, 14, 11, 11, 2]);
 }
 
@@ -108,6 +115,7 @@ fn votes_look_at_the_other_invocations() {
             ivec4 b = ivec4(anyInvocationARB(!both), allInvocationsARB(both), allInvocationsEqualARB(!both), 7);
             v[gl_LocalInvocationIndex] = first ? b : a;
         }";
-    let runners = [Runner::Source, Target::Spirv.into(), Target::Glsl450.into(), Target::Msl.into()];
+    let runners =
+        [Runner::Source, Target::Spirv.into(), Target::Glsl450.into(), Target::Msl.into(), Target::Hlsl60.into()];
     Job::compute(shader).expect_ints(&runners, &[0, 1, 1, 7, 1, 0, 0, 7]);
 }

@@ -10,11 +10,12 @@ pub const CASES: usize = 16;
 /// A version that no target reaches.
 pub const NEVER: u16 = u16::MAX;
 
-/// The lowest version of GLSL ES and of desktop GLSL that something is translated to, and whether Metal has it.
+/// The lowest version of GLSL ES and of desktop GLSL that something is translated to, its first shader model, and whether Metal has it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reach {
     es: u16,
     desktop: u16,
+    hlsl: u16,
     metal: bool,
     /// Whether Debian's lavapipe, and the current one, give what Debian's OpenGL does.
     lavapipe: [bool; 2],
@@ -23,7 +24,7 @@ pub struct Reach {
 }
 
 pub const fn since(es: u16, desktop: u16) -> Reach {
-    Reach { es, desktop, metal: true, lavapipe: [true; 2], by_glslang: false }
+    Reach { es, desktop, hlsl: 50, metal: true, lavapipe: [true; 2], by_glslang: false }
 }
 
 impl Reach {
@@ -37,10 +38,15 @@ impl Reach {
     /// On a CPU without AVX-512, lavapipe rounds a double's tie towards zero, whoever wrote the SPIR-V.
     pub const DOUBLE_TIES: Self = Self { by_glslang: true, ..Self::EVERYWHERE };
 
+    pub const fn in_hlsl(hlsl: u16) -> Self {
+        Self { hlsl, ..Self::EVERYWHERE }
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self {
             es: self.es.max(other.es),
             desktop: self.desktop.max(other.desktop),
+            hlsl: self.hlsl.max(other.hlsl),
             metal: self.metal && other.metal,
             lavapipe: [0, 1].map(|at| self.lavapipe[at] && other.lavapipe[at]),
             by_glslang: self.by_glslang || other.by_glslang,
@@ -54,6 +60,7 @@ impl Reach {
     pub fn includes(self, target: Target) -> bool {
         match target.glsl_version() {
             Some(version) => version.number() >= if version.is_es() { self.es } else { self.desktop },
+            None if target.shader_model().is_some_and(|model| model.number() < self.hlsl) => false,
             None if target == Target::Msl => self.metal,
             None => self.lavapipe[usize::from(env::var_os("SHADEBAKE_VULKAN").is_some())],
         }

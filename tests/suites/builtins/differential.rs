@@ -84,10 +84,10 @@ macro_rules! on_targets {
 
 on_targets! {
     of_numbers: |target| FUNCTIONS.check(target),
-        [spirv Spirv, msl Msl, glsl450 Glsl450, glsl130 Glsl130, glsl120 Glsl120, essl300 Essl300, essl100 Essl100];
+        [spirv Spirv, msl Msl, hlsl50 Hlsl50, hlsl60 Hlsl60, glsl450 Glsl450, glsl130 Glsl130, glsl120 Glsl120, essl300 Essl300, essl100 Essl100];
     of_textures: |target| TEXTURES.check(target),
-        [spirv Spirv, msl Msl, glsl450 Glsl450, glsl120 Glsl120, essl320 Essl320, essl100 Essl100];
+        [spirv Spirv, msl Msl, hlsl50 Hlsl50, hlsl68 Hlsl68, glsl450 Glsl450, glsl120 Glsl120, essl320 Essl320, essl100 Essl100];
     of_old_textures: |target| OLD_TEXTURES.check(target),
-        [spirv Spirv, msl Msl, glsl330 Glsl330, glsl120 Glsl120, essl300 Essl300];
-    of_images: images::check, [spirv Spirv, msl Msl, glsl450 Glsl450, essl320 Essl320];
+        [spirv Spirv, msl Msl, hlsl50 Hlsl50, hlsl68 Hlsl68, glsl330 Glsl330, glsl120 Glsl120, essl300 Essl300];
+    of_images: images::check, [spirv Spirv, msl Msl, hlsl50 Hlsl50, hlsl68 Hlsl68, glsl450 Glsl450, essl320 Essl320];
 }

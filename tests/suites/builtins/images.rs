@@ -63,6 +63,8 @@ fn case(what: &str, kind: Kind, reach: Reach, images: &[(String, String, Format)
     assert!(expected.buffer::<i32>("Out").iter().filter(|&&result| result != 0).count() > 32, "{name} reads nothing");
     // Neither GLSL ES nor Metal writes to multisample images.
     let reach = reach.and(kind.reach).and_if(kind.is_multisampled(), since(NEVER, 450).and(Reach::NOT_METAL));
+    // HLSL has no atomics on them, and DXC cannot give their size in SPIR-V.
+    let reach = reach.and_if(kind.is_multisampled(), Reach::in_hlsl(NEVER));
     Case { name, reach, job, expected }
 }
 

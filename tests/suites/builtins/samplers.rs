@@ -73,7 +73,8 @@ fn one_texture_is_read_through_separate_samplers() {
             color = round(vec4(across(map, clamped), across(map, repeated), fetched, textureSize(map, 1).x));
         }";
     let job = shader(code).sampler("repeated", Sampler { address: Address::Repeat, ..Sampler::default() });
-    job.texture("map", ramp(1)).expect_color(&[Target::Spirv, Target::Glsl450, Target::Msl], [30, 10, 20, 2]);
+    job.texture("map", ramp(1))
+        .expect_color(&[Target::Spirv, Target::Glsl450, Target::Msl, Target::Hlsl50, Target::Hlsl60], [30, 10, 20, 2]);
 }
 
 #[test]
@@ -145,5 +146,8 @@ fn es_100_has_levels_gradients_and_shadows_by_extension() {
         }";
     let depths = Texture::new(Shape::D2, Format::Depth, [1; 3], [0.5]).sampler(Sampler::SHADOW);
     let job = Job::fragment(code).texture("map", ramp(1)).texture("depths", depths);
-    job.expect_color(&[Target::Spirv, Target::Essl300, Target::Glsl120, Target::Msl], [12, 11, 0, 255]);
+    job.expect_color(
+        &[Target::Spirv, Target::Essl300, Target::Glsl120, Target::Msl, Target::Hlsl50, Target::Hlsl60],
+        [12, 11, 0, 255],
+    );
 }

@@ -238,6 +238,13 @@ impl Subject {
             "Offset" => (self.offset(), reach.and(Reach::MODERN)),
             _ => (", ivec2[](ivec2(2, -1), ivec2(0, 1), ivec2(-3, 0), ivec2(1, 2))".into(), Reach::FOUR_OFFSETS),
         };
+        let reach = reach.and(Reach::in_hlsl(match form.access {
+            Access::Gather | Access::GatherComponent => 50,
+            Access::Bias | Access::Grad if self.shadow => 68,
+            Access::Lod if self.shadow => 67,
+            _ if self.scalar != Scalar::Float => 67,
+            _ => 50,
+        }));
         let function = format!("texture{}{name}{}", form.projective.map_or("", |_| "Proj"), form.offset);
         let result = Type::vector(self.scalar, if self.shadow && name != "Gather" { 1 } else { 4 });
         let rest = if form.access == Access::Bias { String::new() } else { format!("{offset}{component}") };
@@ -353,6 +360,7 @@ impl Subject {
             let places = |random: &mut Random| self.places(random).0.map(|place| vec![place]);
             let reach = since(NEVER, 400).and_if(kind.shape == Shape::Cube, Reach::CUBE_LEVEL);
             let reach = reach.and_if(self.levels() == 1, Reach::NOT_METAL);
+            let reach = reach.and_if(self.shadow, Reach::in_hlsl(68));
             let call = self.call("textureQueryLod", floats, result, reach, places);
             calls.push(Call { tolerance: 0.1, ..call });
         }

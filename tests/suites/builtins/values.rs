@@ -9,6 +9,8 @@ pub const CURRENT: &[Runner] = &[
     Runner::Translated(Target::Glsl450),
     Runner::Translated(Target::Essl320),
     Runner::Translated(Target::Msl),
+    Runner::Translated(Target::Hlsl50),
+    Runner::Translated(Target::Hlsl60),
 ];
 
 /// [`CURRENT`], and the oldest versions of GLSL.

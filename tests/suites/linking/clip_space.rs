@@ -1,6 +1,6 @@
 //! With `clip_space`, every target draws the picture that the source's own API draws.
 
-use shadebake_tests::{ALL, ALL_BUT_WGSL, ClipSpace, Format, Job, Options, Outcome, Runner, Target, Topology};
+use shadebake_tests::{ALL, ClipSpace, Format, Job, Options, Outcome, Runner, Target, Topology, WITH_POINT_SIZES};
 
 use crate::check::stage;
 
@@ -118,7 +118,7 @@ fn point_coord_starts_at_the_top() {
     let vertex = VERTEX.replace("gl_Position = position_in;", "gl_Position = position_in; gl_PointSize = 2.0;");
     let job = Job::pair(&vertex, &fragment("", "gl_PointCoord.y")).attribute("position_in", [0, 0, 0, 1]);
     let job = job.with(|draw| (draw.topology, draw.vertices) = (Topology::Points, 1));
-    expect_rows(&job, ALL_BUT_WGSL, [0.25, 0.75], [0.25, 0.75]);
+    expect_rows(&job, WITH_POINT_SIZES, [0.25, 0.75], [0.25, 0.75]);
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn the_height_is_a_uniform_only_where_it_is_read() {
     let reads = stage("frag", "void main() { gl_FragDepth = gl_FragCoord.y; }");
     let linked = reads.with(|options| options.clip_space(ClipSpace::Opengl).targets(ALL.iter().copied())).links();
     let offsets: Vec<_> = ALL.iter().map(|&target| linked.reflection().target_height(target)?.offset()).collect();
-    assert_eq!(offsets, [Some(0), None, Some(0), Some(0)]);
+    assert_eq!(offsets, [Some(0), None, Some(0), Some(0), Some(0), Some(0)]);
     assert!(!linked.shaders()[0].glsl(shadebake_tests::GlslVersion::Glsl450).unwrap().contains("height"));
 
     let blind = stage("frag", "").with(|options| options.clip_space(ClipSpace::Opengl)).links();

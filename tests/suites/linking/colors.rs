@@ -3,7 +3,7 @@
 use shadebake_tests::{ALL, Format, Job, Options, Outcome, Target};
 use shadebake_translator::Limit;
 
-const NOT_GLSL: &[Target] = &[Target::Spirv, Target::Msl];
+const NOT_GLSL: &[Target] = &[Target::Spirv, Target::Msl, Target::Hlsl50, Target::Hlsl60];
 
 #[test]
 fn it_reaches_every_draw_buffer() {

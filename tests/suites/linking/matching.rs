@@ -43,7 +43,8 @@ fn a_shorter_input_can_be_interpolated_again() {
         layout(location = 0) in vec2 level;
         layout(location = 0) out vec4 color;
         void main() { color = vec4(interpolateAtCentroid(level), interpolateAtSample(level.yx, 0)) / 255.0; }";
-    Job::pair(vertex, fragment).expect_color(&[Target::Spirv, Target::Glsl450, Target::Msl], [3, 4, 4, 3]);
+    Job::pair(vertex, fragment)
+        .expect_color(&[Target::Spirv, Target::Glsl450, Target::Msl, Target::Hlsl50, Target::Hlsl60], [3, 4, 4, 3]);
 }
 
 #[test]

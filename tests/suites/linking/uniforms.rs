@@ -79,7 +79,14 @@ fn samplers_inside_structs_are_bound_and_passed() {
         .uniform("material.layers[1].gain", [100])
         .uniform("material.layers[1].bias", [5])
         .expect_ints(
-            &[Runner::Source, Target::Spirv.into(), Target::Glsl450.into(), Target::Msl.into()],
+            &[
+                Runner::Source,
+                Target::Spirv.into(),
+                Target::Glsl450.into(),
+                Target::Msl.into(),
+                Target::Hlsl50.into(),
+                Target::Hlsl60.into(),
+            ],
             &[30, 405, 2, 1, 5],
         );
 }
@@ -110,7 +117,9 @@ fn the_counter_functions_of_460_give_the_value_before() {
             v[0] = atomicCounterAdd(c, 5u); v[1] = atomicCounterSubtract(c, 3u); v[2] = atomicCounterMax(c, 20u);
             v[3] = atomicCounterCompSwap(c, 20u, 1u); v[4] = atomicCounter(c);
         }";
-    Job::compute(text).counter("c", 10).expect_ints(&[Target::Spirv, Target::Msl], &[10, 15, 12, 20, 1]);
+    Job::compute(text)
+        .counter("c", 10)
+        .expect_ints(&[Target::Spirv, Target::Msl, Target::Hlsl50, Target::Hlsl60], &[10, 15, 12, 20, 1]);
 }
 
 #[test]

@@ -126,6 +126,10 @@ fn no_equation_leaves_the_colour() {
 fn the_source_is_clamped_unless_the_host_says_not() {
     let job = job([[2.0, -1.0, 0.5, 1.0], [0.25, 0.5, 0.5, 1.0]]).constant("shadebake_blend_equation", 0x9294);
     let first = |outcome: &Outcome| outcome.picture().remove(0);
-    job.expect(&[Target::Spirv, Target::Msl], first, vec![0.25, 0.0, 0.25, 1.0]);
-    job.constant("shadebake_blend_clamp", 0).expect(&[Target::Spirv, Target::Msl], first, vec![0.5, -0.5, 0.25, 1.0]);
+    job.expect(&[Target::Spirv, Target::Msl, Target::Hlsl50, Target::Hlsl60], first, vec![0.25, 0.0, 0.25, 1.0]);
+    job.constant("shadebake_blend_clamp", 0).expect(
+        &[Target::Spirv, Target::Msl, Target::Hlsl50, Target::Hlsl60],
+        first,
+        vec![0.5, -0.5, 0.25, 1.0],
+    );
 }

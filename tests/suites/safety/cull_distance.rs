@@ -33,7 +33,7 @@ fn a_triangle_goes_if_one_distance_is_negative_at_all_its_vertices() {
         (&format!("{four_kept} gl_CullDistance[4] = -1.0;"), 0.0),
     ];
     for (distances, lit) in cases {
-        job(distances, WHITE).expect(&[Spirv, Msl], sum, lit);
+        job(distances, WHITE).expect(&[Spirv, Msl, Hlsl50, Hlsl60], sum, lit);
     }
     // The other triangle keeps its corner.
     let corners = |outcome: &Outcome| [1, 2].map(|at| outcome.picture()[at][0]);
@@ -50,7 +50,8 @@ fn points_are_culled() {
 #[test]
 fn the_fragment_shader_reads_the_distances() {
     let fragment = "void main() { color = vec4(gl_CullDistance[0], gl_CullDistance[1], white, 0); }";
-    job("gl_CullDistance[0] = 0.2; gl_CullDistance[1] = 0.4;", fragment).expect_color(&[Spirv, Msl], [51, 102, 255, 0]);
+    job("gl_CullDistance[0] = 0.2; gl_CullDistance[1] = 0.4;", fragment)
+        .expect_color(&[Spirv, Msl, Hlsl50, Hlsl60], [51, 102, 255, 0]);
 }
 
 #[test]

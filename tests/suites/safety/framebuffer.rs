@@ -1,6 +1,6 @@
 //! Framebuffer fetch, pixel local storage, and the other extensions of OpenGL ES that reach the attachments.
 
-use shadebake_tests::Target::{Essl100, Essl300, Glsl120, Glsl150, Glsl330, Msl, Spirv};
+use shadebake_tests::Target::{Essl100, Essl300, Glsl120, Glsl150, Glsl330, Hlsl50, Hlsl60, Msl, Spirv};
 use shadebake_tests::{Blend, Format, Job, Options, Outcome, Shape, Texture, Work};
 use shadebake_translator::reflection::{ImageFormat, ResourceKind};
 use shadebake_translator::translate;
@@ -32,7 +32,8 @@ fn an_inout_output_starts_as_the_attachment() {
             void main() {{ if (color.a > 0.5) {{ color.rg = color.gr; return; }} color = vec4(0); }}"
         ))
     };
-    shader("inout").expect_color(&[Spirv, Msl, Essl100, Essl300, Glsl120, Glsl330], [102, 51, 153, 204]);
+    shader("inout")
+        .expect_color(&[Spirv, Msl, Hlsl50, Hlsl60, Essl100, Essl300, Glsl120, Glsl330], [102, 51, 153, 204]);
     shader("inout").options(Options::new().robust(true)).expect_color(&[Spirv, Essl300], [102, 51, 153, 204]);
     shader("out").expect_color(&[Msl], [0; 4]);
 }
@@ -42,7 +43,7 @@ fn last_frag_data_stays_as_it_was() {
     for redeclaration in ["", "highp vec4 gl_LastFragData[gl_MaxDrawBuffers];"] {
         let main = "void main() { gl_FragColor = vec4(0.0); gl_FragColor += gl_LastFragData[0].abgr; }";
         fetching(&format!("{FETCH}\n{redeclaration}\n{main}"))
-            .expect_color(&[Spirv, Msl, Essl100, Essl300, Glsl330], [204, 153, 102, 51]);
+            .expect_color(&[Spirv, Msl, Hlsl50, Hlsl60, Essl100, Essl300, Glsl330], [204, 153, 102, 51]);
     }
 }
 
@@ -52,7 +53,8 @@ fn arrays_of_outputs_are_fetched() {
         "#version 330\n{FETCH}\nlayout(location = 0) inout vec4 colors[2]; uniform int one;
         void main() {{ colors[one - 1] = colors[one] * 0.5; }}"
     ));
-    over(job.targets(&[Format::Rgba8; 2]).uniform("one", [1]), [0.4; 4]).expect_color(&[Spirv, Msl, Essl300], [51; 4]);
+    over(job.targets(&[Format::Rgba8; 2]).uniform("one", [1]), [0.4; 4])
+        .expect_color(&[Spirv, Msl, Hlsl50, Hlsl60, Essl300], [51; 4]);
 }
 
 #[test]
@@ -93,7 +95,7 @@ fn planes_load_and_store() {
     let job = over(job.targets(&[Format::Rgba8, Format::Rgba32i, Format::R32f, Format::Rgba8]), [0.0, 0.2, 0.4, 0.8]);
     let texels = |outcome: &Outcome| outcome.targets.iter().flat_map(|target| target.texel(0, 0)).collect::<Vec<_>>();
     let expected = [0, 255, 0, 255, -128, -3, 4, 127, 4, 102, 153, 204, 255];
-    job.expect(&[Spirv, Msl, Essl300, Glsl330], texels, expected.map(f64::from).to_vec());
+    job.expect(&[Spirv, Msl, Hlsl50, Hlsl60, Essl300, Glsl330], texels, expected.map(f64::from).to_vec());
 
     let program = job.translate(Essl300).unwrap();
     let outputs = program.shaders()[1].reflection().outputs().iter();
@@ -137,7 +139,7 @@ fn a_second_colour_feeds_the_blend() {
     );
     for job in [job, old] {
         job.with(|draw| (draw.blend, draw.clear) = (Blend::DualSource, [1.0; 4]))
-            .expect_color(&[Spirv, Msl, Essl100, Essl300, Glsl150, Glsl330], [51, 102, 153, 204]);
+            .expect_color(&[Spirv, Msl, Hlsl50, Hlsl60, Essl100, Essl300, Glsl150, Glsl330], [51, 102, 153, 204]);
     }
 }
 
@@ -150,7 +152,7 @@ fn distances_clip_and_cull() {
     };
     let reds = |outcome: &Outcome| outcome.picture().iter().map(|pixel| pixel[0] as u8).collect::<Vec<_>>();
     let clipped = shader("gl_ClipDistance[0] = position_in.x;").with(|draw| draw.clip_distances = 1);
-    clipped.expect(&[Spirv, Msl, Essl300, Glsl330], reds, vec![0, 255, 0, 255]);
+    clipped.expect(&[Spirv, Msl, Hlsl50, Hlsl60, Essl300, Glsl330], reds, vec![0, 255, 0, 255]);
     // A triangle goes only if the distance is negative at all its vertices.
     shader("gl_CullDistance[0] = position_in.x;").expect(&[Spirv, Essl300, Glsl330], reds, vec![255; 4]);
     shader("gl_CullDistance[0] = position_in.x - 2.0;").expect(&[Spirv, Essl300, Glsl330], reds, vec![0; 4]);
@@ -169,7 +171,7 @@ fn an_external_image_is_a_plain_texture() {
     );
     let texture = Texture::new(Shape::D2, Format::Rgba8, [2, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]);
     let job = job.texture("video", texture.clone()).texture("other", texture);
-    job.expect_color(&[Spirv, Msl, Glsl120, Glsl330], [5, 6, 7, 8]);
+    job.expect_color(&[Spirv, Msl, Hlsl50, Hlsl60, Glsl120, Glsl330], [5, 6, 7, 8]);
     for target in [Essl100, Essl300] {
         job.validate(target).unwrap();
     }
@@ -185,5 +187,5 @@ fn a_plane_is_loaded_before_a_later_operand_stores_to_it() {
         void main() {{ color = vec4(pixelLocalLoadANGLE(level).r + fill()); }}"
     ));
     let job = over(job.targets(&[Format::Rgba8, Format::Rgba8, Format::Rgba8, Format::R32f]), [0.2; 4]);
-    job.expect(&[Spirv, Msl, Essl300], |outcome| outcome.targets[0].texel(0, 0)[0], 102.0);
+    job.expect(&[Spirv, Msl, Hlsl50, Hlsl60, Essl300], |outcome| outcome.targets[0].texel(0, 0)[0], 102.0);
 }

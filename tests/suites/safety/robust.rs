@@ -1,6 +1,6 @@
 //! `robust`
 
-use shadebake_tests::{ALL, ALL_BUT_WGSL, Job, Options, Outcome, Target, Topology, metal, values};
+use shadebake_tests::{ALL, Job, Options, Outcome, Target, Topology, WITH_POINT_SIZES, metal, values};
 use shadebake_translator::{Limit, Robust};
 
 fn only(part: Robust) -> Options {
@@ -154,8 +154,8 @@ fn the_point_size_is_clamped() {
     );
     let job = job.size(4, 4).with(|draw| (draw.topology, draw.vertices) = (Topology::Points, 1));
     let lit = |outcome: &Outcome| outcome.picture().iter().filter(|pixel| pixel[0] > 0.0).count();
-    job.expect(ALL_BUT_WGSL, lit, 16);
-    job.options(only(Robust::PointSize).max([(Limit::PointSize, 2)])).expect(ALL_BUT_WGSL, lit, 4);
+    job.expect(WITH_POINT_SIZES, lit, 16);
+    job.options(only(Robust::PointSize).max([(Limit::PointSize, 2)])).expect(WITH_POINT_SIZES, lit, 4);
 }
 
 /// Only Vulkan, with `VK_EXT_depth_range_unrestricted`, stores a depth outside the range.

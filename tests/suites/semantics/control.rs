@@ -71,7 +71,6 @@ fn the_parts_of_a_loop_run_in_their_turn() {
         for (int i = z, k = 5; i < k; i++, k--) put(i * 10 + k);               => 5 14 23
         int i, k; for (i = z, k = 1; i < 3; i++ > 0 ? k++ : k--) { if (i == 1) continue; put(k); } put(k); => 1 1 2
         int i = z; for (; i < 5; z == 0 && advance(i) > 0) { if (i == 2) continue; put(i); } put(i); => 0 4 6
-        int i = z; for (;; advance(i)) { if (i > 2) break; } put(i);           => 4
         int i = z; while (i++ < 2) put(i); put(i);                             => 1 2 3
         int i = z; while (i < 5 && below(i, 2)) continue; put(i);              => 3
         int i = z; while (bool more = i < 2) { put(more); i++; }               => true true
@@ -90,6 +89,8 @@ fn the_parts_of_a_loop_run_in_their_turn() {
         for (int i = z; i < 3; note(i++)) break; for (; false;) put(1); put(2); => 2
         for (float f = z; f < 1.0; f += 0.5) put(f);                           => 0.0 0.5",
     );
+    // FXC takes this loop alone, but fails with X3511 on a shader that also has the other one that calls `advance`.
+    check(EFFECTS, "int i = z; for (;; advance(i)) { if (i > 2) break; } put(i); => 4");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn frag_coord_holds_the_window_position() {
         void main() { color = position(); }";
     let job = Job::pair(vertex, text).targets(&[Format::Rgba32f]);
     let pixels = |depth| [[0.5, 0.5], [1.5, 0.5], [0.5, 1.5], [1.5, 1.5]].map(|[x, y]| [x, y, depth, 0.25]).concat();
-    job.expect(&[Target::Spirv, Target::Msl], components, pixels(0.25));
+    job.expect(&[Target::Spirv, Target::Msl, Target::Hlsl50, Target::Hlsl60], components, pixels(0.25));
     job.expect(&[Target::Glsl450, Target::Essl300], components, pixels(0.625));
 }
 

@@ -11,15 +11,15 @@ mod table;
 mod values;
 mod versions;
 
-use shadebake_tests::Target::{self, Essl100, Essl300, Glsl450, Msl, Spirv, Wgsl};
+use shadebake_tests::Target::{self, Essl100, Essl300, Glsl450, Hlsl50, Hlsl60, Msl, Spirv, Wgsl};
 use shadebake_tests::trip::Route;
 use shadebake_tests::{Job, Runner};
 
 /// The targets of a test that needs nothing newer than GLSL ES 3.00.
-const WITH_ES: &[Target] = &[Spirv, Glsl450, Essl300, Msl];
+const WITH_ES: &[Target] = &[Spirv, Glsl450, Essl300, Msl, Hlsl50, Hlsl60];
 
 /// The targets of a test that GLSL ES 1.00 can express as well.
-const WITH_OLD: &[Target] = &[Spirv, Glsl450, Essl300, Essl100, Msl];
+const WITH_OLD: &[Target] = &[Spirv, Glsl450, Essl300, Essl100, Msl, Hlsl50, Hlsl60];
 
 /// A draw whose fragment shader has the input `uv` and the output `color`.
 fn fragment(declarations: &str, body: &str) -> Job {
@@ -45,6 +45,16 @@ fn random_programs_as_glsl() {
 #[test]
 fn random_programs_as_msl() {
     random::check(Msl, 0..100);
+}
+
+#[test]
+fn random_programs_as_hlsl50() {
+    random::check(Hlsl50, 0..3);
+}
+
+#[test]
+fn random_programs_as_hlsl60() {
+    random::check(Hlsl60, 0..20);
 }
 
 #[test]

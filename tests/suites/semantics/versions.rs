@@ -44,7 +44,10 @@ fn a_function_hides_the_built_in_ones_in_120() {
         float early() { return abs(-2.0); }
         float abs(float x) { return x + 10.0; }
         void main() { gl_FragColor = vec4(early(), abs(-2.0), abs(-3), 0) / 255.0; }";
-    Job::fragment(text).expect_color(&[Target::Spirv, Target::Glsl120, Target::Glsl450, Target::Msl], [2, 8, 7, 0]);
+    Job::fragment(text).expect_color(
+        &[Target::Spirv, Target::Glsl120, Target::Glsl450, Target::Msl, Target::Hlsl50, Target::Hlsl60],
+        [2, 8, 7, 0],
+    );
 }
 
 #[test]

@@ -48,6 +48,28 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
       - run: .github/without-drivers
 
+  # Has FXC and DXC compile the HLSL of the tests without Wine, and Microsoft's own Direct3D run it, on WARP.
+  direct3d:
+    runs-on: windows-2025
+    timeout-minutes: 60
+    steps:
+      - name: Keep the files' line ends
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - name: Install the tools
+        run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+          export SHADEBAKE_DIRECT3D="$RUNNER_TEMP\direct3d"
+          scripts/install-direct3d
+          echo "SHADEBAKE_DIRECT3D=$SHADEBAKE_DIRECT3D" >> "$GITHUB_ENV"
+          echo "$SHADEBAKE_DIRECT3D" >> "$GITHUB_PATH"
+      - name: Draw with each compiler's bytecode
+        run: cargo run --manifest-path examples/direct3d/Cargo.toml
+      # The other tests need Vulkan as well.
+      - name: Test the judges, and run random programs
+        if: ${{ !cancelled() }}
+        run: cargo test -p shadebake-tests --test hlsl --test semantics -- judges:: random_programs_as_hlsl50
+
   # Has Apple's compiler compile and link the MSL of the tests, and Metal make pipelines. See docs/metal-stand-in.md.
   apple-compiler:
     # MSL 4.0 needs Xcode 26.

@@ -77,7 +77,10 @@ fn the_value_form_gives_what_was_asked_for() {
          this shader lacks the output; add `glsl330` to its `targets`"
     );
 
-    project.write("sky.glsl", FRAGMENT);
+    project.write("src/main.rs", main.replace("msl, essl300]", "hlsl60]"));
+    assert!(project.cargo("check").fails().rendered().contains("the target `hlsl60` needs the Cargo feature `hlsl`"));
+
+    project.write("src/main.rs", main).write("sky.glsl", FRAGMENT);
     assert!(project.cargo("check").fails().rendered().contains("`sky.glsl` could mean `sky.glsl` or `src/sky.glsl`"));
 }
 

@@ -23,6 +23,9 @@ fn check(heading: &str, sources: &[&str]) {
 #[test]
 fn its_code_is_that_of_the_tests() {
     check("vulkano", &[include_str!("vulkano.rs")]);
+    check("From HLSL to bytecode", &[include_str!("../../examples/direct3d/src/bytecode.rs")]);
+    check("Direct3D 11", &[include_str!("../../examples/direct3d/src/eleven.rs")]);
+    check("Direct3D 12", &[include_str!("../../examples/direct3d/src/twelve.rs")]);
     check("SDL3", &[include_str!("sdl3.rs")]);
     check("miniquad", &[include_str!("miniquad.rs")]);
 }

@@ -28,6 +28,9 @@ fn options_reach_the_translator() {
     scratch.write("a.txt", shader).write("lib/sum.glsl", "#define SUM BASE + ONE + STEP");
     let options = "--stage compute -I lib -D BASE=1000 -DONE --variant low:STEP=10 --variant high:STEP=20";
     scratch.passes(&format!("build a.txt {options} --slot Out=7 --target msl -o out"));
+    scratch.passes(&format!("build a.txt {options} --slot Out=7 --target hlsl50 -o out"));
+    assert!(scratch.text("out/a.txt.low.hlsl50.hlsl").contains("1011"));
+    assert!(scratch.text("out/a.txt.high.hlsl50.hlsl").contains("register(u7)"));
     assert!(scratch.text("out/a.txt.low.metal").contains("1011"));
     assert!(scratch.text("out/a.txt.high.metal").contains("1021"));
     assert!(scratch.text("out/a.txt.high.metal").contains("[[buffer(7)]]"));

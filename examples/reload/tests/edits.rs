@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use shadebake::reload::{Diagnostics, Program, Watcher};
-use shadebake::{GlslVersion, Stage};
+use shadebake::{GlslVersion, ShaderModel, Stage};
 use tempfile::TempDir;
 
 shadebake::shader! {
@@ -96,6 +96,27 @@ fn an_inline_source_follows_its_includes() {
     let copy = Copy::new();
     copy.edit("wave.glsl", "sin", "cos");
     assert!(fragment(&program(&Watcher::with_root(&INLINE, &copy.0).unwrap())).contains("cos(time * 4.0)"));
+}
+
+#[test]
+fn a_variant_is_reloaded_as_hlsl_until_the_host_would_have_to_supply_more() {
+    shadebake::shader! {
+        mod paced = ["shaders/glow.vert", "shaders/glow.frag"],
+        targets = [hlsl50, hlsl60],
+        variants = { slow = { SPEED = 0.75 }, fast = { SPEED = 8.5 } },
+    }
+    assert!(paced::slow::fragment::HLSL50.contains("0.75") && paced::fast::fragment::HLSL50.contains("8.5"));
+    let copy = Copy::new();
+    let watcher = Watcher::with_root(&paced::fast::fragment::SHADER, &copy.0).unwrap();
+    copy.edit("wave.glsl", "sin", "cos");
+    let edited = program(&watcher);
+    let edited = edited.shader(Stage::Fragment).unwrap();
+    for model in [ShaderModel::Hlsl50, ShaderModel::Hlsl60] {
+        assert_eq!(edited.hlsl(model).unwrap(), paced::fast::fragment::SHADER.hlsl(model).replace("sin(", "cos("));
+    }
+    assert_eq!(edited.reflection(), paced::fast::fragment::SHADER.reflection());
+    copy.edit("glow.vert", "void main() {", "void main() { if (gl_VertexIndex > 9) return;");
+    assert!(errors(&watcher)[0].message().contains("`DefaultBlock` is new"));
 }
 
 #[test]

@@ -157,7 +157,8 @@ pub fn can_run(task: &Task<'_>, bindings: &[Binding<'_>], compiled: &[Arc<Compil
 fn suits_wine(shader: &Shader, compiled: &Compiled) -> bool {
     // Early depth tests, UAVs in every stage, and loads from UAVs of any format.
     const OFFERED: u32 = 0x2 | 0x4 | 0x800;
-    const FAULTY: [&str; 5] = ["Texture1D", "GetDimensions", "EvaluateAttribute", "Interlocked", "MemoryBarrier"];
+    const FAULTY: [&str; 6] =
+        ["Texture1D", "GetDimensions", "CalculateLevelOfDetail", "EvaluateAttribute", "Interlocked", "MemoryBarrier"];
     let reflected = compiled.reflected();
     let reads_w = |input: &Element| input.is("SV_Position", 0) && input.used & 8 != 0;
     reflected.requires & !OFFERED == 0

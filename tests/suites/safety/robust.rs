@@ -184,7 +184,7 @@ fn a_loop_ends_when_its_rounds_are_spent() {
     );
     let rounds = |options: Options| {
         let program = job.clone().options(options).translate(Target::Msl).unwrap();
-        let text = program.shaders()[0].msl().unwrap().replace("uint rounds = 0u;", "uint rounds = 4294967290u;");
+        let text = program.shaders()[0].msl().unwrap().replace("uint rounds = 0u;", "uint rounds = 4294967289u;");
         let mut run = metal::Run::new(metal::Source::new(&text), job.work.clone());
         run.resources.buffers.insert(0, vec![0; 4]);
         values::<i32>(&metal::run_all(&[run]).remove(0).unwrap().resources.buffers[&0])[0]

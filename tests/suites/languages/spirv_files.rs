@@ -187,3 +187,16 @@ fn a_sampler_compares_if_it_is_used_so() {
         assert_eq!(program.reflection().resource("nearer").unwrap().ty().name(), "samplerShadow");
     }
 }
+
+#[test]
+fn in_wgsl_a_sampler_leaves_the_binding_of_its_texture() {
+    let text = "#version 450
+        layout(binding = 1) uniform texture2D picture; layout(binding = 1) uniform sampler how;
+        layout(location = 0) out vec4 color; void main() { color = texture(sampler2D(picture, how), vec2(0.5)); }";
+    let job = Job { sources: vec![crate::by_glslang(Stage::Fragment, text)], ..Job::draw(&[]) };
+    let program = job.validate(Target::Wgsl).unwrap();
+    for (name, binding) in [("picture", 1), ("how", 501)] {
+        let entries = program.reflection().resource(name).unwrap().wgsl_bindings(Target::Wgsl);
+        assert_eq!(Vec::from_iter(entries.map(|own| own.binding())), [binding]);
+    }
+}

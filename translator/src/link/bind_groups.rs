@@ -130,7 +130,8 @@ impl Program<'_> {
     }
 }
 
-/// Finds bindings for the elements of the arrays that `target` takes apart, and for its buffer of push constants.
+/// Finds bindings for the elements of the arrays that `target` takes apart, for its buffer of push constants, and for a
+/// sampler that has the binding of a texture.
 fn move_bindings(modules: &[Module], resources: &mut [Resource], target: Target) {
     let is_browser = target == Target::Webgpu;
     let numbers = resources.iter().filter_map(|own| Some((own.set, own.binding? % SAMPLER_OFFSET)));
@@ -139,6 +140,8 @@ fn move_bindings(modules: &[Module], resources: &mut [Resource], target: Target)
     // wgpu refuses a group that has both a binding array and a uniform buffer.
     let uniform_sets: BTreeSet<u32> = uniform_blocks.map(|block| block.set).collect();
     let constants = (0..SAMPLER_OFFSET).rev().find(|&binding| taken.insert((0, binding)));
+    let textures = resources.iter().filter(|own| own.kind == ResourceKind::Texture);
+    let textures: BTreeSet<(u32, Option<u32>)> = textures.map(|own| (own.set, own.binding)).collect();
     for resource in resources {
         let (element, is_array) = element_type(modules, resource).unwrap_or((Type::Void, false));
         let is_sampled =
@@ -149,6 +152,14 @@ fn move_bindings(modules: &[Module], resources: &mut [Resource], target: Target)
         let bindings = match resource.binding {
             _ if target == Target::Spirv => None,
             None if is_browser && resource.kind == ResourceKind::PushConstant => constants.map(|binding| vec![binding]),
+            // This is how DXC reads a combined sampler, so the two go where its halves would.
+            Some(shared)
+                if matches!(element, Type::Sampler { .. })
+                    && !is_array
+                    && textures.contains(&(resource.set, Some(shared))) =>
+            {
+                Some(vec![shared.saturating_add(SAMPLER_OFFSET)])
+            }
             Some(first) if is_array && !stays_whole && resource.count <= MOST_ELEMENTS => {
                 let mut free = |element: u32| {
                     let wanted = first % SAMPLER_OFFSET + element * ELEMENT_STRIDE;

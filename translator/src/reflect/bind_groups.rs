@@ -23,6 +23,11 @@ pub fn add_entries(resource: &mut Resource, bound: &Bound) {
             Some(&[binding]) if resource.kind() == ResourceKind::PushConstant => {
                 entries.push(WgslBindingFields { target, binding, ..WgslBindingFields::USUAL });
             }
+            Some(&[binding])
+                if resource.kind() == ResourceKind::Sampler && usual.clone().all(|own| own.count.is_none()) =>
+            {
+                entries.extend(usual.map(|own| WgslBindingFields { binding, ..own }));
+            }
             Some(bindings) => {
                 for (element, &first) in (0..).zip(bindings) {
                     let halves = usual.clone().zip([first, first.saturating_add(SAMPLER_OFFSET)]);

@@ -14,6 +14,7 @@ use crate::passes::legalize::constants::is_finite;
 
 /// Refuses what the passes would lose sight of. The module has only the resources that it uses.
 pub fn check_interface(module: &mut Module, reader: Reader, report: &mut Report) {
+    let place = |own: &Qualifiers| (own.set.unwrap_or(0), own.binding);
     let mut bound = BTreeMap::new();
     for &var in &module.globals {
         let Variable { ref qualifiers, span, .. } = module[var];
@@ -29,8 +30,13 @@ pub fn check_interface(module: &mut Module, reader: Reader, report: &mut Report)
         {
             reader.refuse(report, span, "`component` for 64-bit types");
         }
-        if let Some(binding) = qualifiers.binding
-            && let Some(other) = bound.insert((qualifiers.set.unwrap_or(0), binding), var)
+        let is_its_texture = |&other: &VarId| {
+            matches!(module.innermost(module[other].ty), Type::Image(ImageType { kind: ImageKind::Texture, .. }))
+                && place(&module[other].qualifiers) == place(qualifiers)
+        };
+        let is_moved = matches!(module[var].ty, Type::Sampler { .. }) && module.globals.iter().any(is_its_texture);
+        if qualifiers.binding.is_some()
+            && let Some(other) = bound.insert((place(qualifiers), is_moved), var)
         {
             reader.refuse(report, span, "two views of one binding").label(module[other].span, "the other is here");
         }

@@ -19,9 +19,6 @@ pub fn check_interface(module: &mut Module, reader: Reader, report: &mut Report)
     for &var in &module.globals {
         let Variable { ref qualifiers, span, .. } = module[var];
         let members = module.block(var).map_or(&[][..], |id| &module[id].members);
-        if qualifiers.xfb_offset.is_some() || members.iter().any(|member| member.qualifiers.xfb_offset.is_some()) {
-            reader.refuse(report, span, "transform feedback");
-        }
         let shares_location = |own: &Qualifiers, ty| {
             own.component > Some(0) && module.innermost(ty).scalar().is_some_and(|scalar| scalar.bytes() == 8)
         };

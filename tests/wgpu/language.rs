@@ -117,3 +117,8 @@ fn an_exchange_fails_only_where_the_values_differ() {
     );
     job.expect_ints(WRITTEN, &[7, 1]);
 }
+
+#[test]
+fn an_array_that_only_gives_its_length_takes_no_room() {
+    expect_written(&kernel("", "mat4 big[200][200]; v[0] = big.length();"), &[200.0]);
+}

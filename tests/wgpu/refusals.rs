@@ -72,6 +72,7 @@ fn what_only_native_wgpu_has_is_refused_for_browsers() {
         ("", "v[0] = float(double(v[1]) / 3);", 6, "`double`"),
         ("layout(set = 1) uniform sampler2D s[33];", "v[0] = texelFetch(s[1], ivec2(0), 0).x;", 4, "more than 32"),
         ("layout(rg32f) uniform image2D s;", "imageStore(s, ivec2(0), imageLoad(s, ivec2(1)));", 4, "both read and"),
+        ("", "float big[20000]; big[int(v[1])] = 1; v[0] = big[0];", 6, "64 KiB"),
         (published, publishes, 4, "`coherent`"),
     ];
     for (declarations, body, line, text) in cases {

@@ -84,7 +84,7 @@ fn legalize(runner: &mut Runner<'_, Unit>) {
     runner.each(&mut blocks::lay_out_blocks);
     runner.each(&mut |unit, _| operations::emulate(&mut unit.module));
     runner.each(&mut |unit, _| inputs::computed_inputs(unit));
-    runner.each(&mut |unit, _| tables::store_tables(&mut unit.module));
+    runner.each(&mut |unit, _| tables::store_tables(unit));
     runner.each(&mut |unit, _| switches_to_ifs(&mut unit.module, Switches::FallingOrContinuing));
     runner.each(&mut |unit, _| flow::choices_to_ifs(&mut unit.module));
     runner.each(&mut |unit, _| stores::simplify_stores(&mut unit.module));

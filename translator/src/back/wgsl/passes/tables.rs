@@ -1,6 +1,7 @@
 //! Keeps large constant arrays in variables, and cuts up those that are too long.
 //!
-//! A `const` is a value, which naga copies wherever a variable indexes it. And a constructor need not take more than
+//! A `const` is a value, which naga copies wherever a variable indexes it. Tint does not, and has little room for
+//! variables. And a constructor need not take more than
 //! 2,047 elements (WGSL, 2.4):
 //!
 //! ```text
@@ -9,6 +10,7 @@
 
 use std::collections::HashMap;
 
+use crate::back::wgsl::unit::{Reader, Unit};
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
 use crate::passes::hoist::Hoist;
@@ -27,18 +29,19 @@ struct Table<'n> {
 }
 
 struct Tables {
+    reader: Reader,
     /// By the start of the value.
     variables: HashMap<(u32, Type), VarId>,
     /// What fills the variables that can have no initializer.
     prologue: Block,
 }
 
-pub fn store_tables(module: &mut Module) {
+pub fn store_tables(Unit { module, reader, .. }: &mut Unit) {
     let scalars = |array: &ArrayType| module.scalar_count(array.element) * u64::from(array.length.count().unwrap_or(0));
     if module.arrays.as_slice().iter().all(|array| scalars(array) <= MOST_COPIED.into()) {
         return;
     }
-    let mut tables = Tables { variables: HashMap::new(), prologue: Vec::new() };
+    let mut tables = Tables { reader: *reader, variables: HashMap::new(), prologue: Vec::new() };
     for var in module.globals.clone() {
         if module[var].storage == Storage::Private
             && let Some(value) = module[var].init.and_then(|init| module.constant(init))
@@ -77,7 +80,7 @@ impl Tables {
     }
 
     fn expr(&mut self, module: &mut Module, id: ExprId) {
-        let Expr { kind, ty, .. } = module[id];
+        let kind = module[id].kind;
         let (constant, index) = match kind {
             ExprKind::Index(base, index) if module.constant(base).is_some() => (base, Some(index)),
             _ => (id, None),
@@ -88,7 +91,7 @@ impl Tables {
         index.into_iter().for_each(|index| self.expr(module, index));
         let name = module.root(constant).map_or("table", |var| &module[module[var].name]).to_owned();
         let table = Table { name: &name, ty: module[constant].ty, value };
-        if index.is_some() || is_long(module, ty) {
+        if is_long(module, table.ty) || (index.is_some() && self.reader == Reader::Wgpu) {
             let new = build::rewrite(module, id, |old| match index {
                 Some(index) => self.element(table, old.b.of(index)),
                 None => self.variable(old.b, table),
@@ -104,6 +107,11 @@ impl Tables {
         let var = b.variable(table.name, table.ty, Precision::None, Storage::Private);
         self.variables.insert((table.value.start, table.ty), var);
         self.initialize(b.var(var), table.value);
+        if self.reader == Reader::Browser && b.module()[var].init.is_some() {
+            let variable = &mut b.module_mut()[var];
+            variable.storage = Storage::Const;
+            variable.value = Some(table.value);
+        }
         b.var(var)
     }
 

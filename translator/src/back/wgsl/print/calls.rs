@@ -15,7 +15,7 @@ impl Printer<'_> {
     pub(super) fn rest_of_call(&mut self, mut arguments: &[ExprId]) {
         while let [argument, rest @ ..] = arguments {
             arguments = rest;
-            if let [] = rest {
+            if rest.is_empty() {
                 self.expression(*argument);
             } else {
                 self.argument(*argument);

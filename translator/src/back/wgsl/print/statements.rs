@@ -24,9 +24,8 @@ impl Printer<'_> {
     fn statements(&mut self, mut stmts: &[Stmt]) {
         while let [stmt, rest @ ..] = stmts {
             stmts = rest;
-            // A constant that nothing names may be one that WGSL cannot spell.
+            // What nothing names may be a constant that WGSL cannot spell, or an array that it has no room for.
             if let StmtKind::Declare(var, _) = stmt.kind
-                && matches!(self.module[var].storage, Storage::Const)
                 && !self.survey.is_used(var)
             {
                 continue;
@@ -191,7 +190,7 @@ impl Printer<'_> {
         let is_update = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Store(..) | StmtKind::Evaluate(_));
         let is_start = |stmt: &Stmt| {
             is_update(stmt)
-                || matches!(stmt.kind, StmtKind::Declare(var, _) if self.module[var].storage == Storage::Local)
+                || matches!(stmt.kind, StmtKind::Declare(var, Some(_)) if self.module[var].storage == Storage::Local)
         };
         let has_header = !repeat.tests_last
             && repeat.test.is_empty()

@@ -9,13 +9,15 @@ pub use self::needs::{Feature, needs};
 use super::unit::{Reader, Unit};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
+use crate::ir::layout::Rules;
 use crate::ir::*;
 
 /// The levels of statements that every implementation takes.
 const MOST_LEVELS: u32 = 127;
 const MOST_PARAMETERS: usize = 255;
-/// Tint has no longer arrays outside storage buffers.
+/// Tint has no longer arrays outside storage buffers, and no more bytes in a local or in all private variables.
 const MOST_ELEMENTS: u32 = 65_535;
+const MOST_BYTES: u32 = 65_536;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
@@ -61,6 +63,7 @@ struct Surveyor<'a> {
     /// A bit for each scalar type that has been looked at.
     scalars: u32,
     is_too_deep: bool,
+    private_bytes: u32,
 }
 
 pub fn survey(unit: &Unit, report: &mut Report) -> Survey {
@@ -70,8 +73,17 @@ pub fn survey(unit: &Unit, report: &mut Report) -> Survey {
         Survey { functions: vec![], globals: vec![], structs: vec![], features: vec![], has_derivatives: false, uses };
     let scalars = [Scalar::Bool, Scalar::I32, Scalar::U32, Scalar::F32].iter().map(|&scalar| 1 << scalar as u32).sum();
     let has_struct = vec![false; module.structs.len()];
-    let mut surveyor =
-        Surveyor { unit, module, report, survey, callees: Vec::new(), has_struct, scalars, is_too_deep: false };
+    let mut surveyor = Surveyor {
+        unit,
+        module,
+        report,
+        survey,
+        callees: Vec::new(),
+        has_struct,
+        scalars,
+        is_too_deep: false,
+        private_bytes: 0,
+    };
     let mut is_entered = vec![false; module.functions.len()];
     let mut stack = Vec::from_iter(module.entry.map(|entry| (entry, false)));
     while let Some((function, callees_done)) = stack.pop() {
@@ -124,12 +136,18 @@ impl Surveyor<'_> {
     fn variable(&mut self, var: VarId) {
         let Variable { ty, storage, span, .. } = self.module[var];
         self.ty(ty, span);
+        if self.unit.reader == Reader::Wgpu || (ty.scalar().is_some() && storage != Storage::Private) {
+            return;
+        }
         let is_long = |part| matches!(part, Type::Array(_)) && build::part_count(self.module, part) > MOST_ELEMENTS;
-        if ty.scalar().is_none()
-            && self.unit.reader == Reader::Browser
-            && storage != Storage::Buffer
-            && self.module.contains(ty, &is_long)
-        {
+        let mut bytes = Rules::of_block(Packing::Std430).extent(self.module, ty).size;
+        if storage == Storage::Private {
+            bytes = bytes.saturating_add(self.private_bytes);
+            self.private_bytes = if bytes > MOST_BYTES { 0 } else { bytes };
+        }
+        if storage.is_own() && bytes > MOST_BYTES {
+            self.refuse(span, "room for more than 64 KiB in a local variable, or in all global ones");
+        } else if storage != Storage::Buffer && self.module.contains(ty, &is_long) {
             self.refuse(span, &format!("arrays of more than {MOST_ELEMENTS} elements outside storage buffers"));
         }
     }
@@ -162,12 +180,14 @@ impl Surveyor<'_> {
         while let [stmt, others @ ..] = rest {
             rest = others;
             let levels = match &stmt.kind {
-                &StmtKind::Declare(var, _) if matches!(self.module[var].storage, Storage::Const) => continue,
-                &StmtKind::Declare(var, value) => {
+                &StmtKind::Declare(var, Some(value)) if matches!(self.module[var].storage, Storage::Local) => {
+                    self.survey.uses[var.0 as usize] = Use::Read;
                     self.variable(var);
-                    value.into_iter().for_each(|value| self.expr(value));
+                    self.expr(value);
                     continue;
                 }
+                // Any other is printed only if something names it.
+                StmtKind::Declare(..) => continue,
                 &StmtKind::Store(place, value) => {
                     self.write(place);
                     self.expr(value);
@@ -215,7 +235,7 @@ impl Surveyor<'_> {
             ExprKind::Var(var) => {
                 if let Use::Unused = self.survey.uses[var.0 as usize] {
                     self.survey.uses[var.0 as usize] = Use::Read;
-                    self.ty(ty, span);
+                    if matches!(module[var].storage, Storage::Local) { self.variable(var) } else { self.ty(ty, span) }
                 }
                 return;
             }

@@ -2,6 +2,7 @@
 
 use std::thread;
 
+use shadebake_tests::Target::{Glsl450, Hlsl50, Hlsl60, Msl, Spirv, Wgsl};
 use shadebake_tests::{ALL, ALL_BUT_WGSL, Job, Target};
 
 const MANY: usize = 100_000;
@@ -86,8 +87,8 @@ fn nesting_is_taken_up_to_the_limit() {
 
 #[test]
 fn long_chains_are_taken() {
-    // WGSL has the most passes, and the validator follows each.
-    for (targets, many) in [(ALL_BUT_WGSL, MANY), (&[Target::Wgsl], MANY / 10)] {
+    // WGSL and HLSL have the most passes, and the validator follows each.
+    for (targets, many) in [(&[Spirv, Glsl450, Msl], MANY), (&[Wgsl, Hlsl50, Hlsl60], MANY / 10)] {
         let chains = [
             format!("x = n{};", " + n".repeat(many)),
             format!("{} x = 0;", "if (n == 1) x = 1; else ".repeat(many)),

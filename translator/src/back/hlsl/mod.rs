@@ -107,6 +107,8 @@ fn finish(
     let arguments = [
         printed.has_16_bit_types.then_some("-enable-16bit-types"),
         (printed.has_unbounded_arrays && model < ShaderModel::Hlsl60).then_some("/enable_unbounded_descriptor_tables"),
+        // Around such loops, this pass of DXC can leave a phi of resource handles, which its validator refuses.
+        (printed.has_open_loops && model.is_dxil()).then_some("-opt-disable gvn"),
     ];
     Some(Written {
         output: Output::Text(printed.text),

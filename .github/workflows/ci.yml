@@ -45,7 +45,7 @@ jobs:
       - name: Keep the files' line ends
         run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt --no-self-update
       - run: .github/without-drivers
 
   # Has FXC and DXC compile the HLSL of the tests without Wine, and Microsoft's own Direct3D run it, on WARP.

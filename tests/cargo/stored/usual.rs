@@ -40,10 +40,25 @@ pub fn check() {
         access: None,
         glsl_names: List::Static(&[])
     });
+    usual!(MetalArgumentBufferFields { set: 0, slot: 0, size: 0 });
+    usual!(MetalArgumentFields { slot: 0, id: 0, offset: 0, is_table: false });
+    usual!(MetalTessellationFields {
+        parameters_slot: 0,
+        input_slot: None,
+        output_slot: None,
+        index_slot: None,
+        factors_slot: None,
+        vertex_size: 0,
+        patch_size: 0,
+        factors_size: None,
+        threads_per_threadgroup: None,
+        winding: None
+    });
     usual!(ProgramReflectionFields {
         resources: List::Static(&[]),
         uniforms: List::Static(&[]),
         combined_samplers: List::Static(&[]),
+        metal_argument_buffers: List::Static(&[]),
         supplied: List::Static(&[]),
         instanced_views_in: List::Static(&[])
     });
@@ -85,6 +100,8 @@ pub fn check() {
         metal_version: None,
         metal_entry: None,
         metal_sizes_slot: None,
+        metal_argument_buffers: List::Static(&[]),
+        metal_tessellation: None,
         hlsl_profiles: List::Static(&[]),
         supplied: List::Static(&[]),
         instanced_views_in: List::Static(&[])
@@ -101,6 +118,9 @@ pub fn check() {
         sampler_binding: None,
         metal_slot: None,
         metal_sampler_slot: None,
+        metal_argument: None,
+        metal_sampler_argument: None,
+        metal_size_argument: None,
         gl_slot: None,
         hlsl_registers: List::Static(&[]),
         root_constants: None,

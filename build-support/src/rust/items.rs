@@ -134,6 +134,7 @@ fn output_items(shader: Option<&Shader>, rows: &[Row], reload: &str) -> String {
         let reflection = reflection::expression(shader.reflection());
         format!("{V1}::shader({spirv}, &[{texts}], const {reflection}){reload}")
     });
+    code += reflection::ALLOW;
     constant("The shader's outputs and its reflection.", "SHADER", "__shadebake::Shader", value, &mut code);
     code
 }
@@ -157,6 +158,7 @@ fn program_items(program: Option<&Program>, rows: &[Row]) -> String {
         constant(&doc, &target.name().to_ascii_uppercase(), "&str", library, &mut code);
     }
     let value = program.map(|program| reflection::expression(program.reflection()));
+    code += reflection::ALLOW;
     constant("What the stages share.", "REFLECTION", "&__shadebake::ProgramReflection", value, &mut code);
     code
 }

@@ -21,6 +21,9 @@ static COMMON: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
     COMMON_TYPES.iter().map(entry).collect()
 });
 
+/// For a constant that holds an [`expression`]. Its records end with `..USUAL` even where they state every field.
+pub const ALLOW: &str = "#[allow(clippy::needless_update)]\n";
+
 /// The value of a constant that refers to `reflection`.
 ///
 /// It has constructors and no calls, so that the lists in it live as long as the constant.

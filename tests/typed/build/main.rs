@@ -23,7 +23,7 @@ fn main() {
     let as_uniform = |seed: u64| {
         let mut case = random::case(seed);
         // Most blocks would otherwise have the doubles that DXC reads only as plain words.
-        if seed % 4 > 0 {
+        if !seed.is_multiple_of(4) {
             case.glsl = case.glsl.replace("double", "float").replace("dvec", "vec").replace("dmat", "mat");
         }
         let can_be = case.glsl.contains("layout(std140") && !case.glsl.contains("rest[");

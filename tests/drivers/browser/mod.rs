@@ -18,7 +18,7 @@ use shadebake_translator::{GlslVersion, Program, Stage, Target};
 
 use crate::driver::{Driver, Task};
 use crate::job::Outcome;
-pub use page::Page;
+pub use page::{Canvases, Page};
 
 const HTML: &str = concat!(
     "<!doctype html><script>",
@@ -36,7 +36,7 @@ pub struct Browser(pub Target);
 fn evaluate(expression: &str, input: &Value) -> Result<Value, String> {
     static PAGE: Mutex<Option<Page>> = Mutex::new(None);
     let mut kept = PAGE.lock().expect("no panic while it is held");
-    let page = kept.take().map_or_else(|| Page::open(HTML), Ok)?;
+    let page = kept.take().map_or_else(|| Page::open(HTML, Canvases::Webgl), Ok)?;
     let output = page.evaluate(expression, input)?;
     *kept = Some(page);
     Ok(output)

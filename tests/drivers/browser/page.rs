@@ -27,7 +27,6 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     // WebGL and WebGPU run on SwiftShader, however long that takes.
-    "--disable-gpu",
     "--disable-gpu-watchdog",
     "--enable-unsafe-swiftshader",
     "--enable-unsafe-webgpu",
@@ -88,20 +87,45 @@ fn start_guard() -> io::Result<Child> {
     Err(io::Error::other("the drivers run only on Unix"))
 }
 
+/// Whether a page has WebGPU canvases. Chromium has them only if it composes pages with Vulkan, which costs more.
+#[derive(Clone, Copy)]
+pub enum Canvases {
+    /// Only WebGL's.
+    Webgl,
+    /// WebGPU's too.
+    All,
+}
+
+impl Canvases {
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Webgl => &["--disable-gpu"],
+            Self::All => &[
+                "--enable-features=Vulkan",
+                "--disable-vulkan-surface",
+                "--use-angle=swiftshader",
+                "--use-vulkan=swiftshader",
+                "--use-webgpu-adapter=swiftshader",
+            ],
+        }
+    }
+}
+
 impl Page {
     /// Starts a browser, and loads `html` in it.
-    pub fn open(html: &str) -> Result<Self, String> {
-        Self::start(html).map_err(|error| format!("{error}; install the packages chromium and chromium-driver"))
+    pub fn open(html: &str, canvases: Canvases) -> Result<Self, String> {
+        Self::start(html, canvases)
+            .map_err(|error| format!("{error}; install the packages chromium and chromium-driver"))
     }
 
-    fn start(html: &str) -> Result<Self, Box<dyn Error>> {
+    fn start(html: &str, canvases: Canvases) -> Result<Self, Box<dyn Error>> {
         let mut guard = start_guard()?;
         let mut printed = BufReader::new(guard.stdout.as_mut().expect("it is piped")).lines().map_while(Result::ok);
         // Chromium has no sandbox for root, and does not start with one.
         let unguarded = (printed.next().as_deref() == Some("user 0")).then_some("--no-sandbox");
         let port = printed.find_map(|line| line.split_once("successfully on port ")?.1.strip_suffix('.')?.parse().ok());
         let port: u16 = port.ok_or("chromedriver did not start")?;
-        let flags = Vec::from_iter(FLAGS.iter().copied().chain(unguarded));
+        let flags = Vec::from_iter(FLAGS.iter().chain(canvases.flags()).copied().chain(unguarded));
         let capabilities = [("goog:chromeOptions", json!({ "args": flags })), ("timeouts", json!({ "script": null }))];
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let mut builder = ClientBuilder::new(HttpConnector::new());

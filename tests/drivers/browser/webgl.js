@@ -53,13 +53,16 @@ function webglContext(context, extensions) {
  * @returns {WebGLProgram}
  */
 function link(gl, { stages, locations }) {
+    // A failure without a log is the first sign that the process behind the context has ended.
+    /** @type {(what: string, log: string | null) => Error} */
+    const failure = (what, log) => (log ? new Error(`${what}: ${log}`) : new Lost(`${what}, and says nothing`));
     const program = gl.createProgram();
     for (const [stage, text] of stages) {
         const shader = gl.createShader(stage);
         gl.shaderSource(shader, text);
         gl.compileShader(shader);
         if (!gl.getShaderParameter(shader, GL.COMPILE_STATUS)) {
-            throw new Error(`WebGL rejects the ${stage == GL.VERTEX_SHADER ? "vertex" : "fragment"} shader: ${gl.getShaderInfoLog(shader)}`);
+            throw failure(`WebGL rejects the ${stage == GL.VERTEX_SHADER ? "vertex" : "fragment"} shader`, gl.getShaderInfoLog(shader));
         }
         gl.attachShader(program, shader);
         gl.deleteShader(shader);
@@ -67,7 +70,7 @@ function link(gl, { stages, locations }) {
     if (stages.length == 1) return program;
     for (const [name, location] of locations) gl.bindAttribLocation(program, location, name);
     gl.linkProgram(program);
-    if (!gl.getProgramParameter(program, GL.LINK_STATUS)) throw new Error(`WebGL does not link the program: ${gl.getProgramInfoLog(program)}`);
+    if (!gl.getProgramParameter(program, GL.LINK_STATUS)) throw failure("WebGL does not link the program", gl.getProgramInfoLog(program));
     for (const [name, location] of locations) {
         if (![-1, location].includes(gl.getAttribLocation(program, name))) throw new Error(`\`${name}\` is not at location ${location}`);
     }

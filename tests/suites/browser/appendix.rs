@@ -66,6 +66,12 @@ fn a_built_in_function_in_an_index_costs_no_loop() {
 }
 
 #[test]
+fn a_step_that_is_spelled_out_needs_no_other_loop() {
+    let job = with_table("for (int i = 0; i < 4; i = i + 1) result[i] = table[i];");
+    assert!(job.listing(Target::Essl100).contains("for (int i = 0; i < 4; i++)"));
+}
+
+#[test]
 fn other_loops_and_indices_are_rewritten() {
     for &(code, result, _) in OUTSIDE {
         with_table(code).expect_color(ESSL100, result);

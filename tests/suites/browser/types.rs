@@ -69,6 +69,13 @@ fn what_is_too_large_or_too_deep_for_a_browser_is_dropped_or_refused() {
     assert!(errors(job, Options::new().limits(Limits::Webgl1))[0].1.contains("nest more than 4 deep"));
 }
 
+#[test]
+fn long_names_stay_apart() {
+    let stem = "a".repeat(300);
+    let job = computing(&format!("uniform int {stem}x, {stem}y;"), &format!("result.xy = ivec2({stem}x, {stem}y);"));
+    job.uniform(&format!("{stem}x"), [3]).uniform(&format!("{stem}y"), [4]).expect_color(&[WEBGL1], [3, 4, 0, 0]);
+}
+
 const FRAME: &str = "layout(push_constant) uniform Push { uint frame; uvec2 size; } push; \
     uint hash(uint x) { return x * 0x9e3779b9u >> 3; } uint same(uint x) { uvec2 y; y.x = x; return y.x; } \
     const int table[2] = int[](1, 2); int pick(int x) { return 1; } int pick(uint x) { return 2; }";

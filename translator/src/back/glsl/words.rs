@@ -3,6 +3,7 @@
 use shadebake_types::Stage;
 
 use super::edition::Edition;
+use crate::back::text::LONGEST_NAME;
 use crate::base::names::hash;
 use crate::front::glsl::Language;
 use crate::front::glsl::extension::{Extension, ExtensionSet, Extensions};
@@ -39,6 +40,7 @@ impl Words {
     pub fn is_reserved(&self, word: &str, word_hash: u32) -> bool {
         let Language { version, es, .. } = self.context.language;
         let is_claimed = match word.as_bytes() {
+            _ if version == 100 && word.len() > LONGEST_NAME => true,
             // The prefixes of macros, and of what WebGL adds.
             [b'G', b'L', b'_', ..] => true,
             [b'w', b'e', b'b', b'g', b'l', b'_', ..] | [b'_', b'w', b'e', b'b', b'g', b'l', b'_', ..] => es,

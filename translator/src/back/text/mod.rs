@@ -7,5 +7,5 @@ mod namer;
 mod statements;
 
 pub use buffer::Text;
-pub use namer::{Namer, instance_name};
+pub use namer::{LONGEST_NAME, Namer, instance_name};
 pub use statements::{Assignment, Syntax, print_block};

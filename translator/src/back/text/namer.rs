@@ -11,6 +11,9 @@ use crate::ir::*;
 /// Whether the target reserves a word, given with its [`hash`](crate::base::names::hash).
 pub type Reserved<'a> = &'a dyn Fn(&str, u32) -> bool;
 
+/// The longest name that WebGL 1 takes. A reserved word that is longer is cut short, and ends in its hash.
+pub const LONGEST_NAME: usize = 256;
+
 #[derive(Clone, Copy)]
 struct State {
     /// The innermost entry of `bindings` for the name, or 0.
@@ -69,6 +72,9 @@ impl<'a> Namer<'a> {
         }
         let is_reserved = |word: &str| (self.reserved)(word, crate::base::names::hash(word.as_bytes()));
         let mut word = text.replace("__", "_0_").replace("__", "_0_");
+        if word.len() > LONGEST_NAME {
+            word = format!("{:.64}x{:08x}", word, names.hash(name));
+        }
         if is_reserved(&word) && !word.ends_with('_') && !is_reserved(&format!("{word}_")) {
             word.push('_');
         }

@@ -136,11 +136,13 @@ impl Audit<'_> {
         let module = self.module;
         build::each_node(module, whole, &mut |expr| {
             match module[expr].kind {
-                ExprKind::Var(var) if let Some(init) = module[var].init => {
-                    if module[var].storage != Storage::Const && self.seen.insert(var) {
-                        self.expr(init);
-                        self.flow(init, Holder::Variable(var));
-                    }
+                ExprKind::Var(var)
+                    if let Some(init) = module[var].init
+                        && module[var].storage != Storage::Const
+                        && self.seen.insert(var) =>
+                {
+                    self.expr(init);
+                    self.flow(init, Holder::Variable(var));
                 }
                 ExprKind::Call(callee, arguments) => {
                     for (&parameter, &argument) in module[callee].parameters.iter().zip(&module[arguments]) {

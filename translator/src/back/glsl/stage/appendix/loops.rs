@@ -23,6 +23,13 @@ fn block(module: &mut Module, stmts: &mut Block, indices: &mut HashSet<VarId>) {
     for stmt in stmts {
         stmt.each_block_mut(&mut |inner| block(module, inner, indices));
         let StmtKind::Loop(repeat) = &mut stmt.kind else { continue };
+        // `i = i + 1` is printed as `i++`.
+        if let [Stmt { kind: StmtKind::Store(place, value), .. }] = &mut repeat.step[..]
+            && let ExprKind::Binary(_, left, _) = module[*value].kind
+            && module[left].kind == module[*place].kind
+        {
+            *place = left;
+        }
         match appendix_a::check_header(module, repeat) {
             Ok(index) if appendix_a::first_write(module, &repeat.body, index).is_none() => _ = indices.insert(index),
             _ => {

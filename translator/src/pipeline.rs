@@ -274,7 +274,8 @@ impl<'o> Run<'o> {
         let Some(stage) = first.1.iter().zip(&second.1).position(differs) else { return Some(()) };
         let message = format!("for `{}`, this shader has another interface than for the other targets", row.target);
         self.report.error(Code::Unsupported, readings[1].0[stage].span, message).help(
-            "declare and use the same resources, inputs and outputs whatever the `SOKOL_` macros say,              or translate for each language apart",
+            "declare and use the same resources, inputs and outputs whatever the `SOKOL_` macros say, \
+             or translate for each language apart",
         );
         None
     }

@@ -40,5 +40,5 @@ fn registers(job: &Job, model: ShaderModel) -> Vec<String> {
 #[track_caller]
 fn error(job: &Job, target: Target) -> (String, String, usize) {
     let errors = job.translate(target).expect_err("an error");
-    (errors[0].code().into(), errors[0].message().into(), errors[0].place().map_or(0, |place| place.line() as usize))
+    (errors[0].code().into(), errors[0].message().into(), errors[0].place().map_or(0, |place| place.line()))
 }

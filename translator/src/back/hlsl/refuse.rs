@@ -111,9 +111,10 @@ impl Search<'_> {
             let mut declare =
                 |var: VarId| found = found.take().or_else(|| Some((self.variable(&module[var])?, module[var].span)));
             module[function].parameters.iter().copied().for_each(&mut declare);
-            build::each_stmt(&module[function].body, &mut |stmt| match stmt.kind {
-                StmtKind::Declare(var, _) => declare(var),
-                _ => {}
+            build::each_stmt(&module[function].body, &mut |stmt| {
+                if let StmtKind::Declare(var, _) = stmt.kind {
+                    declare(var);
+                }
             });
         }
         found.or_else(|| self.shared_memory(globals.copied())).or_else(|| self.hull_effects(&usage))

@@ -171,16 +171,16 @@ pub fn enclose_counters(module: &mut Module, usage: &Usage) {
             }
             _ => None,
         };
-        for at in 0..block.len() {
-            if matches!(block[at].kind, StmtKind::Declare(..) | StmtKind::Store(..)) {
+        for stmt in block {
+            if matches!(stmt.kind, StmtKind::Declare(..) | StmtKind::Store(..)) {
                 continue;
             }
-            block[at].each_block_mut(&mut |inner| visit(module, inner, is_shared));
-            if let Some(counter) = declared(&block[at])
+            stmt.each_block_mut(&mut |inner| visit(module, inner, is_shared));
+            if let Some(counter) = declared(stmt)
                 && is_shared[module[counter].name.0 as usize]
             {
-                let kind = std::mem::replace(&mut block[at].kind, StmtKind::Break);
-                block[at].kind = StmtKind::Block(vec![Stmt { kind, span: block[at].span }]);
+                let kind = std::mem::replace(&mut stmt.kind, StmtKind::Break);
+                stmt.kind = StmtKind::Block(vec![Stmt { kind, span: stmt.span }]);
             }
         }
     }

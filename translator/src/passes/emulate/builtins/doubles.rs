@@ -38,7 +38,10 @@ pub(super) fn formula(builtin: Builtin) -> Option<Formula> {
                 let bits = words(x[0].at(at)).keep("bits");
                 let is_zero = (bits.at(1) & EXPONENT).equal(0).keep("is_zero");
                 x[1].at(at).store(is_zero.choose(x[0].b.int(0), exponent(bits) + 1));
-                is_zero.choose(x[0].at(at) * 0, from_words(bits.at(0), bits.at(1) & !EXPONENT | (BIAS - 1) << 20))
+                is_zero.choose(
+                    x[0].at(at) * x[0].at(at).like(0),
+                    from_words(bits.at(0), bits.at(1) & !EXPONENT | (BIAS - 1) << 20),
+                )
             });
             x[0].b.vector(&Vec::from_iter(fractions))
         }),

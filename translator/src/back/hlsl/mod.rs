@@ -3,6 +3,7 @@
 //! [`refuse`] looks for what the shader model lacks. The passes then rewrite the IR, with [`native`] calls for HLSL's
 //! own methods, until [`print`] has nothing left to decide. They rewrite expressions in place, dead ones too.
 
+mod census;
 mod library;
 mod native;
 mod packing;
@@ -15,6 +16,7 @@ mod texels;
 
 use shadebake_types::ShaderModel;
 
+use self::census::Census;
 use self::passes::*;
 use self::plan::{Plan, Unit};
 use crate::base::diagnostic::Report;
@@ -32,13 +34,14 @@ use crate::written::{Names, Needs, Output, Written, WrittenProgram};
 
 /// `modules` are in the order of their stages.
 pub fn write(modules: Vec<Module>, model: ShaderModel, layout: &Layout, report: &mut Report) -> Option<WrittenProgram> {
-    let units = modules.into_iter().map(|module| Unit { module, plan: Plan::default() });
+    let units =
+        modules.into_iter().map(|module| Unit { plan: Plan { has: Census::of(&module), ..Plan::default() }, module });
     let mut runner = Runner::new(units.collect(), report);
-    runner.each(&mut |unit, report| refuse::check(&unit.module, model, report));
+    runner.each(&mut |unit, report| refuse::check(&unit.module, unit.plan.has, model, report));
     runner.is_sound().then_some(())?;
 
     runner.each(&mut |unit, report| divergence::satisfy_fxc(&mut unit.module, model, report));
-    runner.each(&mut |unit, _| ranges::clamp_known_indices(&mut unit.module));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.dynamic_indices, ranges::clamp_known_indices));
     runner.each(&mut |unit, report| resources::separate(unit, model, report));
     runner.each(&mut |unit, report| resources::plain_shared(&mut unit.module, report));
     runner.each(&mut |unit, report| flow::drop_prints(&mut unit.module, report));
@@ -49,33 +52,34 @@ pub fn write(modules: Vec<Module>, model: ShaderModel, layout: &Layout, report: 
     });
     runner.each(&mut |unit, _| simplify_constants(&mut unit.module));
     runner.each(&mut |unit, _| values::keep_guards(&mut unit.module));
-    runner.each(&mut |unit, _| constant_buffers::copy_indexed_constants(&mut unit.module));
-    runner.each(&mut |unit, _| textures::lower_lookups(&mut unit.module));
-    runner.each(&mut |unit, _| images::lower_images(&mut unit.module));
-    runner.each(&mut |unit, _| atomics::lower_atomics(&mut unit.module));
-    runner.each(&mut |unit, report| resources::lower_blocks(unit, layout, model, report));
-    runner.each(&mut |unit, _| waves::emulate(&mut unit.module));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.dynamic_indices, constant_buffers::copy_indexed_constants));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.images, textures::lower_lookups));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.images, images::lower_images));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.actions, atomics::lower_atomics));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.actions, waves::emulate));
     runner.each(&mut |unit, _| flow::lower_discards(&mut unit.module));
 
     runner.each(&mut |unit, _| locate_colors(&mut unit.module));
     runner.all(&mut stage::drop_point_sizes);
-    runner.each(&mut |unit, _| stage::flatten_interpolants(&mut unit.module));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.interpolations, stage::flatten_interpolants));
     runner.each(&mut |unit, _| unit.plan.phases = stage::serialize_invocations(&mut unit.module));
+    runner.each(&mut |unit, report| resources::lower_blocks(unit, layout, model, report));
     runner.all(&mut |units, report| stage::add_entry_points(units, model, report));
     runner.is_sound().then_some(())?;
 
-    runner.each(&mut |unit, _| atomics::lower_barriers(&mut unit.module));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.actions, atomics::lower_barriers));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.other_widths, operators::spell_out_double_products));
     runner.each(&mut |unit, _| operators::emulate(&mut unit.module));
     if model >= ShaderModel::Hlsl60 {
         runner.each(&mut |unit, _| wrap_signed(&mut unit.module, &flow::is_counted));
     } else {
         runner.each(&mut |unit, _| fxc::copy_member_arrays(&mut unit.module));
     }
-    runner.each(&mut |unit, _| small::wrap_bytes(&mut unit.module));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.other_widths, small::wrap_bytes));
     runner.each(&mut |unit, _| values::name_aggregates(&mut unit.module));
     // FXC cannot address a component, and another invocation may be writing the next one.
     let is_chosen = |variable: &Variable| model < ShaderModel::Hlsl60 || !variable.storage.is_own();
-    runner.each(&mut |unit, _| choose_components(&mut unit.module, &is_chosen));
+    runner.each(&mut |unit, _| unit.apply_if(unit.plan.has.dynamic_indices, |own| choose_components(own, &is_chosen)));
     runner.each(&mut |unit, _| switches_to_ifs(&mut unit.module, Switches::FallingOrContinuing));
     runner.each(&mut |unit, _| flow::end_loops(&mut unit.module));
     runner.each(&mut |unit, _| flow::close_cases(&mut unit.module));

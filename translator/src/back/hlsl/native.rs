@@ -63,5 +63,11 @@ pub fn lower_calls(module: &mut Module, is_wanted: &dyn Fn(Builtin) -> bool, low
 /// The pattern for a method of the first of `count` arguments.
 pub fn method(name: &str, count: usize) -> String {
     const REST: &str = "$1, $2, $3, $4, $5, $6, $7, $8, $9";
-    ["$0.", name, "(", &REST[..(4 * count).saturating_sub(6)], ")"].concat()
+    let mut pattern = String::with_capacity(64);
+    pattern.push_str("$0.");
+    pattern.push_str(name);
+    pattern.push('(');
+    pattern.push_str(&REST[..(4 * count).saturating_sub(6)]);
+    pattern.push(')');
+    pattern
 }

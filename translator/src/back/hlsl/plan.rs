@@ -1,5 +1,7 @@
 //! What the passes leave for the printer, besides the module.
 
+use super::census::Census;
+use crate::analysis::Usage;
 use crate::base::names::Name;
 use crate::ir::{ExprId, FuncId, Module, StructId, Type, VarId};
 use crate::link::Registers;
@@ -10,6 +12,14 @@ pub struct Unit {
     pub plan: Plan,
 }
 
+impl Unit {
+    pub fn apply_if(&mut self, is_needed: bool, pass: impl FnOnce(&mut Module)) {
+        if is_needed {
+            pass(&mut self.module);
+        }
+    }
+}
+
 impl AsRef<Module> for Unit {
     fn as_ref(&self) -> &Module {
         &self.module
@@ -18,6 +28,9 @@ impl AsRef<Module> for Unit {
 
 #[derive(Default)]
 pub struct Plan {
+    pub has: Census,
+    /// What ran when the blocks were lowered, which tells the inputs and outputs that are used.
+    pub usage: Option<Usage>,
     pub constant_buffers: Vec<ConstantBuffer>,
     /// The structs whose members must lie where std140 has them, or where they state.
     pub padded: Vec<StructId>,

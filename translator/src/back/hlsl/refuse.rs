@@ -3,6 +3,7 @@
 use shadebake_types::ShaderModel::{self, *};
 use shadebake_types::Stage;
 
+use super::census::Census;
 use super::library;
 use super::passes::atomics::{access, waits};
 use super::passes::resources::picks_resource;
@@ -34,9 +35,9 @@ struct Search<'a> {
 }
 
 /// Reports the first thing in `module` that `model` lacks.
-pub fn check(module: &Module, model: ShaderModel, report: &mut Report) {
+pub fn check(module: &Module, has: Census, model: ShaderModel, report: &mut Report) {
     let search = Search { module, model };
-    if let Some((need, span)) = search.first_lack() {
+    if let Some((need, span)) = search.first_lack(has) {
         refuse(need, span, model, report);
     }
 }
@@ -85,7 +86,7 @@ impl Search<'_> {
         need.filter(|(first, _)| first.is_none_or(|first| first > self.model))
     }
 
-    fn first_lack(self) -> Option<(Need, Span)> {
+    fn first_lack(self, has: Census) -> Option<(Need, Span)> {
         let module = self.module;
         if let Some(need) = self.modes() {
             return Some((need, module.modes.local_size_span.unwrap_or(module.span)));
@@ -94,7 +95,8 @@ impl Search<'_> {
         let variables = module.variables.as_slice();
         let has_suspects = matches!(module.stage, Stage::TessControl | Stage::Task | Stage::Mesh)
             || variables.iter().any(|variable| self.variable(variable).is_some())
-            || build::has_node(module, &|node| self.node(node).is_some());
+            || ((has.actions || has.images || has.other_widths)
+                && build::has_node(module, &|node| self.node(node).is_some()));
         let is_shared = |&var: &VarId| matches!(module[var].storage, Storage::Shared);
         if !has_suspects && !module.globals.iter().any(is_shared) {
             return None;
@@ -213,7 +215,6 @@ impl Search<'_> {
             }
             Optional(self::Optional::NonUniform) => Some(Hlsl51),
             Optional(function) if !is_translated(function) => None,
-            Ftransform => None,
             _ => return None,
         };
         Some((model, format!("`{}`", builtin.name())))

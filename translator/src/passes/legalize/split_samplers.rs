@@ -21,7 +21,12 @@ pub fn split_samplers(module: &mut Module, target: &str, report: &mut Report) {
         }
     }
     module.globals.retain(|var| !halves.contains_key(var));
-    build::replace_nodes(module, &|node| matches!(node.kind, ExprKind::Builtin(..)), &mut |call| {
+    let may_sample = |node: &Expr| {
+        use Builtin::{Optional, Texture, TextureQueryLevels, TextureQueryLod, TextureSamples, TextureSize};
+        matches!(node.kind, ExprKind::Builtin(builtin, _)
+            if matches!(builtin, Texture(_) | TextureSize | TextureQueryLod | TextureQueryLevels | TextureSamples | Optional(_)))
+    };
+    build::replace_nodes(module, &may_sample, &mut |call| {
         let ExprKind::Builtin(builtin, _) = call.kind else { return None };
         let mut arguments = call.operands();
         let sampler = arguments.iter_mut().find(|argument| argument.ty.is_opaque())?;

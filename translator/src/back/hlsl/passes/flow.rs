@@ -186,12 +186,13 @@ pub fn enclose_counters(module: &mut Module, usage: &Usage) {
     }
     let mut is_shared = vec![false; module.names.len() as usize];
     module.globals.iter().for_each(|&var| is_shared[module[var].name.0 as usize] = true);
-    let mut last_seen = vec![None; is_shared.len()];
+    // By name: one more than the last function that declared it.
+    let mut last_seen = vec![0; is_shared.len()];
     for &function in &usage.functions {
         let mut body = std::mem::take(&mut module[function].body);
         let mut note = |var: VarId| {
             let name = module[var].name.0 as usize;
-            is_shared[name] |= last_seen[name].replace(function) == Some(function);
+            is_shared[name] |= std::mem::replace(&mut last_seen[name], function.0 + 1) == function.0 + 1;
         };
         module[function].parameters.iter().copied().for_each(&mut note);
         build::each_stmt(&body, &mut |stmt| {

@@ -9,13 +9,17 @@ use crate::passes::emulate::operators::{emulate_operators, spell_out_products};
 
 const PREFIX: &str = "gl_";
 
-pub fn emulate(module: &mut Module) {
-    let lacks = &|_: &Module, builtin, first| lacks(builtin, first);
+/// `mul` computes with floats.
+pub fn spell_out_double_products(module: &mut Module) {
     let is_of_doubles =
         |node: &Expr| matches!(node.kind, ExprKind::Binary(BinaryOp::Product, ..)) && node.ty.is_double();
     if build::has_node(module, &is_of_doubles) {
         spell_out_products(module, PREFIX, &Vec::from_iter(module.exprs.as_slice().iter().map(is_of_doubles)));
     }
+}
+
+pub fn emulate(module: &mut Module) {
+    let lacks = &|_: &Module, builtin, first| lacks(builtin, first);
     let library = Library { prefix: PREFIX, lacks, has_bits: true, has_float_bits: true, inlines_remainders: false };
     emulate_builtins(module, &library);
     emulate_operators(module, PREFIX);
@@ -59,13 +63,21 @@ fn lacks(builtin: Builtin, first: Type) -> bool {
 
 fn may_change(module: &Module, node: &Expr) -> bool {
     match node.kind {
-        ExprKind::Builtin(..) | ExprKind::Diagonal(_) => true,
+        ExprKind::Builtin(Builtin::Optional(function), _) => hit_patterns(function).is_some(),
+        ExprKind::Builtin(builtin, _) => {
+            use Builtin::*;
+            matches!(builtin, PackHalf2x16 | UnpackHalf2x16 | Bitcast | PackDouble2x32 | UnpackDouble2x32)
+                || matches!(builtin, FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat)
+        }
+        ExprKind::Diagonal(_) => true,
         ExprKind::Unary(UnaryOp::Negate, _) => {
             matches!(node.ty.scalar(), Some(Scalar::U16 | Scalar::U32 | Scalar::U64))
         }
         ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, left, _) => matches!(module[left].ty, Type::Vector(..)),
         ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, ..) => true,
-        ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _, right) => module.constant(right).is_some(),
+        ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _, right) => {
+            !matches!(node.ty.scalar(), Some(Scalar::F32)) && module.constant(right).is_some()
+        }
         _ => false,
     }
 }

@@ -75,7 +75,9 @@ pub fn is_keyword(word: &str, hash: u32) -> bool {
     KEYWORD_INDEX.find(word, hash).is_some()
         || match word.as_bytes() {
             [b'_', b'A'..=b'Z', ..] => true,
-            [b'A'..=b'Z', ..] => is_in_any_case(word) || is_resource_type(word) || is_constant(word),
+            [b'R' | b'T' | b'B', ..] if is_resource_type(word) => true,
+            [b'R' | b'C' | b'H' | b'S', b'A'..=b'Z', ..] if is_constant(word) => true,
+            [b'A'..=b'Z', ..] => is_in_any_case(word),
             [b'd' | b'p' | b's' | b't' | b'v', _, _, _, ..] if is_in_any_case(word) => true,
             bytes => is_numeric_type(bytes),
         }
@@ -89,12 +91,19 @@ pub fn is_function(word: &str, hash: u32) -> bool {
 }
 
 fn is_in_any_case(word: &str) -> bool {
-    let mut at = 0;
-    while at < IN_ANY_CASE.len() && (IN_ANY_CASE[at].len() != word.len() || !IN_ANY_CASE[at].eq_ignore_ascii_case(word))
-    {
-        at += 1;
-    }
-    at < IN_ANY_CASE.len()
+    // Most words are told from all of these by how they start and end.
+    let [first, .., last] = word.as_bytes() else { return false };
+    matches!(
+        [first | 32, last | 32],
+        [b'a', b'm']
+            | [b'd', b'l' | b'd']
+            | [b'f', b't']
+            | [b'm', b'x']
+            | [b'p', b's' | b'r']
+            | [b's', b'r' | b'g']
+            | [b't', b'e' | b'd']
+            | [b'v', b'r']
+    ) && IN_ANY_CASE.iter().any(|own| own.eq_ignore_ascii_case(word))
 }
 
 /// `RWTexture2DArray` and its kin.

@@ -54,8 +54,7 @@ pub fn separate(Unit { module, plan }: &mut Unit, model: ShaderModel, report: &m
     if has_combined {
         split_samplers(module, "HLSL", report);
     }
-    let compares = |ty| matches!(ty, Type::Image(ImageType { shadow: true, .. }) | Type::Sampler { shadow: true });
-    if build::has_node(module, &|node| compares(node.ty)) {
+    if plan.has.shadows {
         plan.comparing = comparing_samplers(module, report);
     }
 }
@@ -127,8 +126,11 @@ pub fn lower_blocks(Unit { module, plan }: &mut Unit, layout: &Layout, model: Sh
     let is_bound = |module: &Module, ty| {
         module.is_block(ty) || matches!(ty, Type::Image(image) if image.kind == ImageKind::Storage)
     };
-    specialize(module, &is_bound, report);
+    if !module.helpers.is_empty() {
+        specialize(module, &is_bound, report);
+    }
     plan.aliases = merge_aliases(module, &buffers, layout, model);
+    plan.usage = Some(usage);
     if !declared.is_empty() {
         constant_buffers::place_members(module, &declared);
         constant_buffers::declare(module, &declared, layout, model, plan);

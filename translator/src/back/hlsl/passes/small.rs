@@ -9,9 +9,6 @@ use crate::ir::*;
 
 pub fn wrap_bytes(module: &mut Module) {
     let is_byte = |ty: Type| matches!(ty.scalar(), Some(Scalar::I8 | Scalar::U8));
-    if !build::has_node(module, &|node| is_byte(node.ty)) {
-        return;
-    }
     let counts = |node: &Expr| matches!(node.kind, ExprKind::Builtin(Builtin::BitCount, _));
     build::replace_nodes(module, &counts, &mut |call| {
         let value = call.operands()[0];

@@ -142,9 +142,6 @@ impl Sampling {
 }
 
 pub fn lower_lookups(module: &mut Module) {
-    if !module.globals.iter().any(|&var| matches!(module.innermost(module[var].ty), Type::Image(_))) {
-        return;
-    }
     add_fetch_offsets(module);
     Hoist { is_wanted: &is_indirect, lower: &|call| plainer(call).unwrap_or(call) }.apply(module);
     let is_sparse = |builtin| matches!(builtin, Builtin::Optional(Optional::Sparse { .. } | Optional::SparseImageLoad));

@@ -63,7 +63,11 @@ impl Printer<'_> {
             ExprKind::Swizzle(base, Swizzle { components, len }) => {
                 self.operand(base, POSTFIX);
                 self.push(".");
-                components[..len as usize].iter().for_each(|&at| self.push(["x", "y", "z", "w"][at as usize]));
+                let mut at = 0;
+                while at < len as usize {
+                    self.push(["x", "y", "z", "w"][components[at] as usize]);
+                    at += 1;
+                }
             }
             ExprKind::Unary(op, operand) => {
                 let (operator, least) = match op {

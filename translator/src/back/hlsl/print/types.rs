@@ -26,7 +26,8 @@ impl Printer<'_> {
             }
             Type::Matrix(scalar, columns, rows) => {
                 self.scalar_type(scalar);
-                self.text.string.extend([SIZES[columns as usize], "x", SIZES[rows as usize]]);
+                self.push(SIZES[columns as usize]);
+                self.push(["x2", "x3", "x4"][rows as usize - 2]);
             }
             Type::Array(_) => {
                 self.ty(self.module.innermost(ty));
@@ -97,11 +98,11 @@ impl Printer<'_> {
     }
 
     pub(super) fn interpolation(&mut self, qualifiers: &Qualifiers) {
-        self.push(match qualifiers.interpolation {
+        match qualifiers.interpolation {
             Some(Interpolation::Flat) => return self.push("nointerpolation "),
-            Some(Interpolation::NoPerspective) => "noperspective ",
-            _ => "",
-        });
+            Some(Interpolation::NoPerspective) => self.push("noperspective "),
+            _ => {}
+        }
         match qualifiers {
             Qualifiers { sample: true, .. } => self.push("sample "),
             Qualifiers { centroid: true, .. } => self.push("centroid "),
@@ -133,12 +134,15 @@ impl Printer<'_> {
     }
 
     fn member(&mut self, member: &Member, semantic: Option<&str>) {
-        self.push(if member.qualifiers.precise { "precise " } else { "" });
+        if member.qualifiers.precise {
+            self.push("precise ");
+        }
         self.interpolation(&member.qualifiers);
         self.order(member.ty, &member.qualifiers);
         self.declarator(member.ty, member.name);
         if let Some(semantic) = semantic {
-            self.text.string.extend([" : ", semantic]);
+            self.push(" : ");
+            self.push(semantic);
         }
     }
 }

@@ -19,7 +19,7 @@ mod wrapper;
 
 use shadebake_types::{ShaderModel, Stage};
 
-use self::pieces::{Slot, interpolates, pieces};
+use self::pieces::{Slot, pieces};
 use self::signature::{Side, check_host_side, elements, link};
 use self::wrapper::Wrapper;
 use super::plan::{Form, Unit};
@@ -41,9 +41,7 @@ pub fn drop_point_sizes(units: &mut [Unit], report: &mut Report) {
 
 /// Makes each input that is interpolated anew a scalar or a vector.
 pub fn flatten_interpolants(module: &mut Module) {
-    if module.stage == Stage::Fragment && build::has_node(module, &interpolates) {
-        flatten_all(module, Storage::Input, Sharing::Merged);
-    }
+    flatten_all(module, Storage::Input, Sharing::Merged);
 }
 
 /// `units` are the stages of a program, in order.
@@ -51,8 +49,8 @@ pub fn add_entry_points(units: &mut [Unit], model: ShaderModel, report: &mut Rep
     let errors = report.errors;
     let mut sides: Vec<[Side; 2]> = Vec::new();
     let mut usages = Vec::new();
-    for Unit { module, .. } in &mut *units {
-        let usage = Usage::of(module);
+    for Unit { module, plan } in &mut *units {
+        let usage = plan.usage.take().unwrap_or_else(|| Usage::of(module));
         sides.push(
             [Storage::Input, Storage::Output]
                 .map(|storage| Side { pieces: pieces(module, &usage, storage, model), ..Side::default() }),
@@ -111,7 +109,7 @@ fn plain(module: &mut Module, wrapper: &mut Wrapper<'_>) {
     let input = wrapper.signature(module, Storage::Input, "Input", &|_| true);
     let output = wrapper.signature(module, Storage::Output, "Output", &|_| true);
     let input = input.map(|input| (wrapper.parameter(module, "input", input.ty, Form::Qualified("")), input));
-    if let Some((var, input)) = &input {
+    if let Some((var, input)) = input.as_ref().filter(|_| wrapper.plan.has.interpolations) {
         wrapper.redirect_interpolations(module, *var, input);
     }
     let early = if module.modes.early_fragment_tests { "[earlydepthstencil]\n" } else { "" };

@@ -63,9 +63,13 @@ pub fn link(producer: Option<End<'_>>, consumer: Option<End<'_>>, report: &mut R
         producer.filter(|(module, _)| module.stage == Stage::Geometry).and_then(|(module, _)| module.modes.vertices);
     let fits = |list: &[Element]| {
         let scalars: u32 = list.iter().map(|element| u32::from(element.width)).sum();
+        let emits_few = scalars.saturating_mul(emitted.unwrap_or(0)) <= EMITTED_SCALARS;
+        if list.len() as u32 + LEVEL_REGISTERS <= REGISTERS {
+            return (true, emits_few);
+        }
         let (patch, vertex): (Vec<_>, Vec<_>) = list.iter().partition(|element| element.qualifiers.patch);
         let registers = rows(&vertex).max(rows(&patch) + LEVEL_REGISTERS);
-        (registers <= REGISTERS, scalars.saturating_mul(emitted.unwrap_or(0)) <= EMITTED_SCALARS)
+        (registers <= REGISTERS, emits_few)
     };
     // The tessellation stages must have the very same list.
     let is_patch = consumer.is_some_and(|(module, _)| module.stage == Stage::TessEval)
@@ -122,7 +126,7 @@ pub fn check_host_side((module, pieces): End<'_>, report: &mut Report) {
     let is_late = |piece: &&Piece| matches!(piece.element.slot, Slot::Target(RENDER_TARGETS..));
     let (piece, message) = match pieces.iter().find(is_late) {
         Some(piece) => (piece, format!("Direct3D has {RENDER_TARGETS} render targets")),
-        None if elements(pieces.iter()).len() as u32 > REGISTERS => {
+        None if pieces.len() as u32 > REGISTERS && elements(pieces.iter()).len() as u32 > REGISTERS => {
             (&pieces[pieces.len() - 1], format!("Direct3D has {REGISTERS} attributes"))
         }
         None => return,

@@ -112,5 +112,8 @@ fn a_fragment_has_the_inverse_of_w_and_indexes_its_inputs() {
         layout(location = 0) in float a[2]; layout(location = 2) in vec4 b[2]; layout(location = 4) flat in int i;
         layout(location = 0) out vec4 color;
         void main() { color = vec4(a[i], b[i].x, b[1 - i].y, gl_FragCoord.w * 100) / 255; }";
-    Job::pair(vertex, fragment).with(|draw| draw.vertices = 3).expect_color(MODELS, [2, 4, 3, 25]);
+    let job = |fragment: &str| Job::pair(vertex, fragment).with(|draw| draw.vertices = 3);
+    // Wine 8 gives OpenGL's `w`, and not Direct3D's.
+    job(fragment).expect_color(&MODELS[1..], [2, 4, 3, 25]);
+    job(&fragment.replace("gl_FragCoord.w * 100", "9")).expect_color(MODELS, [2, 4, 3, 9]);
 }

@@ -156,10 +156,11 @@ pub fn hull(module: &mut Module, wrapper: &mut Wrapper<'_>, modes: Modes) {
     };
     let run_all = |b: Builder<'_>, wrapper: &Wrapper<'_>| {
         for &phase in &phases {
-            b.repeat("invocation", b.int(count), Precision::None, |invocation| {
+            // In a loop, FXC would keep every array that the shader writes in memory.
+            for invocation in 0..count {
                 wrapper.own(b, BuiltinVar::InvocationId).into_iter().for_each(|own| own.store(invocation));
                 b.push(StmtKind::Evaluate(phase));
-            });
+            }
         }
     };
     wrapper.entry(module, PATCH_FUNCTION, String::new(), &mut |b, wrapper| {

@@ -2,8 +2,11 @@
 
 mod host;
 mod judges;
+mod models;
 mod registers;
 mod sdl3;
+mod stages;
+mod traps;
 
 use shadebake_tests::Target::{self, Hlsl50, Hlsl51, Hlsl60};
 use shadebake_tests::{Format, Job, ShaderModel, Shape, Texture};

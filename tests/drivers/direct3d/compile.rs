@@ -21,6 +21,8 @@ const AUTHORS_WARNINGS: &[&str] = &[
     // A division by a value that folds to zero.
     "warning X4008",
     "no case matching constant switch condition",
+    // A derivative under control flow that depends on a subgroup function.
+    "Gradient operations are not affected by wave-sensitive data",
 ];
 
 type Known = HashMap<Compilation, Result<Arc<Compiled>, String>>;

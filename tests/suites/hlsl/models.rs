@@ -21,8 +21,26 @@ fn stage(extension: &str, enabled: &str, declarations: &str, body: &str) -> Job 
 fn the_error_names_the_first_model_that_compiles_it() {
     let mesh = "layout(local_size_x = 2) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;";
     let cases: [(Target, usize, [&str; 4]); _] = [
-        (Hlsl51, 3, ["frag", "EXT_nonuniform_qualifier", "uniform sampler2D maps[];", "color = texture(maps[nonuniformEXT(gl_SampleID)], vec2(0));"]),
-        (Hlsl51, 4, ["frag", "", "uniform texture2D maps[40]; uniform sampler s;", "color = texelFetch(sampler2D(maps[gl_SampleID], s), ivec2(0), 0);"]),
+        (
+            Hlsl51,
+            3,
+            [
+                "frag",
+                "EXT_nonuniform_qualifier",
+                "uniform sampler2D maps[];",
+                "color = texture(maps[nonuniformEXT(gl_SampleID)], vec2(0));",
+            ],
+        ),
+        (
+            Hlsl51,
+            4,
+            [
+                "frag",
+                "",
+                "uniform texture2D maps[40]; uniform sampler s;",
+                "color = texelFetch(sampler2D(maps[gl_SampleID], s), ivec2(0), 0);",
+            ],
+        ),
         (Hlsl60, 4, ["comp", "KHR_shader_subgroup_arithmetic", "", "v[0] = subgroupInclusiveMax(v[1]);"]),
         (Hlsl60, 4, ["comp", "ARB_gpu_shader_int64", "", "v[0] = uint(uint64_t(v[1]) * v[2] >> 32);"]),
         (Hlsl60, 4, ["comp", "", "shared uint s;", "if (gl_GlobalInvocationID.x > v[0]) return; barrier(); v[1] = s;"]),
@@ -31,12 +49,33 @@ fn the_error_names_the_first_model_that_compiles_it() {
         (Hlsl61, 4, ["frag", "EXT_fragment_shader_barycentric", "", "color = gl_BaryCoordEXT.xyzz;"]),
         (Hlsl62, 4, ["frag", "EXT_shader_explicit_arithmetic_types", "", "color = vec4(f16vec4(gl_FragCoord));"]),
         (Hlsl64, 4, ["frag", "EXT_fragment_shading_rate", "", "color = vec4(gl_ShadingRateEXT);"]),
-        (Hlsl65, 3, ["mesh", "EXT_mesh_shader", mesh, "SetMeshOutputsEXT(3, 1); gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);"]),
+        (
+            Hlsl65,
+            3,
+            [
+                "mesh",
+                "EXT_mesh_shader",
+                mesh,
+                "SetMeshOutputsEXT(3, 1); gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);",
+            ],
+        ),
         (Hlsl65, 3, ["task", "EXT_mesh_shader", "layout(local_size_x = 1) in;", "EmitMeshTasksEXT(1, 2, 3);"]),
-        (Hlsl65, 3, ["comp", "EXT_ray_query", "uniform accelerationStructureEXT scene;",
-            "rayQueryEXT q; rayQueryInitializeEXT(q, scene, 0, 255, vec3(0), 0, vec3(1), 9); v[0] = uint(rayQueryProceedEXT(q));"]),
+        (
+            Hlsl65,
+            3,
+            [
+                "comp",
+                "EXT_ray_query",
+                "uniform accelerationStructureEXT scene;",
+                "rayQueryEXT q; rayQueryInitializeEXT(q, scene, 0, 255, vec3(0), 0, vec3(1), 9); v[0] = uint(rayQueryProceedEXT(q));",
+            ],
+        ),
         (Hlsl67, 4, ["frag", "", "uniform usampler2D map;", "color = texture(map, gl_FragCoord.xy);"]),
-        (Hlsl67, 4, ["frag", "", "uniform sampler2DShadow map;", "color = vec4(textureLod(map, gl_FragCoord.xyz, 1));"]),
+        (
+            Hlsl67,
+            4,
+            ["frag", "", "uniform sampler2DShadow map;", "color = vec4(textureLod(map, gl_FragCoord.xyz, 1));"],
+        ),
         (Hlsl68, 4, ["frag", "", "uniform sampler2DShadow map;", "color = vec4(texture(map, gl_FragCoord.xyz, 1));"]),
     ];
     for (first, line, [extension, enabled, declarations, body]) in cases {
@@ -47,7 +86,9 @@ fn the_error_names_the_first_model_that_compiles_it() {
         assert!(message.ends_with(&format!("needs `{first}`, but the target is `{before}`")), "{body}: {message}");
         assert_eq!((code.as_str(), found), ("unsupported", line), "{body}");
         let program = job.translate(first).unwrap();
-        Compilation::of(&program.shaders()[0], model).compile_cleanly().unwrap_or_else(|failure| panic!("{body}: {failure}"));
+        Compilation::of(&program.shaders()[0], model)
+            .compile_cleanly()
+            .unwrap_or_else(|failure| panic!("{body}: {failure}"));
     }
 }
 
@@ -59,7 +100,11 @@ fn what_no_model_has_is_refused_at_its_line() {
         ("8 render targets", 3, ["frag", "", "layout(location = 7) out vec4 more[2];", "more[1] = vec4(1);"]),
         ("larger than a constant buffer", 3, ["frag", "", "uniform U { vec4 a[4097]; };", "color = a[1];"]),
         ("32 KiB", 3, ["comp", "", "shared uint s[8193];", "v[0] = s[v[1]];"]),
-        ("compares depths in all its lookups or in none", 3, ["frag", "", "uniform texture2D t; uniform sampler s;", both]),
+        (
+            "compares depths in all its lookups or in none",
+            3,
+            ["frag", "", "uniform texture2D t; uniform sampler s;", both],
+        ),
         ("a control shader that writes", 3, ["tesc", "", control, "n++;"]),
     ];
     for (words, line, [extension, enabled, declarations, body]) in cases {

@@ -48,7 +48,10 @@ fn members(extension: &str, source: &str, model: ShaderModel, name: &str) -> Vec
 
 #[test]
 fn each_invocation_of_a_control_shader_has_its_own_globals() {
-    let control = control("float base = 10;", "base += gl_InvocationID;  own[gl_InvocationID] = base;  if (gl_InvocationID == 1) sum = base;");
+    let control = control(
+        "float base = 10;",
+        "base += gl_InvocationID;  own[gl_InvocationID] = base;  if (gl_InvocationID == 1) sum = base;",
+    );
     tessellated(&control).expect_color(MODELS, [10, 12, 11, 3]);
 }
 
@@ -65,9 +68,13 @@ fn after_a_barrier_an_invocation_sees_the_others_and_keeps_its_locals() {
 
 #[test]
 fn a_control_shader_alone_links_only_with_what_it_assumes() {
-    let control = control("", "gl_TessLevelOuter[2] = 1;  own[gl_InvocationID] = 1;  sum = 2;").replace("gl_TessLevelOuter[gl_InvocationID] = 1;", "");
+    let control = control("", "gl_TessLevelOuter[2] = 1;  own[gl_InvocationID] = 1;  sum = 2;")
+        .replace("gl_TessLevelOuter[gl_InvocationID] = 1;", "");
     let program = Job::draw(&[("tesc", &control)]).translate(ShaderModel::Hlsl60.target()).unwrap();
-    assert_eq!(program.warnings()[0].message(), "this hull shader links only with `layout(triangles, equal_spacing, ccw) in`");
+    assert_eq!(
+        program.warnings()[0].message(),
+        "this hull shader links only with `layout(triangles, equal_spacing, ccw) in`"
+    );
     let given = members("tesc", &control, ShaderModel::Hlsl60, "Patch");
     assert_eq!(given, members("tese", EVALUATION, ShaderModel::Hlsl60, "Patch"));
     let clockwise = EVALUATION.replace("(triangles)", "(triangles, cw)");

@@ -115,7 +115,8 @@ fn bytes_wrap_and_leave_their_neighbours_alone() {
 
 #[test]
 fn wide_and_narrow_integers_keep_their_bits() {
-    let body = "int64_t wide = (int64_t(z + 3) << 33) - 1;  ivec2 halves = unpack32(wide);  v[0] = halves.x;  v[1] = halves.y;
+    let body =
+        "int64_t wide = (int64_t(z + 3) << 33) - 1;  ivec2 halves = unpack32(wide);  v[0] = halves.x;  v[1] = halves.y;
         v[2] = pack32(i16vec2(z + 1, -1));  v[3] = int(float16_t(z + 1.5) * 2.0hf);";
     let job = ints("#extension GL_EXT_shader_explicit_arithmetic_types : require", body);
     job.expect_ints(&[Spirv, Hlsl62], &[-1, 5, -65535, 3]);

@@ -53,7 +53,8 @@ fn in_group(module: &mut Module) -> Option<Span> {
     build::expand_stmts(module, &mut |module, stmt, block| match stmt.kind {
         StmtKind::Store(place, _) if is_common[place.0 as usize] => build::append(module, stmt.span, block, |b| {
             let index = b.input(LocalInvocationIndex, "gl_LocalInvocationIndex", Type::UINT);
-            b.when(((index * index) & 2).equal(0), || b.push(stmt.kind));
+            // The squares of 0 and 1 alone, it would see to be too small.
+            b.when((((index + 3) * (index + 3)) & 2).equal(0), || b.push(stmt.kind));
         }),
         _ => block.push(stmt),
     });

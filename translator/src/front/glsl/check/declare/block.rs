@@ -201,8 +201,10 @@ impl Checker<'_> {
         for (layout, member) in placed {
             let offset = member.qualifiers.offset.unwrap_or(layout.offset);
             let name = self.quoted(member.name);
-            if offset % layout.extent.align != 0 {
-                let message = format!("the offset of {name} must be a multiple of {}", layout.extent.align);
+            // The layout makes room for a vector at any offset, as SPIR-V does and GLSL does not.
+            let align = Rules { packing, ..layout.rules }.extent(&self.module, member.ty).align;
+            if offset % align != 0 {
+                let message = format!("the offset of {name} must be a multiple of {align}");
                 self.error(Code::InvalidLayout, member.span, message);
             } else if let Some((end, other)) = before.filter(|&(end, _)| offset < end) {
                 let message = format!("{name} starts at byte {offset}, before the end of {}", self.quoted(other.name));

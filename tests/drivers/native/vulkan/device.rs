@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ash::vk;
 
@@ -23,6 +24,15 @@ const PLAIN_EXTENSIONS: [&CStr; 8] = [
 
 static ERRORS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
+/// Whether DXC made the modules that are running.
+static IS_FROM_DXC: AtomicBool = AtomicBool::new(false);
+
+/// Says whose module the next errors are about. The header's third word names its generator.
+pub fn expect_module(words: &[u32]) {
+    const DXC: u32 = 14;
+    IS_FROM_DXC.store(words.get(2).is_some_and(|generator| generator >> 16 == DXC), Ordering::Relaxed);
+}
+
 unsafe extern "system" fn note_error(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
@@ -30,8 +40,9 @@ unsafe extern "system" fn note_error(
     _: *mut c_void,
 ) -> vk::Bool32 {
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy();
-    // Direct3D's layout puts a scalar in the padding of a matrix. For our own SPIR-V, `spirv-val` has checked this.
-    if message.contains("must follow scalar storage buffer layout rules")
+    // Direct3D's layout puts a scalar in the padding of a matrix. No other module may do that.
+    if IS_FROM_DXC.load(Ordering::Relaxed)
+        && message.contains("must follow scalar storage buffer layout rules")
         && message.contains("overlaps previous member")
     {
         return vk::FALSE;

@@ -203,6 +203,7 @@ impl Built {
         let entries = description.modules.iter().map(|module| std::ffi::CString::new(module.entry.as_str()));
         let entries: Vec<_> = entries.collect::<Result<_, _>>()?;
         for ((module, constants), entry) in description.modules.iter().zip(&constants).zip(&entries) {
+            super::device::expect_module(&module.words);
             let handle = unsafe {
                 device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&module.words), None)
             }?;

@@ -20,8 +20,8 @@ const BLUR: &str = "#version 450
 
 #[track_caller]
 fn assert_has(job: &Job, parts: &[&str]) {
-    let program = job.translate(Target::Essl100).unwrap();
-    let text = program.shader(Stage::Fragment).unwrap().glsl(GlslVersion::Essl100).unwrap().replace("highp ", "");
+    let program = job.translate(Target::Essl300).unwrap();
+    let text = program.shader(Stage::Fragment).unwrap().glsl(GlslVersion::Essl300).unwrap().replace("highp ", "");
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
 }
 

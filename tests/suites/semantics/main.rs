@@ -73,6 +73,7 @@ fn random_programs_after_a_trip_through_wgsl() {
 }
 
 #[test]
+#[ignore = "the optimiser of Debian's glslc crashes on these, so .ci/run runs this with a current one"]
 fn random_programs_after_a_trip_through_optimised_spirv() {
     random::check_through(Some(Route::Spirv(None)), Glsl450, 120..140);
 }

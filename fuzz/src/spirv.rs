@@ -1,7 +1,9 @@
 //! The reader of `.spv` files, the disassembler, and the writers on what was read.
 #![no_main]
 
-use shadebake_translator::{Dialect, GlslVersion, Options, Source, Target, check, disassemble, entry_points, translate};
+use shadebake_translator::{
+    Dialect, GlslVersion, Options, Source, Target, check, disassemble, entry_points, translate,
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = Source::new("a.spv", bytes);

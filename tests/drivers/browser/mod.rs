@@ -45,7 +45,9 @@ fn evaluate(expression: &str, input: &Value) -> Result<Value, String> {
 /// Carries out each plan. If they crash or hang the browser together, each is tried alone.
 fn carry_out(plans: &[&Value]) -> Vec<Result<Value, String>> {
     let result = |reply: &Value| reply["error"].as_str().map_or_else(|| Ok(reply.clone()), |error| Err(error.into()));
-    match evaluate("runAll(input)", &json!(plans)) {
+    let run = || evaluate("runAll(input)", &json!(plans));
+    // A page hears of a crash late, so the plan before this one may have caused it. The second try has a new browser.
+    match run().or_else(|message| if plans.len() == 1 { run() } else { Err(message) }) {
         Ok(replies) => list(&replies).iter().map(result).collect(),
         Err(message) if plans.len() == 1 => vec![Err(message)],
         Err(_) => plans.iter().flat_map(|plan| carry_out(slice::from_ref(plan))).collect(),

@@ -110,3 +110,16 @@ fn a_point_size_draws_a_warning_unless_it_is_one() {
     assert_eq!(first(&warnings("4.0")), ("approximated".into(), Some(3), "wgpu draws every point as one pixel".into()));
     assert_eq!(warnings("1.0").iter().count(), 0);
 }
+
+#[test]
+fn a_work_group_must_fit_in_the_row_that_numbers_its_subgroups() {
+    let job = Job::compute(
+        "#version 450
+        #extension GL_KHR_shader_subgroup_basic : require
+        layout(local_size_x = 256, local_size_y = 256) in;
+        layout(std430, binding = 0) buffer Out { uint v[]; };
+        void main() { v[0] = gl_SubgroupID; }",
+    );
+    let (line, message) = refusal(&job, Target::Wgsl);
+    assert!(line == 3 && message.contains("16384 invocations"), "{line}: {message}");
+}

@@ -147,7 +147,8 @@ impl<'a> Declaration<'a> {
             "sampler" => Some("sampler"),
             name if name.ends_with("acceleration_structure") => Some("buffer"),
             name => {
-                ["texture", "depth2d", "depthcube"].iter().any(|start| name.starts_with(start)).then_some("texture")
+                let shape = name.strip_prefix("texture").or(name.strip_prefix("depth"))?.trim_end_matches("_array");
+                matches!(shape, "1d" | "2d" | "2d_ms" | "3d" | "cube" | "_buffer").then_some("texture")
             }
         }
     }

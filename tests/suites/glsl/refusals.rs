@@ -69,3 +69,20 @@ fn what_never_runs_is_not_refused() {
         uint unused(uint x) { return x >> 1; }";
     hold(&conditions("450", declarations, "", &["one == int(3u >> 1)"]), &[Essl100]);
 }
+
+#[test]
+fn an_interlock_begins_once_and_then_ends_once() {
+    let job = |calls: &[&str]| {
+        let calls = String::from_iter(calls.iter().map(|call| format!("{call}InvocationInterlockARB();")));
+        Job::fragment(&format!(
+            "#version 450
+            #extension GL_ARB_fragment_shader_interlock : require
+            void main() {{ {calls} }}"
+        ))
+    };
+    job(&["begin", "end"]).translate(Glsl450).unwrap();
+    for calls in [&["begin"][..], &["end"], &["end", "begin"], &["begin", "end", "begin", "end"]] {
+        let message = job(calls).translate(Glsl450).unwrap_err().to_string();
+        assert!(message.contains(":3:") && message.contains("begin once and then end once"), "{message}");
+    }
+}

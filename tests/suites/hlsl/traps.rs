@@ -123,6 +123,19 @@ fn all_invocations_may_store_at_one_address() {
 }
 
 #[test]
+fn all_invocations_may_store_one_texel() {
+    for value in ["7u", "gl_LocalInvocationIndex / 4u + 7u"] {
+        let job = Job::compute(&format!(
+            "#version 450
+            layout(local_size_x = 4) in;
+            layout(r32ui, binding = 1) uniform uimage2D image;
+            void main() {{ imageStore(image, ivec2(gl_WorkGroupID.xy), uvec4({value})); }}"
+        ));
+        job.validate(Hlsl50).unwrap();
+    }
+}
+
+#[test]
 fn doubles_keep_their_precision() {
     let body = "double big = 4503599627370495.5lf + z;  int e;
         v[0] = int((big - floor(big)) * 2);  v[1] = int(ceil(-big) + 4503599627370490.0lf);

@@ -406,3 +406,19 @@ fn an_index_may_have_64_bits() {
     job.validate(Target::Glsl450).unwrap();
     job.expect_ints(&[Target::Msl, Target::Hlsl60], &[7, 8]);
 }
+
+#[test]
+fn no_member_lies_after_a_runtime_array() {
+    let job = |offset: u32| {
+        kernel(
+            &format!(
+                "OpDecorate %B Block  OpMemberDecorate %B 0 Offset {offset}  OpMemberDecorate %B 1 Offset 4
+                OpDecorate %b DescriptorSet 0  OpDecorate %b Binding 1"
+            ),
+            "%B = OpTypeStruct %int %ints  %p_B = OpTypePointer StorageBuffer %B  %b = OpVariable %p_B StorageBuffer",
+            "%p = OpAccessChain %p_int %b %i0  OpStore %p %i1",
+        )
+    };
+    job(0).validate(Target::Glsl450).unwrap();
+    assert_eq!(first(&job(64).translate(Target::Glsl450).unwrap_err()).0, "invalid_spirv");
+}

@@ -187,6 +187,23 @@ fn the_remainder_of_specialization_constants_has_the_sign_of_the_dividend() {
 }
 
 #[test]
+fn a_constant_index_may_be_out_of_range_by_default() {
+    let shader = "#version 450
+        layout(local_size_x = 1) in;
+        layout(constant_id = 0) const int COUNT = 2;
+        layout(std430, binding = 0) buffer Out { int v[]; };
+        void main() {
+            int open[COUNT];
+            for (int i = 0; i < COUNT; i++) open[i] = 10 + i;
+            int three[3] = int[](1, 2, 3);
+            if (COUNT > 4) { v[0] = open[4];  v[1] = three[COUNT - 3];  v[2] = ivec3(5, 6, 7)[7 - COUNT]; }
+            v[3] = open[1];
+        }";
+    Job::compute(shader).expect_ints(ALL, &[0, 0, 0, 11]);
+    Job::compute(shader).constant("COUNT", 5).expect_ints(ALL_BUT_WGSL, &[14, 3, 7, 11]);
+}
+
+#[test]
 fn operators_keep_their_precedence() {
     check_folded_too(
         "",

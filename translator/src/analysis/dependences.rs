@@ -41,7 +41,7 @@ pub struct Graph {
     /// The conditions and selectors, each with its node.
     pub conditions: Vec<(Node, ExprId)>,
     pub waits: Vec<Wait>,
-    /// Each with a node that depends on its operands and on its control flow.
+    /// Each with a node that depends on its control flow and on its operands, but for a value that is stored.
     pub watched: Vec<(Node, ExprId)>,
 }
 
@@ -166,7 +166,10 @@ impl Walk<'_> {
         }
         let operands = if matches!(kind, ExprKind::Builtin(..)) { self.watch(expr) } else { None };
         operands.into_iter().for_each(|operands| self.edge(operands, to));
-        module.operands_of(kind).for_each(|operand| self.feed(operand, operands.unwrap_or(to)));
+        let texel = if let ExprKind::Builtin(Builtin::ImageStore, list) = kind { module[list].last() } else { None };
+        for operand in module.operands_of(kind) {
+            self.feed(operand, operands.filter(|_| texel != Some(&operand)).unwrap_or(to));
+        }
     }
 
     /// A node for the operands of `expr`, if the rules ask for one.

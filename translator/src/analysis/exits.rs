@@ -16,13 +16,13 @@ pub struct Jumps {
 }
 
 impl Jumps {
-    pub fn of(block: &Block) -> Self {
+    pub fn of(block: &[Stmt]) -> Self {
         let mut jumps = Self::default();
         jumps.add(block);
         jumps
     }
 
-    fn add(&mut self, block: &Block) {
+    fn add(&mut self, block: &[Stmt]) {
         for stmt in block {
             match stmt.kind {
                 StmtKind::Declare(..) | StmtKind::Store(..) | StmtKind::Evaluate(_) => {}

@@ -80,6 +80,9 @@ impl Search<'_> {
         };
         let is_shared = variable.storage == Storage::Shared;
         let has_no_size = matches!(variable.ty, Type::Array(id) if module[id].length == Length::Runtime);
+        if !is_shared && !has_no_size && !has(|own| own.per_primitive || own.per_vertex || own.memory.nonprivate) {
+            return self.ty(variable.ty);
+        }
         let found = self.first_lacking(&[
             (is_shared && !members.is_empty(), Feature::SharedBlocks, "a `shared` block"),
             (is_shared && variable.init.is_some(), Feature::NullInitializers, "an initializer of a `shared` variable"),

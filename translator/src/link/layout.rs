@@ -26,8 +26,8 @@ pub struct Layout {
     pub argument_buffers: Vec<ArgumentBuffer>,
     /// Whether each stage has resources of its own, the default block too, as in SDL3.
     pub is_per_stage: bool,
-    /// By resource, its registers without spaces and with them. It is empty if no target has registers.
-    pub registers: Vec<[Registers; 2]>,
+    /// By resource, its registers without spaces, and then with them. A list that no target needs is empty.
+    pub registers: [Vec<Option<Registers>>; 2],
 }
 
 pub struct ArgumentBuffer {
@@ -190,7 +190,7 @@ impl Layout {
 
     /// The registers of the resource that has these slots.
     pub fn registers(&self, slots: Slots, model: ShaderModel) -> Option<Registers> {
-        Some(self.registers[slots.registers? as usize][usize::from(model.has_spaces())])
+        self.registers[usize::from(model.has_spaces())][slots.registers? as usize]
     }
 
     /// The resources among the globals of one stage, in which each has become a variable of its own.

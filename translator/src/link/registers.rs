@@ -29,15 +29,14 @@ pub fn assign(modules: &[Module], layout: &mut Layout, settings: &Settings<'_>, 
     }
     let resources = &layout.resources;
     let wishes = resources.iter().map(|resource| Wish::of(resource, resources, modules, settings)).to_vec();
-    let [dense, spaced] = numberings.map(|numbering| {
-        let mut allocator = Allocator::new(modules, &wishes, numbering);
-        allocator.fill();
-        if settings.numbers_by(numbering) {
+    for numbering in numberings {
+        if !wishes.is_empty() && settings.numbers_by(numbering) {
+            let mut allocator = Allocator::new(modules, &wishes, numbering);
+            allocator.fill();
             allocator.check(report);
+            layout.registers[usize::from(allocator.has_spaces)] = allocator.given;
         }
-        allocator.given
-    });
-    layout.registers = dense.into_iter().flatten().zip(spaced.into_iter().flatten()).map(Into::into).to_vec();
+    }
     for (resource, at) in layout.resources.iter_mut().zip(0..) {
         resource.slots.registers = Some(at);
     }
@@ -136,13 +135,14 @@ struct Allocator<'a> {
 impl<'a> Allocator<'a> {
     fn new(modules: &'a [Module], wishes: &'a [Wish<'a>], numbering: Numbering) -> Self {
         let has_spaces = numbering == Numbering::Direct3d12;
-        let fragment = modules.last().filter(|last| last.stage == Stage::Fragment && !has_spaces);
+        let follows_targets = !has_spaces && wishes.iter().any(|wish| wish.class == Class::UnorderedAccess);
+        let fragment = modules.last().filter(|last| last.stage == Stage::Fragment && follows_targets);
         let render_targets = fragment.map_or(0, render_targets);
         Self { modules, wishes, has_spaces, render_targets, given: vec![None; wishes.len()], taken: Vec::new() }
     }
 
     fn fill(&mut self) {
-        let mut order = Vec::from_iter(0..self.wishes.len());
+        let mut order = (0..self.wishes.len()).to_vec();
         order.order_by(|&at| {
             let Wish { resource, chosen, is_unbounded, .. } = self.wishes[at];
             let is_added = resource.origin == Origin::DefaultBlock;
@@ -157,6 +157,9 @@ impl<'a> Allocator<'a> {
     /// The registers of resources that are already placed, and that can all share them with `at`.
     fn alias(&self, at: usize) -> Option<Registers> {
         let wish = &self.wishes[at];
+        self.wishes
+            .iter()
+            .find(|&other| !std::ptr::eq(other, wish) && is_one_descriptor(wish.resource, other.resource))?;
         let placed = || self.wishes.iter().zip(&self.given).filter_map(|(other, given)| Some((other, (*given)?)));
         let suits = |registers: &Registers| {
             wish.chosen.is_none_or(|slot| slot == registers.index)

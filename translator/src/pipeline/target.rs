@@ -17,6 +17,8 @@ use crate::passes::emulate::texture_sizes;
 use crate::passes::legalize::clip_space::Conversion;
 use crate::passes::legalize::frag_color::broadcast_color;
 use crate::passes::legalize::match_inputs::match_inputs;
+#[cfg(feature = "_text-out")]
+use crate::passes::legalize::specialized_indices::guard_specialized_indices;
 use crate::passes::legalize::struct_samplers::struct_samplers;
 use crate::passes::legalize::{counters::counters, default_block::default_block};
 use crate::passes::robust::{Counts, bound_loops, clamp_texels, is_guarded};
@@ -86,6 +88,10 @@ impl Run<'_> {
             let kept = if row.form == Form::Words { Kept::VariablesAndTypes } else { Kept::Variables };
             runner.each(&mut |module, _| settle_globals(module, settled));
             runner.each(&mut |module, _| drop_dead_code(module, kept));
+        }
+        #[cfg(feature = "_text-out")]
+        if row.form == Form::Text {
+            runner.each(&mut |module, _| guard_specialized_indices(module));
         }
         let modules = runner.finish()?;
         self.with_library(modules, (row, layout.sizes_slot), |run, modules| {

@@ -16,7 +16,7 @@ use crate::written::{Names, Needs};
 const ROOT_WORDS: u32 = 64;
 
 pub fn registers(layout: &Layout, resource: &Resource, rows: &[Row]) -> List<Register> {
-    if layout.registers.is_empty() {
+    if resource.slots.registers.is_none() {
         return List::EMPTY;
     }
     let mut all = Vec::new();

@@ -12,6 +12,7 @@ pub struct Census {
     pub images: bool,
     pub shadows: bool,
     pub interpolations: bool,
+    pub derivatives: bool,
     pub dynamic_indices: bool,
     /// Scalars that do not have 32 bits.
     pub other_widths: bool,
@@ -31,6 +32,7 @@ impl Census {
                 }
                 ExprKind::Builtin(builtin, _) => {
                     found.actions |= builtin.has_effects() || matches!(builtin, Builtin::Optional(_));
+                    found.derivatives |= module.stage == Stage::Fragment && builtin.takes_derivatives();
                 }
                 ExprKind::Var(var) if matches!(node.ty, Type::Vector(Scalar::U32, 4)) => {
                     found.actions |= module[var].qualifiers.builtin.is_some();

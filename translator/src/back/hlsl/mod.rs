@@ -50,7 +50,8 @@ pub fn write(modules: Vec<Module>, model: ShaderModel, layout: &Layout, report: 
     runner.each(&mut |unit, report| refuse::check_indices(&unit.module, model, report));
     runner.is_sound().then_some(())?;
     runner.each(&mut |unit, _| {
-        unit.plan.keeps_loops = !model.is_dxil() && fxc::takes_derivatives(&unit.module);
+        // Left to itself, FXC unrolls each loop that takes derivatives, and fails where it cannot count the turns.
+        unit.plan.keeps_loops = !model.is_dxil() && unit.plan.has.derivatives;
         unit.plan.is_unoptimised = !model.is_dxil() && fxc::interleaves_patch_arrays(&unit.module);
         unit.plan.is_strict = !model.is_dxil() && has_precise(&unit.module);
     });

@@ -131,25 +131,29 @@ impl Search<'_> {
     fn modes(self) -> Option<Need> {
         let Module { stage, modes, .. } = self.module;
         let is_meshing = matches!(stage, Stage::Task | Stage::Mesh);
-        let [x, y, z] = modes.local_size.unwrap_or([1; 3]).map(u64::from);
+        let [x, y, z] = modes.local_size.unwrap_or([1; 3]);
         let most = if is_meshing { 128 } else { 1024 };
-        let candidates = [
-            is_meshing.then(|| from(Hlsl65, &format!("the {stage} stage"))),
-            (x * y * z > most).then(|| never(&format!("a work group of more than {most} invocations"))),
-            (z > 64 && !is_meshing).then(|| never("a work group that is more than 64 deep")),
-            (modes.invocations > Some(32)).then(|| never("a geometry shader with more than 32 invocations")),
-            modes.derivative_group.map(|_| from(Hlsl66, "a derivative group")),
-            (modes.derivative_group == Some(DerivativeGroup::Linear) && y * z > 1)
-                .then(|| never("a linear derivative group in a work group with several rows")),
-            (modes.quad_derivatives || modes.full_quads).then(|| from(Hlsl67, "quad control")),
-            modes.interlock.map(|_| from(Hlsl51, "a fragment interlock")),
-            modes.post_depth_coverage.then(|| never("`post_depth_coverage`")),
-            (*stage == Stage::Mesh && modes.output_primitive == Some(Primitive::Points))
-                .then(|| never("a mesh of points")),
-            (*stage == Stage::Mesh && modes.vertices.max(modes.primitives) > Some(256))
-                .then(|| never("a mesh of more than 256 vertices or primitives")),
-        ];
-        candidates.into_iter().find_map(|need| self.lacking(need?))
+        let lacks = |first| self.model < first;
+        match stage {
+            _ if is_meshing && lacks(Hlsl65) => from(Hlsl65, &format!("the {stage} stage")),
+            _ if x.saturating_mul(y).saturating_mul(z) > most => {
+                never(&format!("a work group of more than {most} invocations"))
+            }
+            _ if z > 64 && !is_meshing => never("a work group that is more than 64 deep"),
+            _ if matches!(modes.invocations, Some(33..)) => never("a geometry shader with more than 32 invocations"),
+            _ if modes.derivative_group.is_some() && lacks(Hlsl66) => from(Hlsl66, "a derivative group"),
+            _ if y * z > 1 && modes.derivative_group == Some(DerivativeGroup::Linear) => {
+                never("a linear derivative group in a work group with several rows")
+            }
+            _ if (modes.quad_derivatives || modes.full_quads) && lacks(Hlsl67) => from(Hlsl67, "quad control"),
+            _ if modes.interlock.is_some() && lacks(Hlsl51) => from(Hlsl51, "a fragment interlock"),
+            _ if modes.post_depth_coverage => never("`post_depth_coverage`"),
+            Stage::Mesh if modes.output_primitive == Some(Primitive::Points) => never("a mesh of points"),
+            Stage::Mesh if modes.vertices.max(modes.primitives) > Some(256) => {
+                never("a mesh of more than 256 vertices or primitives")
+            }
+            _ => None,
+        }
     }
 
     fn variable(self, variable: &Variable) -> Option<Need> {

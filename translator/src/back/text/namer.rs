@@ -82,7 +82,7 @@ impl<'a> Namer<'a> {
             return name;
         }
         let is_reserved = |word: &str| (self.reserved)(word, crate::base::names::hash(word.as_bytes()));
-        let mut word = text.replace("__", "_0_").replace("__", "_0_");
+        let mut word = if is_plain { text.to_owned() } else { text.replace("__", "_0_").replace("__", "_0_") };
         if word.len() > LONGEST_NAME {
             word = format!("{:.64}x{:08x}", word, names.hash(name));
         }

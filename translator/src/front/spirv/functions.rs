@@ -141,9 +141,7 @@ impl<'r> Reader<'r, '_> {
         let mut waiting = vec![parsed.position(self.entry.word(1))?];
         while let Some(start) = waiting.pop() {
             for own in parsed.instructions[start..].iter().take_while(|own| own.op != Op::FunctionEnd) {
-                let name = format!("{:?}", own.op);
-                unread.derivatives |=
-                    ["DPd", "Fwidth", "ImplicitLod", "ImageQueryLod"].iter().any(|part| name.contains(part));
+                unread.derivatives |= takes_derivatives(own.op);
                 unread.discards |= matches!(own.op, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation);
                 for &id in parsed.named(own) {
                     let at = parsed.position(id)?;
@@ -164,4 +162,12 @@ impl<'r> Reader<'r, '_> {
         }
         Ok((unread, named))
     }
+}
+
+fn takes_derivatives(op: Op) -> bool {
+    use Op::*;
+    spirv_names::from_derivative(op).is_some()
+        || matches!(op, ImageSampleImplicitLod | ImageSampleDrefImplicitLod | ImageQueryLod)
+        || matches!(op, ImageSampleProjImplicitLod | ImageSampleProjDrefImplicitLod)
+        || matches!(op, ImageSparseSampleImplicitLod | ImageSparseSampleDrefImplicitLod)
 }

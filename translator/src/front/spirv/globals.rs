@@ -108,7 +108,7 @@ impl Reader<'_, '_> {
         if (kind == Some(ImageKind::Subpass)) != qualifiers.input_attachment.is_some() {
             return damaged("an index of an input attachment is missing, or is given to something else");
         }
-        let name = self.notes.name((own.id, None)).unwrap_or_else(|| self.unnamed(own, &qualifiers));
+        let name = self.notes.name((own.id, None)).unwrap_or_else(|| self.unique(own, unnamed(&qualifiers)));
         Ok(Value::Pointer(self.add(own, &name, ty, Storage::Uniform, qualifiers)))
     }
 
@@ -151,7 +151,8 @@ impl Reader<'_, '_> {
                 Type::Struct(inner) => self.check_layout(inner, end)?,
                 _ => layout::Rules::of_block(Tight).extent(&module, ty).size.into(),
             };
-            spans.push((u64::from(stated.offset), last + size));
+            let is_open = matches!(member.ty, Type::Array(array) if module[array].length == Length::Runtime);
+            spans.push((u64::from(stated.offset), if is_open { u32::MAX.into() } else { last + size }));
         }
         spans.order_by(|span| span.0);
         if spans.array_windows().any(|[first, second]| first.1 > second.0) {
@@ -181,10 +182,9 @@ impl Reader<'_, '_> {
         let shown = if is_wrapper { outer.word(0) } else { outer.id };
         let variable = self.notes.name((own.id, None));
         let name = self.notes.name((shown, None)).or_else(|| variable.clone());
-        let mut name = name.unwrap_or_else(|| self.unnamed(own, &qualifiers));
-        if self.notes.is_from_glsl && qualifiers.binding.is_some() && !self.block_names.insert(name.clone()) {
-            name = format!("{name}_{}", own.id);
-        }
+        let is_known_by_it = qualifiers.binding.is_some() && (self.notes.is_from_glsl || name.is_none());
+        let name = name.unwrap_or_else(|| unnamed(&qualifiers));
+        let name = if is_known_by_it { self.unique(own, name) } else { name };
         let block = self.copy_as_block(shown, &name)?;
         let memory = Qualifiers { memory: std::mem::replace(&mut qualifiers.memory, Memory::NONE), ..Qualifiers::NONE };
         let mut module = self.b.module_mut();
@@ -329,12 +329,18 @@ impl Reader<'_, '_> {
         Ok(qualifiers)
     }
 
-    /// The name of a resource that the module gives none. Several may share a binding.
-    fn unnamed(&self, own: &Instruction<'_>, qualifiers: &Qualifiers) -> String {
-        let Some((set, binding)) = qualifiers.set.zip(qualifiers.binding) else { return "constants".into() };
-        let name = format!("set{set}_binding{binding}");
-        if self.b.module().names.find(&name).is_some() { format!("{name}_{}", own.id) } else { name }
+    /// Several resources may share a binding, or the type of a block.
+    fn unique(&mut self, own: &Instruction<'_>, name: String) -> String {
+        if self.resource_names.insert(name.clone()) { name } else { format!("{name}_{}", own.id) }
     }
+}
+
+/// The name of a resource that the module gives none.
+fn unnamed(qualifiers: &Qualifiers) -> String {
+    qualifiers
+        .set
+        .zip(qualifiers.binding)
+        .map_or("constants".into(), |(set, binding)| format!("set{set}_binding{binding}"))
 }
 
 /// The offset and the type of the last scalar, vector or struct in a member.

@@ -122,7 +122,7 @@ fn fill(
             remarks: sets(|name| name.starts_with("NonSemantic.") || name.contains("DebugInfo")),
             stated: Default::default(),
             structs: Default::default(),
-            block_names: Default::default(),
+            resource_names: Default::default(),
             member_of: Vec::new(),
             pointees: Vec::new(),
             origins: Default::default(),

@@ -115,8 +115,8 @@ pub struct Reader<'r, 'b> {
     pub stated: Stated,
     /// The structs that have a name and members, which SPIR-V repeats for each layout.
     pub structs: HashMap<(Name, Members), Vec<StructId>>,
-    /// The names of the blocks of resources, where the host knows them by these.
-    pub block_names: HashSet<String>,
+    /// The names of resources that come from their bindings, or from the types of their blocks.
+    pub resource_names: HashSet<String>,
     /// By name: the id of the last struct with such a member.
     pub member_of: Vec<u32>,
     /// By the id of a physical pointer's type: the variable that stands for what it points at.

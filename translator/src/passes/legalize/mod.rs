@@ -35,6 +35,8 @@ pub mod resource_arrays;
 pub mod resources;
 pub mod returns;
 pub mod specialize;
+#[cfg(feature = "_text-out")]
+pub mod specialized_indices;
 pub mod split_samplers;
 pub mod stored;
 pub mod struct_samplers;

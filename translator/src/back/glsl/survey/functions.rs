@@ -3,7 +3,7 @@
 use shadebake_types::Stage;
 
 use super::Surveyor;
-use crate::analysis::is_constant;
+use crate::analysis::{Jumps, Usage, is_constant};
 use crate::back::glsl::edition::*;
 use crate::back::glsl::spelling::Call;
 use crate::ir::*;
@@ -23,6 +23,31 @@ impl Surveyor<'_> {
         self.need_if(function.precise, GPU_SHADER5, function.span, "`precise`");
         function.parameters.iter().for_each(|&parameter| self.variable(parameter));
         self.block(&function.body);
+    }
+
+    /// `GL_ARB_fragment_shader_interlock` takes one call of each function, in order, where `main` always reaches them.
+    pub(super) fn interlock(&mut self, usage: &Usage) {
+        use Builtin::{BeginInterlock, EndInterlock};
+        let module = self.module;
+        let locks = self.found.called.iter().any(|call| matches!(call.builtin, BeginInterlock | EndInterlock));
+        let Some(main) = module.entry.filter(|_| locks) else { return };
+        let lock = |stmt: &Stmt| match stmt.kind {
+            StmtKind::Evaluate(call)
+                if let ExprKind::Builtin(own @ (BeginInterlock | EndInterlock), _) = module[call].kind =>
+            {
+                Some((own, stmt.span))
+            }
+            _ => None,
+        };
+        let mut all = Vec::new();
+        for &function in &usage.functions {
+            build::each_stmt(&module[function].body, &mut |stmt| all.extend(lock(stmt)));
+        }
+        let reached = module[main].body.iter().take_while(|&stmt| !Jumps::of(std::slice::from_ref(stmt)).returns);
+        if !matches!(all[..], [(BeginInterlock, _), (EndInterlock, _)]) || reached.filter_map(lock).count() != 2 {
+            let span = all.last().map_or(module.span, |last| last.1);
+            self.refuse(span, "interlocks that `main` itself does not begin once and then end once", None);
+        }
     }
 
     pub(super) fn variable(&mut self, var: VarId) {

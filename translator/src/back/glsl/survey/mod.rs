@@ -99,6 +99,7 @@ pub fn survey(unit: &Unit, edition: Edition, report: &mut Report) -> Survey {
             false => surveyor.function(function),
         }
     }
+    surveyor.interlock(&usage);
     surveyor.globals();
     let Surveyor { mut found, needed_globals, needed_structs, .. } = surveyor;
     // The order of the source is kept where it needs no prototypes.

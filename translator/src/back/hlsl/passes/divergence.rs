@@ -43,7 +43,10 @@ fn in_group(module: &mut Module) -> Option<Span> {
             matches!(stmt.kind, StmtKind::Evaluate(call) if waits(module, &module[call])).then_some(Builtin::Barrier)
         },
         is_watched: &|module, place| {
-            module.root(place).is_some_and(|var| matches!(module[var].storage, Storage::Buffer | Storage::Shared))
+            matches!(module[place].kind, ExprKind::Builtin(Builtin::ImageStore, _))
+                || module
+                    .root(place)
+                    .is_some_and(|var| matches!(module[var].storage, Storage::Buffer | Storage::Shared))
         },
     };
     let graph = Graph::of(module, &Usage::of(module), &rules);
@@ -57,11 +60,13 @@ fn in_group(module: &mut Module) -> Option<Span> {
         is_common[place.0 as usize] |= !varies[node as usize] || is_of_several(place);
     }
     build::expand_stmts(module, &mut |module, stmt, block| match stmt.kind {
-        StmtKind::Store(place, _) if is_common[place.0 as usize] => build::append(module, stmt.span, block, |b| {
-            let index = b.input(LocalInvocationIndex, "gl_LocalInvocationIndex", Type::UINT);
-            // The squares of 0 and 1 alone, it would see to be too small.
-            b.when((((index + 3) * (index + 3)) & 2).equal(0), || b.push(stmt.kind));
-        }),
+        StmtKind::Store(place, _) | StmtKind::Evaluate(place) if is_common[place.0 as usize] => {
+            build::append(module, stmt.span, block, |b| {
+                let index = b.input(LocalInvocationIndex, "gl_LocalInvocationIndex", Type::UINT);
+                // The squares of 0 and 1 alone, it would see to be too small.
+                b.when((((index + 3) * (index + 3)) & 2).equal(0), || b.push(stmt.kind));
+            })
+        }
         _ => block.push(stmt),
     });
     graph.waits.iter().find(|wait| varies[wait.flow as usize]).map(|wait| wait.span)

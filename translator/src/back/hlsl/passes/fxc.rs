@@ -5,15 +5,6 @@ use shadebake_types::Stage;
 use crate::base::vectors::ToVec;
 use crate::ir::*;
 
-/// Left to itself, FXC unrolls each loop that takes derivatives, and fails where it cannot count the turns.
-pub fn takes_derivatives(module: &Module) -> bool {
-    module.stage == Stage::Fragment
-        && build::has_node(
-            module,
-            &|node| matches!(node.kind, ExprKind::Builtin(builtin, _) if builtin.takes_derivatives()),
-        )
-}
-
 /// FXC cannot store at a dynamic index into an array that is a member of a struct.
 ///
 /// ```text

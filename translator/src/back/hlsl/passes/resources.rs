@@ -120,11 +120,14 @@ pub fn lower_blocks(Unit { module, plan }: &mut Unit, layout: &Layout, model: Sh
                 .fix(Fix::word(module[var].span, &["uniform"], "readonly buffer"));
         }
     }
-    let (mut declared, words): (Vec<_>, Vec<_>) =
-        uniforms.into_iter().partition(|&(var, id)| constant_buffers::is_declarable(module, var, id, model));
-    let buffers = Vec::from_iter(
-        module.globals.iter().copied().filter(|&var| module[var].storage == Storage::Buffer && usage.uses(var)),
-    );
+    let mut declared = Vec::new();
+    let mut words = Vec::new();
+    for &(var, id) in &uniforms {
+        let list = if constant_buffers::is_declarable(module, var, id, model) { &mut declared } else { &mut words };
+        list.push((var, id));
+    }
+    let is_buffer = |&var: &VarId| module[var].storage == Storage::Buffer && usage.uses(var);
+    let buffers = module.globals.iter().copied().filter(is_buffer).to_vec();
     if !buffers.is_empty() || !words.is_empty() {
         declared.extend(bytes::lower_accesses(module, &words));
     }

@@ -15,12 +15,14 @@ impl Printer<'_> {
     /// Declares the globals that the code names: constants, then resources, then variables.
     pub(super) fn globals(&mut self) {
         let Self { module, plan, usage, .. } = *self;
-        let parameters = plan.entries.iter().flat_map(|entry| &entry.parameters).map(|parameter| parameter.var);
-        let members = plan.constant_buffers.iter().flat_map(|buffer| buffer.members.iter().copied());
-        parameters
-            .chain(members)
-            .chain(plan.aliases.iter().map(|&(alias, _)| alias))
-            .for_each(|var| self.variables[var.0 as usize] = true);
+        let mut pass_over = |var: VarId| self.variables[var.0 as usize] = true;
+        for entry in &plan.entries {
+            entry.parameters.iter().for_each(|parameter| pass_over(parameter.var));
+        }
+        for buffer in &plan.constant_buffers {
+            buffer.members.iter().for_each(|&member| pass_over(member));
+        }
+        plan.aliases.iter().for_each(|&(alias, _)| pass_over(alias));
         let mut groups = [const { Vec::new() }; 3];
         for &var in &module.globals {
             let group = match module[var].storage {

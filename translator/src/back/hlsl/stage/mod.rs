@@ -51,7 +51,8 @@ pub fn add_entry_points(units: &mut [Unit], model: ShaderModel, report: &mut Rep
     let mut usages = Vec::with_capacity(units.len());
     for Unit { module, plan } in &mut *units {
         let usage = plan.usage.take().unwrap_or_else(|| Usage::of(module));
-        let mut side = |storage| Side { pieces: pieces(module, &usage, storage, model), elements: Vec::new() };
+        let mut side =
+            |storage| Side { pieces: pieces(module, &usage, plan.has, storage, model), elements: Vec::new() };
         sides.push([side(Storage::Input), side(Storage::Output)]);
         usages.push(usage);
     }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use shadebake_types::{ShaderModel, Stage};
 
 use crate::analysis::Usage;
+use crate::back::hlsl::census::Census;
 use crate::back::hlsl::native::bitcast;
 use crate::back::hlsl::plan::Semantic;
-use crate::base::vectors::ToVec;
 use crate::ir::build::Term;
 use crate::ir::*;
 use crate::link::vertex_type;
@@ -91,12 +91,14 @@ impl Slot {
 }
 
 /// The pieces of the inputs or the outputs that the code uses, and of the varyings that the other stage may list.
-pub fn pieces(module: &mut Module, usage: &Usage, storage: Storage, model: ShaderModel) -> Vec<Piece> {
-    let roots = module.globals.iter().copied().filter(|&var| module[var].storage == storage).to_vec();
-    let mut pieces = Vec::with_capacity(roots.len());
+pub fn pieces(module: &mut Module, usage: &Usage, has: Census, storage: Storage, model: ShaderModel) -> Vec<Piece> {
+    let mut pieces = Vec::with_capacity(module.globals.len());
     let may_shield = model < ShaderModel::Hlsl60 && storage == Storage::Input;
-    let is_flattened = may_shield && module.stage == Stage::Fragment && build::has_node(module, &interpolates);
-    for root in roots {
+    let is_flattened = may_shield && has.interpolations;
+    for root in module.globals.clone() {
+        if module[root].storage != storage {
+            continue;
+        }
         let whole = module[root];
         let is_listed =
             if storage == Storage::Output { module.stage != Stage::Fragment } else { module.stage == Stage::TessEval };

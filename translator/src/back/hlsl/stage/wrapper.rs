@@ -48,14 +48,15 @@ impl<'a> Wrapper<'a> {
         let mut arrayed = Vec::new();
         for var in module.globals.clone() {
             let storage @ (Storage::Input | Storage::Output) = module[var].storage else { continue };
-            let builtin = module[var].qualifiers.builtin;
-            builtins.extend(
-                builtin
-                    .filter(|_| usage.uses(var))
-                    .map(|builtin| (builtin, var))
-                    .filter(|_| storage == Storage::Input || module.stage == Stage::Mesh),
-            );
-            arrayed.extend(module.is_per_vertex(var).then_some(var));
+            if let Some(builtin) = module[var].qualifiers.builtin
+                && usage.uses(var)
+                && (storage == Storage::Input || module.stage == Stage::Mesh)
+            {
+                builtins.push((builtin, var));
+            }
+            if module.is_per_vertex(var) {
+                arrayed.push(var);
+            }
             build::make_private(module, var);
             // Any invocation of a mesh shader may write any output.
             if module.stage == Stage::Mesh && storage == Storage::Output {
@@ -74,24 +75,30 @@ impl<'a> Wrapper<'a> {
         is_wanted: &dyn Fn(&Element) -> bool,
     ) -> Option<Signature> {
         let side = if storage == Storage::Input { &self.inputs } else { &self.outputs };
-        let mut elements = side.elements.iter().to_exact_vec();
-        elements.retain(|element| is_wanted(element));
         let span = module.span;
-        let member = |element: &&Element| {
+        let mut members = Vec::with_capacity(side.elements.len());
+        let mut semantics = Vec::with_capacity(side.elements.len());
+        let mut slots = Vec::with_capacity(side.elements.len());
+        for element in &side.elements {
+            if !is_wanted(element) {
+                continue;
+            }
             let ty = match element.slot {
                 Slot::OuterLevels | Slot::InnerLevels => module.array(Type::FLOAT, Length::Fixed(element.width.into())),
                 _ => Type::vector(element.scalar, element.width),
             };
+            let name = module.names.intern(&element.name);
             let qualifiers =
                 Qualifiers { precise: element.qualifiers.precise && storage == Storage::Output, ..element.qualifiers };
-            Member { name: module.names.intern(&element.name), ty, precision: Precision::None, qualifiers, span }
-        };
-        elements.first()?;
-        let members = elements.iter().map(member).to_exact_vec();
+            members.push(Member { name, ty, precision: Precision::None, qualifiers, span });
+            semantics.push(element.slot.semantic());
+            slots.push(element.slot);
+        }
+        members.first()?;
         let name = module.names.intern(name);
         let id = module.add_struct(StructType { name, members, is_block: false, span });
-        self.plan.signatures.push((id, elements.iter().map(|element| element.slot.semantic()).to_exact_vec()));
-        Some(Signature { ty: Type::Struct(id), slots: elements.iter().map(|element| element.slot).to_exact_vec() })
+        self.plan.signatures.push((id, semantics));
+        Some(Signature { ty: Type::Struct(id), slots })
     }
 
     pub fn parameter(&mut self, module: &mut Module, name: &str, ty: Type, form: Form) -> VarId {
@@ -117,10 +124,15 @@ impl<'a> Wrapper<'a> {
     /// Copies the inputs out of `source`, which is a `signature` or an array of them.
     pub fn read(&self, source: Term<'_>, signature: &Signature) {
         let b = source.b;
-        let pieces = self.inputs.pieces.iter().filter_map(|piece| Some((piece, signature.position(piece)?))).to_vec();
         let Type::Array(array) = source.ty else {
-            return pieces.into_iter().for_each(|(piece, position)| self.read_alone(piece, source.at(position)));
+            for piece in &self.inputs.pieces {
+                if let Some(position) = signature.position(piece) {
+                    self.read_alone(piece, source.at(position));
+                }
+            }
+            return;
         };
+        let pieces = self.inputs.pieces.iter().filter_map(|piece| Some((piece, signature.position(piece)?))).to_vec();
         if !pieces.is_empty() {
             let length = b.module()[array].length;
             b.repeat("vertex", b.length(length), Precision::None, |vertex| {

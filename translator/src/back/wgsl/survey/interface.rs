@@ -12,6 +12,9 @@ use crate::base::source::Span;
 use crate::ir::*;
 use crate::passes::legalize::constants::is_finite;
 
+/// naga takes no wider work group.
+const MOST_WIDTH: u32 = 16_384;
+
 /// Refuses what the passes would lose sight of. The module has only the resources that it uses.
 pub fn check_interface(module: &mut Module, reader: Reader, report: &mut Report) {
     let place = |own: &Qualifiers| (own.set.unwrap_or(0), own.binding);
@@ -135,6 +138,10 @@ impl Surveyor<'_> {
         locations.clear();
         let outputs = if let Type::Struct(id) = main.result { &module[id].members[..] } else { &[] };
         outputs.iter().for_each(|&output| self.varying(output, Storage::Output, &mut locations));
+        if module.modes.local_size.is_some_and(|[width, ..]| width > MOST_WIDTH) {
+            let span = module.modes.local_size_span.unwrap_or(module.span);
+            self.refuse(span, &format!("work groups with more than {MOST_WIDTH} invocations in a row"));
+        }
         if module.modes.early_fragment_tests {
             let sets_coverage = outputs.iter().any(|output| output.qualifiers.builtin.is_some());
             let discards = build::has_node(module, &|node| matches!(node.kind, ExprKind::Builtin(Builtin::Demote, _)));

@@ -38,6 +38,8 @@ const CASES: &[Case] = &[
         "`essl320` lacks arrays of arrays of blocks; the lowest version that will do is `glsl430`"),
     ("frag", "450", "in Data { vec4 v; } data; out vec4 color;", "color = interpolateAtCentroid(data.v);", Essl320, 3,
         "`essl320` lacks interpolation functions on blocks with an instance name; the lowest version that will do is `glsl400`"),
+    ("frag", "450", "layout(location = 32) out vec4 color;", "color = gl_FragCoord;", Glsl460, 2,
+        "`glsl460` lacks colour outputs past location 31, as does every version of GLSL for OpenGL"),
     ("comp", "450", "layout(local_size_x = 1) in;", "", Essl300, 3,
         "`essl300` lacks the compute stage; the lowest version that will do is `essl310`"),
     ("geom", "450", "layout(points, invocations = 4) in; layout(points, max_vertices = 100) out;", "", Glsl330, 3,

@@ -74,8 +74,16 @@ fn fxc_takes_dynamic_stores_and_every_switch() {
 
 #[test]
 fn an_index_that_unrolling_puts_out_of_range_compiles() {
-    let body = "int two[2] = int[](z + 1, z + 2);  for (int i = 0; i < 4; i++) if (i < z + 2) v[0] += two[i];";
-    ints("", body).expect_ints(MODELS, &[3]);
+    for test in ["i < 4", "uint(i) < 4u"] {
+        let body =
+            format!("int two[2] = int[](z + 1, z + 2);  for (int i = 0; {test}; i++) if (i < z + 2) v[0] += two[i];");
+        ints("", &body).expect_ints(MODELS, &[3]);
+    }
+}
+
+#[test]
+fn a_shared_variable_that_nothing_writes_compiles() {
+    ints("shared ivec2 unset;", "v[0] = 1;  if (z > 0) v[1] = v[unset.x];").expect_ints(MODELS, &[1, 0]);
 }
 
 #[test]
@@ -107,7 +115,12 @@ fn all_invocations_may_store_into_one_of_several_blocks() {
 
 #[test]
 fn a_loop_that_never_ends_compiles() {
-    for body in ["if (z > 0) for (;;) v[1]++;", "int i = 0; if (z > 0) while (i < 9) { if (i == 0) continue; i++; }"] {
+    for body in [
+        "if (z > 0) for (;;) v[1]++;",
+        "int i = 0; if (z > 0) while (i < 9) { if (i == 0) continue; i++; }",
+        "if (z > 0) for (int i = 0; i < 9; i *= 1) v[1]++;",
+        "if (z > 0) for (int i = 0, j = 0; i < 9; j++) v[1] += j;",
+    ] {
         ints("", &format!("v[0] = 1; {body}")).expect_ints(MODELS, &[1]);
     }
 }

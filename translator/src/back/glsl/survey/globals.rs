@@ -14,6 +14,9 @@ use crate::link::vertex_type;
 const NO_PERSPECTIVE: Gate = since(130, NEVER).or_es(300, "GL_NV_shader_noperspective_interpolation");
 const DOUBLE_ATTRIBUTES: Gate = since(410, NEVER).or_enabled("GL_ARB_vertex_attrib_64bit");
 
+/// OpenGL has no name for one past `GL_COLOR_ATTACHMENT31`.
+const COLOR_ATTACHMENTS: u32 = 32;
+
 impl Surveyor<'_> {
     /// Says whether the version has the stage.
     pub(super) fn stage(&mut self, unit: &Unit) -> bool {
@@ -120,6 +123,10 @@ impl Surveyor<'_> {
                 _ if ty.scalar() == Some(Scalar::F64) => self.need(DOUBLE_ATTRIBUTES, span, "doubles as vertex inputs"),
                 _ => {}
             }
+        }
+        if storage == Storage::Output && module.stage == Stage::Fragment {
+            let end = qualifiers.location.unwrap_or(0).saturating_add(module.element_count(ty));
+            self.need_if(end > COLOR_ATTACHMENTS, NOWHERE, span, "colour outputs past location 31");
         }
         self.block_array(var);
         if let Some(id) = module.block(var) {

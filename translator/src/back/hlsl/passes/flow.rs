@@ -82,8 +82,7 @@ pub fn end_loops(module: &mut Module) {
     let mut is_endless = false;
     for function in &module.functions {
         build::each_stmt(&function.body, &mut |stmt| {
-            is_endless |=
-                matches!(&stmt.kind, StmtKind::Loop(repeat) if repeat.step.is_empty() && may_stall(module, repeat));
+            is_endless |= matches!(&stmt.kind, StmtKind::Loop(repeat) if may_stall(module, repeat));
         });
     }
     if is_endless {
@@ -106,15 +105,33 @@ fn may_stall(module: &Module, repeat: &Loop) -> bool {
     let is_read = |place| module.root(place).is_some_and(|var| reads(&|node| node.kind == ExprKind::Var(var)));
     let mut has_changed = false;
     let mut skips = false;
-    build::each_stmt(&repeat.body, &mut |stmt| {
-        skips |= condition.is_some() && !has_changed && matches!(stmt.kind, StmtKind::Continue);
-        has_changed |= matches!(stmt.kind, StmtKind::Store(place, _) if is_read(place));
-        stmt.each_expr(&mut |call| {
-            has_changed |= module.has_effects(call) && module.operands_of(module[call].kind).any(is_read)
+    // No `continue` passes over the step.
+    for part in [&repeat.step, &repeat.body] {
+        build::each_stmt(part, &mut |stmt| {
+            skips |= condition.is_some() && !has_changed && matches!(stmt.kind, StmtKind::Continue);
+            has_changed |=
+                matches!(stmt.kind, StmtKind::Store(place, value) if is_read(place) && !is_idle(module, place, value));
+            stmt.each_expr(&mut |call| {
+                has_changed |= module.has_effects(call) && module.operands_of(module[call].kind).any(is_read)
+            });
         });
-    });
+        if has_changed && !skips {
+            return false;
+        }
+    }
     let jumps = Jumps::of(&repeat.body);
-    skips || !(has_changed || jumps.returns || jumps.breaks > 0)
+    skips || !(jumps.returns || jumps.breaks > 0)
+}
+
+/// Whether a store is like `i += 0` or `i *= 1`.
+fn is_idle(module: &Module, place: ExprId, value: ExprId) -> bool {
+    use BinaryOp::{Add, BitOr, BitXor, Divide, Multiply, ShiftLeft, ShiftRight, Subtract};
+    let ExprKind::Binary(op, left, right) = module[value].kind else { return false };
+    module[left].kind == module[place].kind
+        && matches!(
+            (op, module.constant_integer(right)),
+            (Add | Subtract | BitOr | BitXor | ShiftLeft | ShiftRight, Some(0)) | (Multiply | Divide, Some(1))
+        )
 }
 
 /// Ends each case with a jump, gives each `switch` a label, and drops the calls that do nothing.

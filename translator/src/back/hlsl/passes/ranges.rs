@@ -54,6 +54,7 @@ impl Ranges {
             BinaryOp::GreaterEqual => [last[0], first[1]],
             _ => return None,
         };
+        let counter = if let ExprKind::Convert(signed) = module[counter].kind { signed } else { counter };
         (module[counter].kind == ExprKind::Var(var)).then_some((var, range))
     }
 

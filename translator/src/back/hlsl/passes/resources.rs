@@ -65,11 +65,17 @@ pub fn separate(Unit { module, plan }: &mut Unit, model: ShaderModel, report: &m
     }
 }
 
-/// Makes a `shared` block a struct, and fills with zeros the `shared` variables that ask for it.
+/// Makes a `shared` block a struct, and fills with zeros the `shared` variables that ask for it. FXC refuses to read
+/// one that nothing writes, so that asks too.
 pub fn plain_shared(module: &mut Module, report: &mut Report) {
-    let mut is_zeroed = false;
+    let shared = module.globals.iter().copied().filter(|&var| module[var].storage == Storage::Shared).to_vec();
+    if shared.is_empty() {
+        return;
+    }
+    let uses = ResourceUses::of(module, &Usage::of(module));
+    let mut is_zeroed = shared.iter().any(|&var| uses.get(var) == Uses::READ);
     let mut blocks = 0;
-    for var in module.globals.iter().copied().filter(|&var| module[var].storage == Storage::Shared).to_vec() {
+    for var in shared {
         is_zeroed |= module[var].init.take().is_some();
         let Some(id) = module.block(var) else { continue };
         module[id].is_block = false;

@@ -50,6 +50,19 @@ fn check(job: Job, wanted: &[i32]) {
 }
 
 #[test]
+fn phis_change_at_once_through_copies_too() {
+    let code = "OpBranch %head
+        %head = OpLabel
+        %a = OpPhi %int %i1 %start %old_b %head   %b = OpPhi %int %i2 %start %old_a %head
+        %n = OpPhi %int %zero %start %next %head
+        %old_a = OpCopyObject %int %a  %old_b = OpCopyObject %int %b
+        %next = OpIAdd %int %n %i1  %more = OpSLessThan %bool %next %i2
+        OpLoopMerge %end %head None  OpBranchConditional %more %head %end
+        %end = OpLabel  put(%a) put(%b)";
+    check(kernel("", "", code), &[2, 1]);
+}
+
+#[test]
 fn phis_change_all_at_once() {
     let code = "OpBranch %head
         %head = OpLabel

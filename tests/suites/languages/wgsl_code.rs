@@ -1,6 +1,7 @@
 //! What WGSL defines holds in every target.
 
 use shadebake_tests::{ALL, Format, Job, Shape, Target, Texture};
+use shadebake_translator::Source;
 
 use crate::wgsl;
 
@@ -91,4 +92,37 @@ fn a_name_may_start_with_gl() {
     let globals = "struct gl_PerVertex { gl_Position: i32 } var<private> gl_Position: gl_PerVertex;
         fn gl_1(gl_In: i32) -> i32 { return gl_In + gl_Position.gl_Position; }";
     kernel(globals, "gl_Position.gl_Position = z + 2; put(gl_1(3));").expect_ints(WRITTEN, &[5]);
+}
+
+/// Every other column discards, in a function that then goes on.
+fn striped(before: &str, after: &str) -> Job {
+    let shader = format!(
+        "@group(0) @binding(0) var<storage, read_write> Out: array<i32>;
+        fn clipped(x: f32) -> f32 {{ if i32(x) % 2 == 1 {{ discard; return x * 3; }} return x * 2; }}
+        @fragment fn shade(@builtin(position) at: vec4f) -> @location(0) vec4f {{
+            {before}  let x = clipped(at.x);  {after}
+            Out[i32(at.x)] = i32(slope * 2);
+            return vec4f(1);
+        }}"
+    );
+    let mut job = Job::fragment("").size(2, 2);
+    job.sources[1] = Source::new("test.wgsl", shader);
+    job.buffer("Out", [9; 2])
+}
+
+#[test]
+fn a_discarded_pixel_runs_on_for_its_neighbours_and_writes_nothing() {
+    let job = striped("", "let slope = dpdx(x);");
+    for target in [Target::Spirv, Target::Glsl450, Target::Essl310, Target::Msl, Target::Hlsl60] {
+        let outcome = job.run(target);
+        assert_eq!(outcome.out::<i32>()[..2], [7, 9], "{target}");
+        assert_eq!(outcome.picture()[..2], [[255.0; 4], [0.0; 4]], "{target}");
+    }
+}
+
+#[test]
+fn a_discard_that_no_derivative_follows_stays_where_it_is() {
+    let job = striped("let slope = dpdx(at.x);", "");
+    assert!(!job.listing(Target::Glsl450).contains("discarded"));
+    assert_eq!(job.run(Target::Glsl450).out::<i32>()[..2], [2, 9]);
 }

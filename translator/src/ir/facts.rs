@@ -62,6 +62,8 @@ pub struct Facts {
     pub guarded: &'static [Robust],
     /// Its language keeps each texel that is loaded inside the image.
     pub checks_texels: bool,
+    /// Its `demote` stands for a `discard` after which derivatives hold, and must need no feature of the device.
+    pub defers_discards: bool,
     pub linking: Linking,
 }
 

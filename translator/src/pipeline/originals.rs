@@ -39,6 +39,10 @@ impl Run<'_> {
         (self.report.errors == errors).then_some(())?;
         validate(&module, "the reader", &mut self.report);
         rebuild(&mut module);
+        #[cfg(feature = "wgsl")]
+        if module.facts.defers_discards {
+            crate::passes::legalize::demote::defer_discards(&mut module);
+        }
         self.kept.push(Kept { span: module.span, original, numbers: numbers(&module).collect() });
         Some(module)
     }

@@ -200,8 +200,9 @@ impl<'r, 'b> Reader<'r, 'b> {
                 return damaged(format!("a phi has no value for the block %{from}"));
             };
             let value = self.value(*source)?;
-            let is_phi = parsed.definition(*source)?.op == Op::Phi;
-            copies.push((self.phi(own)?, if is_phi { self.keep(value) } else { value }));
+            // A copy shares the variable of what it copies.
+            let may_be_phi = matches!(parsed.definition(*source)?.op, Op::Phi | Op::CopyObject | Op::ExpectKHR);
+            copies.push((self.phi(own)?, if may_be_phi { self.keep(value) } else { value }));
         }
         copies.into_iter().for_each(|(phi, value)| phi.store(value));
         Ok(())

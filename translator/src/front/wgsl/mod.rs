@@ -5,6 +5,7 @@
 
 mod file;
 
+mod discards;
 mod entry;
 mod expressions;
 mod globals;
@@ -14,6 +15,8 @@ mod native;
 mod reader;
 mod statements;
 mod types;
+
+use shadebake_types::Stage;
 
 pub use self::file::entry_points;
 use self::file::{File, listed};
@@ -45,6 +48,8 @@ pub fn read(source: &Source, options: &Options, files: &mut Files, report: &mut 
     module.facts.keeps_naga_names = true;
     module.facts.checks_texels = true;
     module.facts.guarded = GUARDED;
+    module.facts.defers_discards = *stage == Stage::Fragment
+        && discards::derives_after_discard(&file.module, &file.module.entry_points[chosen].function);
     let span = module.span;
     let read = build::append(&mut module, span, &mut Vec::new(), |b| Reader::new(b, &file, report).read(chosen));
     let (by_reference, refusal) = read.map_err(|(code, span, message)| _ = report.error(code, span, message)).ok()?;

@@ -60,6 +60,9 @@ impl<'b> Reader<'_, 'b> {
             }
             Statement::Break => StmtKind::Break,
             Statement::Continue => StmtKind::Continue,
+            Statement::Kill if self.b.module().facts.defers_discards => {
+                StmtKind::Evaluate(self.b.builtin(Builtin::Demote, &[], Type::Void).id)
+            }
             Statement::Kill => StmtKind::Discard,
             Statement::Return { value: Some(value) } if let Some(outputs) = self.scope.outputs.clone() => {
                 self.write_result(value, &outputs)?;

@@ -8,20 +8,41 @@
 
 use shadebake_types::Stage;
 
-use crate::analysis::Usage;
 use crate::ir::build::Term;
 use crate::ir::*;
 
-pub fn guard_demoted_writes(module: &mut Module, usage: &mut Usage) {
-    let demotes = |node: &Expr| matches!(node.kind, ExprKind::Builtin(Builtin::Demote, _));
-    if module.stage != Stage::Fragment || !build::has_node(module, &demotes) {
-        return;
+#[cfg(feature = "msl")]
+pub fn guard_demoted_writes(module: &mut Module, usage: &mut crate::analysis::Usage) {
+    if guard_writes(module, "gl_demoted").is_some() {
+        *usage = crate::analysis::Usage::of(module);
     }
-    let flag = build::flag(module, "gl_demoted");
+}
+
+/// Also does without `demote` itself: the invocation runs to the end of `main`, and discards there.
+#[cfg(feature = "wgsl")]
+pub fn defer_discards(module: &mut Module) {
+    let Some(flag) = guard_writes(module, "discarded") else { return };
+    build::expand_stmts(module, &mut |module, stmt, block| match stmt.kind {
+        // Later passes look for a `demote` among all nodes.
+        StmtKind::Evaluate(call) if demotes(&module[call]) => module[call] = module[flag],
+        _ => block.push(stmt),
+    });
+    let epilogue = build::block(module, module.span, |b| b.when(b.of(flag), || b.push(StmtKind::Discard)));
+    crate::passes::epilogue::run_last(module, epilogue);
+}
+
+fn demotes(node: &Expr) -> bool {
+    matches!(node.kind, ExprKind::Builtin(Builtin::Demote, _))
+}
+
+/// Gives the new flag, which is called `name`, if there is a `demote` to set it.
+fn guard_writes(module: &mut Module, name: &str) -> Option<ExprId> {
+    (module.stage == Stage::Fragment && build::has_node(module, &demotes)).then_some(())?;
+    let flag = build::flag(module, name);
     build::expand_stmts(module, &mut |module, stmt, block| {
         build::append(module, stmt.span, block, |b| guard(stmt, b.of(flag)));
     });
-    *usage = Usage::of(module);
+    Some(flag)
 }
 
 fn guard(mut stmt: Stmt, flag: Term<'_>) {

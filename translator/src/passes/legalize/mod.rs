@@ -11,7 +11,7 @@ pub mod constants;
 pub mod coordinates;
 pub mod counters;
 pub mod default_block;
-#[cfg(feature = "msl")]
+#[cfg(any(feature = "msl", feature = "wgsl"))]
 pub mod demote;
 #[cfg(any(feature = "hlsl", feature = "msl"))]
 pub mod discard;

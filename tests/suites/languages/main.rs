@@ -3,6 +3,7 @@
 mod mutants;
 mod spirv_code;
 mod spirv_files;
+mod spirv_varyings;
 mod text;
 mod wgsl_code;
 mod wgsl_files;

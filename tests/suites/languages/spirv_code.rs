@@ -62,6 +62,25 @@ fn phis_change_at_once_through_copies_too() {
     check(kernel("", "", code), &[2, 1]);
 }
 
+/// The loop has a `continue` until its condition is folded.
+#[test]
+fn a_loop_keeps_its_step_when_its_continue_never_runs() {
+    let test = "%done = OpSGreaterThanEqual %bool %n %i2  OpBranchConditional %done %end %on  %on = OpLabel";
+    let skip = "%never = OpIEqual %bool %i1 %i2  OpBranchConditional %never %step %more  %more = OpLabel  put(%n)";
+    for (parts, wanted) in [([skip, test], &[0, 1, 2, 2][..]), ([test, skip], &[0, 1, 2, 0])] {
+        let code = format!(
+            "OpBranch %head
+            %head = OpLabel  %n = OpPhi %int %zero %start %next %step  OpLoopMerge %end %step None  OpBranch %body
+            %body = OpLabel  {}  OpBranch %step
+            %step = OpLabel  %next = OpIAdd %int %n %i1  OpBranch %head
+            %end = OpLabel  %last = OpPhi %int %n {}  put(%last)",
+            parts.join("  "),
+            if parts[0] == test { "%body" } else { "%more" }
+        );
+        check(kernel("", "", &code), wanted);
+    }
+}
+
 #[test]
 fn phis_change_all_at_once() {
     let code = "OpBranch %head
@@ -383,19 +402,6 @@ fn a_struct_may_hold_matrices_of_both_orders() {
 }
 
 #[test]
-fn a_struct_as_a_color_only_passes_through() {
-    let job = assembled(
-        r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main "main" %out
-        OpExecutionMode %main OriginUpperLeft  OpDecorate %out Location 0
-        %void = OpTypeVoid  %action = OpTypeFunction %void  %float = OpTypeFloat 32  %S = OpTypeStruct %float
-        %p_S = OpTypePointer Output %S  %out = OpVariable %p_S Output
-        %main = OpFunction %void None %action  %start = OpLabel  OpReturn  OpFunctionEnd"#,
-    );
-    job.translate(Target::Spirv).unwrap();
-    assert_eq!(first(&job.translate(Target::Glsl450).unwrap_err()).0, "unsupported");
-}
-
-#[test]
 fn an_atomic_operation_needs_a_format() {
     let job = |format: &str| {
         kernel(
@@ -409,6 +415,15 @@ fn an_atomic_operation_needs_a_format() {
     };
     job("R32i").validate(Target::Glsl450).unwrap();
     assert_eq!(first(&job("Unknown").translate(Target::Glsl450).unwrap_err()).0, "unsupported");
+}
+
+#[test]
+fn an_unused_constant_may_hold_a_specialized_matrix() {
+    let declarations = "%scale = OpSpecConstant %float 3  %vec2 = OpTypeVector %float 2  %mat2 = OpTypeMatrix %vec2 2
+        %column = OpSpecConstantComposite %vec2 %scale %scale  %turn = OpSpecConstantComposite %mat2 %column %column
+        %Frame = OpTypeStruct %mat2  %unused = OpSpecConstantComposite %Frame %turn";
+    let code = "%corner = OpCompositeExtract %float %turn 1 1  %whole = OpConvertFToS %int %corner  put(%whole)";
+    kernel("OpDecorate %scale SpecId 0", declarations, code).expect_ints(&[Target::Msl], &[3]);
 }
 
 #[test]

@@ -19,13 +19,17 @@ struct Capture {
 
 pub fn check(module: &Module, report: &mut Report) {
     let mut captures = Vec::new();
-    // By buffer: the stride, and the first output that has it. All outputs of a buffer have the same.
+    // By buffer: the stride, and the first output that has it.
     let mut strides = HashMap::new();
     for &var in &module.globals {
         let Variable { storage: Storage::Output, ref qualifiers, name, ty, span, .. } = module[var] else { continue };
         let buffer = qualifiers.xfb_buffer.unwrap_or(0);
         if let Some(stride) = qualifiers.xfb_stride {
-            strides.entry(buffer).or_insert((stride, span));
+            let (first, place) = *strides.entry(buffer).or_insert((stride, span));
+            if first != stride {
+                let message = format!("feedback buffer {buffer} cannot have both the strides {first} and {stride}");
+                report.error(Code::InvalidLayout, span, message).label(place, "the first is given here");
+            }
         }
         let mut capture = |buffer, qualifiers: &Qualifiers, ty, name, span| {
             if let Some(offset) = qualifiers.xfb_offset {

@@ -304,20 +304,26 @@ impl Reader<'_, '_> {
         let faces_host =
             matches!((self.stage, storage), (Stage::Vertex, Storage::Input) | (Stage::Fragment, Storage::Output));
         let is_rasterized = matches!((self.stage, storage), (Stage::Fragment, _) | (_, Storage::Output));
-        let components =
-            qualifiers.component.map(|first| first.saturating_add(module.innermost(ty).components().into()));
+        let fits_from = |first: u32| match module.innermost(ty) {
+            own @ (Type::Scalar(scalar) | Type::Vector(scalar, _)) => {
+                let width = scalar.bytes().div_ceil(4);
+                first.is_multiple_of(width) && first.saturating_add(width * u32::from(own.components())) <= 4
+            }
+            _ => false,
+        };
+        qualifiers.component.take_if(|first| *first == 0 && !fits_from(0));
+        let is_placed = qualifiers.component.is_none_or(fits_from) && qualifiers.index <= Some(1);
         let is_misplaced = match (self.stage, storage) {
             (Stage::TessControl, Storage::Output) | (Stage::TessEval, Storage::Input) => qualifiers.per_primitive,
             (Stage::Mesh, Storage::Output) | (Stage::Fragment, Storage::Input) => qualifiers.patch,
             _ => qualifiers.patch || qualifiers.per_primitive,
         } || (qualifiers.per_vertex && (self.stage, storage) != (Stage::Fragment, Storage::Input));
-        if is_misplaced || holds(|own| own == Scalar::Bool) || self.stage == Stage::Compute || components > Some(4) {
+        if is_misplaced || holds(|own| own == Scalar::Bool) || self.stage == Stage::Compute || !is_placed {
             return damaged("Vulkan has no such input or output");
         } else if faces_host {
             qualifiers = Qualifiers { interpolation: None, centroid: false, sample: false, ..qualifiers };
         } else if is_rasterized && !qualifiers.patch && holds(|scalar| !matches!(scalar, Scalar::F16 | Scalar::F32)) {
-            qualifiers.interpolation =
-                qualifiers.interpolation.or((!qualifiers.per_vertex).then_some(Interpolation::Flat));
+            qualifiers.interpolation = (!qualifiers.per_vertex).then_some(Interpolation::Flat);
         }
         qualifiers.invariant &= storage == Storage::Output && !faces_host;
         qualifiers.centroid &= !qualifiers.sample;

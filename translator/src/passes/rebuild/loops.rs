@@ -55,6 +55,10 @@ pub fn close(module: &mut Module, repeat: &mut Loop, before: &mut Block) -> bool
         return false;
     }
     let continues = Jumps::of(&repeat.body).continues;
+    // The last `continue` may have gone with a branch that is never taken.
+    if !continues && !repeat.step.is_empty() {
+        open(repeat, Span::NONE);
+    }
     if let Some((leaves, copies)) = exit(repeat.body.first())
         && copies.iter().all(|copy| may_run_early(module, copy, repeat))
     {

@@ -171,6 +171,8 @@ impl Surveyor<'_> {
         self.need_if(qualifiers.stream.is_some(), STREAMS, span, "vertex streams");
         let is_captured = xfb_buffer.is_some() || xfb_offset.is_some() || xfb_stride.is_some();
         self.need_if(is_captured, ENHANCED_LAYOUTS, span, "transform feedback qualifiers");
+        let splits_words = !(xfb_offset.unwrap_or(0) | xfb_stride.unwrap_or(0)).is_multiple_of(4);
+        self.need_if(splits_words, NOWHERE, span, "feedback offsets and strides that are no multiple of 4");
     }
 
     fn resource(&mut self, var: VarId) {

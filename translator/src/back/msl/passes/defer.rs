@@ -32,11 +32,13 @@ pub fn defer_constants(module: &mut Module, usage: &mut Usage) {
             ExprKind::Var(other) if is_deferred[other.0 as usize] => true,
             _ => storage == Storage::SpecConstant && module.contains(node.ty, &|ty| matches!(ty, Type::Matrix(..))),
         };
-        if is_needed[at] && !is_length[at] && build::any_node(module, init, &must_wait) {
+        if !is_length[at] && build::any_node(module, init, &must_wait) {
             is_deferred[at] = true;
             module[var] = Variable { storage: Storage::Private, init: None, value: None, ..module[var] };
-            let place = module.add_var_expr(var, span);
-            prologue.push(build::store(module, place, init));
+            if is_needed[at] {
+                let place = module.add_var_expr(var, span);
+                prologue.push(build::store(module, place, init));
+            }
         }
     }
     if !prologue.is_empty() {

@@ -1,0 +1,45 @@
+//! Inputs and outputs that only SPIR-V can declare.
+
+use shadebake_tests::Target;
+
+use crate::{assembled, first};
+
+#[test]
+fn a_struct_as_a_color_only_passes_through() {
+    let job = assembled(
+        r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main "main" %out
+        OpExecutionMode %main OriginUpperLeft  OpDecorate %out Location 0
+        %void = OpTypeVoid  %action = OpTypeFunction %void  %float = OpTypeFloat 32  %S = OpTypeStruct %float
+        %p_S = OpTypePointer Output %S  %out = OpVariable %p_S Output
+        %main = OpFunction %void None %action  %start = OpLabel  OpReturn  OpFunctionEnd"#,
+    );
+    job.translate(Target::Spirv).unwrap();
+    assert_eq!(first(&job.translate(Target::Glsl450).unwrap_err()).0, "unsupported");
+}
+
+#[test]
+fn the_decorations_of_a_varying_are_those_of_glsl_or_an_error() {
+    let job = |ty: &str, decorations: &[&str]| {
+        let decorations = String::from_iter(decorations.iter().map(|own| format!("OpDecorate %out {own}\n")));
+        assembled(&format!(
+            r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Vertex %main "main" %out %other
+            OpDecorate %out Location 0  {decorations}
+            OpDecorate %other Location 4  OpDecorate %other XfbBuffer 1  OpDecorate %other XfbStride 8
+            %void = OpTypeVoid  %action = OpTypeFunction %void  %int = OpTypeInt 32 1  %float = OpTypeFloat 32
+            %double = OpTypeFloat 64  %S = OpTypeStruct %float
+            %p_out = OpTypePointer Output {ty}  %out = OpVariable %p_out Output
+            %p_other = OpTypePointer Output %float  %other = OpVariable %p_other Output  %null = OpConstantNull {ty}
+            %main = OpFunction %void None %action  %start = OpLabel  OpStore %out %null  OpReturn  OpFunctionEnd"#
+        ))
+    };
+    assert!(job("%int", &["NoPerspective"]).listing(Target::Glsl450).contains("flat out int"));
+    job("%S", &["Component 0"]).validate(Target::Glsl450).unwrap();
+    for (ty, decorations, code) in [
+        ("%S", &["Component 1"][..], "invalid_spirv"),
+        ("%double", &["Component 1"], "invalid_spirv"),
+        ("%float", &["XfbBuffer 0", "XfbStride 6"], "unsupported"),
+        ("%float", &["XfbBuffer 1", "XfbStride 4"], "invalid_layout"),
+    ] {
+        assert_eq!(first(&job(ty, decorations).translate(Target::Glsl450).unwrap_err()).0, code, "{decorations:?}");
+    }
+}

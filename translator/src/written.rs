@@ -5,7 +5,7 @@ use shadebake_types::reflection::raw::Text;
 use shadebake_types::{MetalVersion, VulkanVersion};
 
 use crate::base::vectors::ToVec;
-use crate::ir::VarId;
+use crate::ir::{StructId, VarId};
 
 /// A stage in one target.
 #[derive(Clone, Debug)]
@@ -41,7 +41,8 @@ pub struct Names {
     /// plain uniform, this is the name of that struct, or empty where its members became uniforms of their own; for a
     /// specialization constant, its macro.
     pub renamed: Vec<(VarId, String)>,
-    /// The names of struct and block members that changed, each as written and as emitted.
+    pub adopted: Vec<Adopted>,
+    /// The names of struct and block members that changed, each as written or adopted and as emitted.
     pub renamed_members: Vec<(String, String)>,
     /// The blocks that became plain uniforms.
     pub plain_blocks: Vec<VarId>,
@@ -50,6 +51,13 @@ pub struct Names {
     pub elements: Vec<(VarId, String)>,
     /// The ids of the specialization constants that are macros, where others are not, with the macros' names.
     pub macros: Vec<(u32, String)>,
+}
+
+/// A member that takes the name that it has in another stage.
+pub struct Adopted {
+    pub id: StructId,
+    pub position: usize,
+    pub name: String,
 }
 
 /// A sampler that stands for a separate texture and sampler. Where either is an array, it has an element for each

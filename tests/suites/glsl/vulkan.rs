@@ -205,6 +205,35 @@ fn push_constants_that_the_stages_divide() {
 }
 
 #[test]
+fn one_block_may_have_other_names_in_each_stage() {
+    for (layout, instance) in [("push_constant", "own"), ("set = 0, binding = 1", "own"), ("push_constant", "")] {
+        let dot = if instance.is_empty() { "" } else { "own." };
+        let vertex = format!(
+            "#version 450
+            layout(location = 0) in vec4 position_in;
+            struct Step {{ float by; }};
+            layout({layout}) uniform Shared {{ layout(offset = 0) Step step; }} {instance};
+            layout(location = 0) out float unused;
+            void main() {{ gl_Position = position_in; unused = {dot}step.by; }}"
+        );
+        let fragment = format!(
+            "#version 450
+            struct Gap {{ float first; }};
+            layout({layout}) uniform Shared {{ Gap unused; vec4 tint; }} {instance};
+            layout(location = 0) in float gain;
+            layout(location = 0) out vec4 color;
+            void main() {{ color = {dot}tint * gain / 255.0; }}"
+        );
+        let job = Job::pair(&vertex, &fragment).buffer("Shared", ramp().skip(2).take(8));
+        draws(&job, SPREAD, [12, 14, 16, 18]);
+        let program = job.translate(Essl100).unwrap();
+        let outer = &program.shaders()[0].reflection().resources()[0].ty().members()[0];
+        let version = Essl100.glsl_version().unwrap();
+        assert_eq!((outer.name(), outer.ty().members()[0].glsl_name(version)), ("step", "first"));
+    }
+}
+
+#[test]
 fn blocks_with_the_same_members() {
     let job = conditions(
         "450",

@@ -153,6 +153,7 @@ fn reserve_names(modules: &[Module], supplied: &[Supplied], report: &mut Report)
 }
 
 /// Whether OpenGL's rules hold for everything in the program, even for what has a location or a binding.
-fn follows_opengl(modules: &[Module]) -> bool {
-    modules.iter().any(|module| !module.facts.vulkan) && !modules.iter().any(|module| module.facts.linking.is_by_number)
+pub fn follows_opengl(stages: &[impl AsRef<Module>]) -> bool {
+    let facts = || stages.iter().map(|stage| &stage.as_ref().facts);
+    facts().any(|own| !own.vulkan) && !facts().any(|own| own.linking.is_by_number)
 }

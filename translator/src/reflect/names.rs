@@ -4,7 +4,7 @@ use shadebake_types::GlslVersion;
 use shadebake_types::reflection::raw::{GlslName, GlslNameFields, List, Text};
 
 use crate::base::vectors::ToVec;
-use crate::ir::VarId;
+use crate::ir::{StructId, VarId};
 use crate::options::target::Row;
 use crate::written::{Names, WrittenProgram};
 
@@ -44,8 +44,12 @@ impl<'a> Renames<'a> {
         names
     }
 
-    pub fn member(&self, name: &str) -> List<GlslName> {
-        self.list(name, |output| member(output, name).to_owned())
+    /// Those of the member at `position` in the struct `id`, which the source calls `name`.
+    pub fn member(&self, id: StructId, position: usize, name: &str) -> List<GlslName> {
+        self.list(name, |output| {
+            let adopted = output.adopted.iter().rfind(|own| (own.id, own.position) == (id, position));
+            member(output, adopted.map_or(name, |own| &own.name)).to_owned()
+        })
     }
 
     fn list(&self, written: &str, emitted: impl Fn(&Names) -> String) -> List<GlslName> {

@@ -228,9 +228,9 @@ impl Reflector<'_> {
             let element = describer.ty(Type::UINT, variable.precision, Some(Rules::of_block(Packing::Std430)));
             let ty = TypeFields { array: List::Owned(levels), ..element };
             let size = 4 * module.element_count(variable.ty);
-            let mut member = describer.member(&module[variable.name], ty, Some(offset(&counter)), Some(size));
-            member.glsl_names = describer.names.global(counter.var, &module[variable.name]);
-            members.push(member.finish());
+            let name = &module[variable.name];
+            let glsl_names = describer.names.global(counter.var, name);
+            members.push(types::member(name, glsl_names, ty, Some(offset(&counter)), Some(size)));
             end = offset(&counter).saturating_add(size);
         }
         let fields = self.numbered(resource, &resource.name, generated_block(&resource.name, members, end), only);
@@ -247,9 +247,7 @@ impl Reflector<'_> {
             let name = module.interface_name(var);
             let size = Layout::DEFAULT_RULES.extent(module, ty).size;
             let ty = describer.ty(ty, module[var].precision, Some(Layout::DEFAULT_RULES));
-            let mut member = describer.member(name, ty, Some(offset), Some(size));
-            member.glsl_names = describer.names.global(var, name);
-            members.push(member.finish());
+            members.push(types::member(name, describer.names.global(var, name), ty, Some(offset), Some(size)));
         }
         let ty = generated_block(&resource.name, members, self.subject.layout.default_block_size);
         let fields = self.numbered(resource, &resource.name, ty, only);

@@ -90,15 +90,22 @@ impl Describer<'_> {
             let mut ty = self.ty(member.ty, member.precision, rules);
             let stated = member.qualifiers.strides.filter(|_| rules.is_some());
             let size = stated.and_then(|strides| restride(&mut ty, &self.module[strides])).or(size);
-            members.push(self.member(&self.module[member.name], ty, offset, size).finish());
+            let name = &self.module[member.name];
+            let glsl_names = self.names.member(id, members.len(), name);
+            members.push(self::member(name, glsl_names, ty, offset, size));
         }
         List::Owned(members)
     }
+}
 
-    pub fn member(self, name: &str, ty: TypeFields, offset: Option<u32>, size: Option<u32>) -> MemberFields {
-        let glsl_names = self.names.member(name);
-        MemberFields { name: name.into(), ty: ty.finish(), offset, size, location: None, access: None, glsl_names }
-    }
+pub fn member(
+    name: &str,
+    glsl_names: List<public::GlslName>,
+    ty: TypeFields,
+    offset: Option<u32>,
+    size: Option<u32>,
+) -> public::Member {
+    MemberFields { name: name.into(), ty: ty.finish(), offset, size, location: None, access: None, glsl_names }.finish()
 }
 
 /// Gives a type the strides of its arrays and of its matrix. Gives its size, where they decide that.

@@ -15,6 +15,7 @@ use crate::base::names::joined;
 use crate::base::vectors::OrderBy;
 use crate::ir::layout::{MemberLayout, Rules};
 use crate::ir::*;
+use crate::link::SameNames;
 
 /// A block, and the position of its unit.
 type View = (usize, VarId);
@@ -51,9 +52,9 @@ fn layout(module: &Module, var: VarId) -> Option<(StructId, Vec<MemberLayout>)> 
 
 /// The members of all views by their offsets, if the views differ and one block can have them all.
 fn all_members(units: &[Unit], views: &[View]) -> Option<Vec<Placed>> {
-    let block = |&(at, var): &View| (&units[at].module, units[at].module.block(var).expect("a view is a block"));
-    let (module, longest) = views.iter().map(block).max_by_key(|(module, id)| module[*id].members.len())?;
-    let agree = views.iter().map(block).all(|(own, id)| types::starts(own, id, module, longest));
+    let blocks = || views.iter().map(|&(at, var)| (&units[at].module, var));
+    let (module, longest) = blocks().max_by_key(|(own, var)| own.block(*var).map(|id| own[id].members.len()))?;
+    let agree = blocks().all(|(own, var)| types::starts(own, var, module, longest, SameNames::Members));
     (!agree && views.is_sorted_by(|first, second| first.0 < second.0)).then_some(())?;
     let mut all = Vec::new();
     for &(unit, var) in views {

@@ -2,20 +2,30 @@
 
 use crate::base::names::Name;
 use crate::base::vectors::ToVec;
+use crate::ir::layout::Rules;
 use crate::ir::*;
 use crate::link::{Comparer, SameNames};
+use crate::written::Adopted;
 
 /// Whether two types have the same shape and the same member names.
 pub fn same(ours: &Module, our: Type, theirs: &Module, their: Type) -> bool {
-    Comparer { modules: [ours, theirs], names: SameNames::Members, precision: false }.types([our, their]).is_ok()
+    alike([ours, theirs], [our, their], SameNames::Members)
+}
+
+fn alike(modules: [&Module; 2], types: [Type; 2], names: SameNames) -> bool {
+    Comparer { modules, names, precision: false }.types(types).is_ok()
 }
 
 /// Whether the members of the block `our` are the first ones of `their`.
-pub fn starts(ours: &Module, our: StructId, theirs: &Module, their: StructId) -> bool {
-    let layout = |member: &Member| (member.qualifiers.offset, member.qualifiers.align, member.qualifiers.row_major);
-    ours[our].members.len() <= theirs[their].members.len()
-        && ours[our].members.iter().zip(&theirs[their].members).all(|(our, their)| {
-            ours[our.name] == theirs[their.name] && layout(our) == layout(their) && same(ours, our.ty, theirs, their.ty)
+pub fn starts(ours: &Module, our: VarId, theirs: &Module, their: VarId, names: SameNames) -> bool {
+    let Some((our_id, their_id)) = ours.block(our).zip(theirs.block(their)) else { return false };
+    let layouts = |module: &Module, var: VarId, id: StructId| {
+        Rules::of_block(module[var].qualifiers.packing.unwrap_or(Packing::Std140)).members(module, id)
+    };
+    layouts(theirs, their, their_id).starts_with(&layouts(ours, our, our_id))
+        && ours[our_id].members.iter().zip(&theirs[their_id].members).all(|(our, their)| {
+            (names == SameNames::None || ours[our.name] == theirs[their.name])
+                && alike([ours, theirs], [our.ty, their.ty], names)
         })
 }
 
@@ -35,14 +45,16 @@ pub fn each_struct(
     }
 }
 
-/// Gives the structs and members in `our` the names that they have in `their`. Says whether a member's changed.
-pub fn adopt_names(ours: &mut Module, our: Type, theirs: &Module, their: Type) -> bool {
-    let mut changed = false;
+/// Gives the structs and members in `our` the names that they have in `their`. Lists the members that change.
+pub fn adopt_names(ours: &mut Module, our: Type, theirs: &Module, their: Type) -> Vec<Adopted> {
+    let mut changed = Vec::new();
     each_struct(ours, our, theirs, their, &mut |ours, id, model| {
         ours[id].name = ours.names.intern(&theirs[model.name]);
         for (position, member) in model.members.iter().enumerate().take(ours[id].members.len()) {
             let name = ours.names.intern(&theirs[member.name]);
-            changed |= std::mem::replace(&mut ours[id].members[position].name, name) != name;
+            if std::mem::replace(&mut ours[id].members[position].name, name) != name {
+                changed.push(Adopted { id, position, name: ours[name].to_owned() });
+            }
         }
     });
     changed

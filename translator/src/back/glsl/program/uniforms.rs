@@ -13,6 +13,7 @@ use crate::back::glsl::interface::{is_loose_block, name_instance, set_outer_name
 use crate::base::names::{Name, joined};
 use crate::base::vectors::ToVec;
 use crate::ir::*;
+use crate::link::{SameNames, follows_opengl};
 
 /// A global, and the position of its unit.
 type Declaration = (usize, VarId);
@@ -71,6 +72,7 @@ fn prefix_members(module: &mut Module) {
 fn resources(units: &[Unit]) -> Vec<Resource> {
     let mut resources: Vec<Resource> = Vec::new();
     let mut known: HashMap<_, Vec<usize>> = HashMap::new();
+    let names = names_that_count(units);
     for (at, Unit { module, .. }) in units.iter().enumerate() {
         for &var in &module.globals {
             let Variable { storage, qualifiers, name, ty, .. } = &module[var];
@@ -88,12 +90,12 @@ fn resources(units: &[Unit]) -> Vec<Resource> {
                 let (longest, other) = resource[0];
                 let first = &units[longest].module;
                 resource.iter().all(|&(unit, _)| unit != at)
-                    && (is_prefix(module, var, first, other) || is_prefix(first, other, module, var))
+                    && (is_prefix(module, var, first, other, names) || is_prefix(first, other, module, var, names))
             };
             match candidates.iter().find(|&&candidate| joins(&resources[candidate])) {
                 Some(&found) => {
                     let (unit, first) = resources[found][0];
-                    let is_longest = !is_prefix(module, var, &units[unit].module, first);
+                    let is_longest = !is_prefix(module, var, &units[unit].module, first, names);
                     resources[found].insert(!is_longest as usize, (at, var));
                 }
                 None => {
@@ -106,16 +108,28 @@ fn resources(units: &[Unit]) -> Vec<Resource> {
     resources
 }
 
+/// Under Vulkan's rules, the members of one block may have other names in each stage. They cannot take the longest
+/// block's if a loose uniform may share their struct, since the host finds that by its path.
+fn names_that_count(units: &[Unit]) -> SameNames {
+    let has_loose_struct = |Unit { module, .. }: &Unit| {
+        module.globals.iter().any(|&var| {
+            matches!(module.innermost(module[var].ty), Type::Struct(id) if !module[id].is_block)
+                && module[var].storage == Storage::Uniform
+        })
+    };
+    if follows_opengl(units) || units.iter().any(has_loose_struct) { SameNames::Members } else { SameNames::None }
+}
+
 /// Whether `our` declares the same as `their`, or the start of that block.
-fn is_prefix(ours: &Module, our: VarId, theirs: &Module, their: VarId) -> bool {
+fn is_prefix(ours: &Module, our: VarId, theirs: &Module, their: VarId, names: SameNames) -> bool {
     let kind = |Variable { storage, qualifiers, .. }: &Variable| (*storage, qualifiers.packing, qualifiers.format);
     let [our_type, their_type] = [ours[our].ty, theirs[their].ty];
     kind(&ours[our]) == kind(&theirs[their])
         && match (ours.block(our), theirs.block(their)) {
-            (Some(our), Some(their)) => {
+            (Some(_), Some(_)) => {
                 matches!(our_type, Type::Array(_)) == matches!(their_type, Type::Array(_))
                     && ours.element_count(our_type) == theirs.element_count(their_type)
-                    && types::starts(ours, our, theirs, their)
+                    && types::starts(ours, our, theirs, their, names)
             }
             _ => types::same(ours, our_type, theirs, their_type),
         }
@@ -134,7 +148,7 @@ fn unify(units: &mut [Unit], resource: &Resource) {
     for &(at, var) in &resource[1..] {
         let [module, theirs] = pair(units, at, longest);
         widen(module, var, theirs, model);
-        types::adopt_names(module, module[var].ty, theirs, theirs[model].ty);
+        let adopted = types::adopt_names(module, module[var].ty, theirs, theirs[model].ty);
         module[var].name = module.names.intern(&theirs[theirs[model].name]);
         if let (Some(our), Some(their)) = (module.block(var), theirs.block(model)) {
             for member in &theirs[their].members[module[our].members.len()..] {
@@ -142,6 +156,7 @@ fn unify(units: &mut [Unit], resource: &Resource) {
                 module[our].members.push(member);
             }
         }
+        units[at].names.adopted.extend(adopted);
     }
 }
 

@@ -99,7 +99,7 @@ fn connect(producer: &mut Module, consumer: &mut Module, edition: Edition, repor
             build::make_private(consumer, input);
             continue;
         };
-        if types::adopt_names(consumer, consumer[input].ty, producer, producer[output].ty) {
+        if !types::adopt_names(consumer, consumer[input].ty, producer, producer[output].ty).is_empty() {
             name_instance(consumer, input);
         }
         // Mesa refuses a location on an array of blocks that a later stage than the vertex shader gives.

@@ -95,6 +95,7 @@ fn the_error_names_the_first_model_that_compiles_it() {
 #[test]
 fn what_no_model_has_is_refused_at_its_line() {
     let control = "layout(vertices = 1) out; buffer B { int n; };";
+    let mixed = "layout(vertices = 1) out; layout(location = 0) out B { vec3 own; patch float all; } each[];";
     let both = "color = texture(sampler2D(t, s), vec2(0)) + texture(sampler2DShadow(t, s), vec3(0));";
     let cases = [
         ("8 render targets", 3, ["frag", "", "layout(location = 7) out vec4 more[2];", "more[1] = vec4(1);"]),
@@ -106,6 +107,7 @@ fn what_no_model_has_is_refused_at_its_line() {
             ["frag", "", "uniform texture2D t; uniform sampler s;", both],
         ),
         ("a control shader that writes", 3, ["tesc", "", control, "n++;"]),
+        ("a `patch` member", 3, ["tesc", "", mixed, "each[gl_InvocationID].all = 1.0;"]),
     ];
     for (words, line, [extension, enabled, declarations, body]) in cases {
         let (code, message, found) = error(&stage(extension, enabled, declarations, body), Hlsl68);

@@ -43,3 +43,20 @@ fn the_decorations_of_a_varying_are_those_of_glsl_or_an_error() {
         assert_eq!(first(&job(ty, decorations).translate(Target::Glsl450).unwrap_err()).0, code, "{decorations:?}");
     }
 }
+
+#[test]
+fn a_vertex_goes_to_one_of_four_streams() {
+    let job = |call: &str, stream: u32| {
+        assembled(&format!(
+            r#"OpCapability Geometry  OpCapability GeometryStreams  OpMemoryModel Logical GLSL450
+            OpEntryPoint Geometry %main "main"  OpExecutionMode %main InputPoints
+            OpExecutionMode %main OutputPoints  OpExecutionMode %main OutputVertices 1
+            %void = OpTypeVoid  %action = OpTypeFunction %void  %int = OpTypeInt 32 1  %stream = OpConstant %int {stream}
+            %main = OpFunction %void None %action  %start = OpLabel  {call} %stream  OpReturn  OpFunctionEnd"#
+        ))
+    };
+    for call in ["OpEmitStreamVertex", "OpEndStreamPrimitive"] {
+        job(call, 3).validate(Target::Glsl450).unwrap();
+        assert_eq!(first(&job(call, 4).translate(Target::Glsl450).unwrap_err()).0, "limit");
+    }
+}

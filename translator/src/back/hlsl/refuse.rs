@@ -169,6 +169,13 @@ impl Search<'_> {
             }
             (Storage::Input, _) if qualifiers.per_vertex => from(Hlsl61, "`pervertexEXT`"),
             (Storage::Input, _) if qualifiers.per_primitive => from(Hlsl65, "`perprimitiveEXT`"),
+            (Storage::Input | Storage::Output, Type::Array(_))
+                if !qualifiers.patch
+                    && let Type::Struct(block) = module.innermost(*ty)
+                    && module[block].members.iter().any(|member| member.qualifiers.patch) =>
+            {
+                never("a `patch` member of a block that each vertex has")
+            }
             _ => None,
         };
         self.lacking(own).or_else(|| self.ty(*ty))

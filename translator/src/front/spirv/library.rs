@@ -4,9 +4,10 @@ use shadebake_types::Stage;
 use spirv::{GlslStd450Op as Std, Op, Scope};
 
 use super::arithmetic::{signed, unsigned};
-use super::fault::{Read, damaged, unsupported};
+use super::fault::{Read, damaged, past_limit, unsupported};
 use super::parse::Instruction;
 use super::reader::Reader;
+use crate::base::bounds;
 use crate::ir::build::Term;
 use crate::ir::*;
 
@@ -45,8 +46,14 @@ impl<'b> Reader<'_, 'b> {
             Op::IsHelperInvocationEXT => b.builtin(HelperInvocation, &[], ty),
             Op::BeginInvocationInterlockEXT => b.builtin(BeginInterlock, &[], ty),
             Op::EndInvocationInterlockEXT => b.builtin(EndInterlock, &[], ty),
-            Op::EmitStreamVertex => b.builtin(EmitStreamVertex, &[b.int(self.literal(own.word(0))?)], ty),
-            Op::EndStreamPrimitive => b.builtin(EndStreamPrimitive, &[b.int(self.literal(own.word(0))?)], ty),
+            Op::EmitStreamVertex | Op::EndStreamPrimitive => {
+                let stream = self.literal(own.word(0))?;
+                if stream >= bounds::VERTEX_STREAMS {
+                    return past_limit(bounds::VERTEX_STREAMS, "vertex streams");
+                }
+                let builtin = if own.op == Op::EmitStreamVertex { EmitStreamVertex } else { EndStreamPrimitive };
+                b.builtin(builtin, &[b.int(stream)], ty)
+            }
             Op::BitCount => self.numbers(own.word(0), Scalar::is_integer)?.apply(BitCount, &[]),
             Op::BitReverse => self.numbers(own.word(0), Scalar::is_integer)?.apply(BitfieldReverse, &[]),
             Op::BitFieldInsert => {

@@ -5,16 +5,23 @@ use shadebake_tests::Target;
 use crate::{assembled, first};
 
 #[test]
-fn a_struct_as_a_color_only_passes_through() {
-    let job = assembled(
-        r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main "main" %out
-        OpExecutionMode %main OriginUpperLeft  OpDecorate %out Location 0
-        %void = OpTypeVoid  %action = OpTypeFunction %void  %float = OpTypeFloat 32  %S = OpTypeStruct %float
-        %p_S = OpTypePointer Output %S  %out = OpVariable %p_S Output
-        %main = OpFunction %void None %action  %start = OpLabel  OpReturn  OpFunctionEnd"#,
-    );
-    job.translate(Target::Spirv).unwrap();
-    assert_eq!(first(&job.translate(Target::Glsl450).unwrap_err()).0, "unsupported");
+fn a_type_that_no_attribute_or_color_has_only_passes_through() {
+    for (stage, storage, ty) in [
+        ("Fragment", "Output", "OpTypeStruct %float"),
+        ("Fragment", "Output", "OpTypeFloat 64"),
+        ("Vertex", "Input", "OpTypeStruct %float"),
+    ] {
+        let mode = if stage == "Fragment" { "OpExecutionMode %main OriginUpperLeft" } else { "" };
+        let job = assembled(&format!(
+            r#"OpCapability Shader  OpCapability Float64  OpMemoryModel Logical GLSL450
+            OpEntryPoint {stage} %main "main" %own  {mode}  OpDecorate %own Location 0
+            %void = OpTypeVoid  %action = OpTypeFunction %void  %float = OpTypeFloat 32  %T = {ty}
+            %p_T = OpTypePointer {storage} %T  %own = OpVariable %p_T {storage}
+            %main = OpFunction %void None %action  %start = OpLabel  OpReturn  OpFunctionEnd"#
+        ));
+        job.translate(Target::Spirv).unwrap();
+        assert_eq!(first(&job.translate(Target::Glsl450).unwrap_err()).0, "unsupported", "{stage}, {ty}");
+    }
 }
 
 #[test]

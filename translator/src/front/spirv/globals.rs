@@ -285,11 +285,17 @@ impl Reader<'_, '_> {
                 ty = self.b.module_mut().array(element, Length::Fixed(bounds::PATCH_VERTICES));
             }
         }
-        if (self.stage, storage) == (Stage::Fragment, Storage::Output)
-            && matches!(self.b.module().innermost(ty), Type::Struct(_) | Type::Matrix(..))
-        {
-            self.defer(unsupported("a struct or a matrix as a fragment output"))?;
-        }
+        let element = self.b.module().innermost(ty);
+        self.defer(match (self.stage, storage, element) {
+            (Stage::Vertex, Storage::Input, Type::Struct(_)) => unsupported("a struct as a vertex input"),
+            (Stage::Fragment, Storage::Output, Type::Struct(_) | Type::Matrix(..)) => {
+                unsupported("a struct or a matrix as a fragment output")
+            }
+            (Stage::Fragment, Storage::Output, _) if element.scalar().is_some_and(|own| own.bytes() == 8) => {
+                unsupported("a 64-bit fragment output")
+            }
+            _ => Ok(()),
+        })?;
         if own.operands.len() > 1 {
             self.initialized.push([own.id, own.word(1)]);
         }

@@ -123,3 +123,14 @@ fn a_work_group_must_fit_in_the_row_that_numbers_its_subgroups() {
     let (line, message) = refusal(&job, Target::Wgsl);
     assert!(line == 3 && message.contains("16384 invocations"), "{line}: {message}");
 }
+
+#[test]
+fn a_gap_of_kilobytes_in_push_constants_is_no_array() {
+    let job = Job::compute(
+        "#version 450
+        layout(push_constant) uniform Push { layout(offset = 8192) uint far; };
+        layout(std430, binding = 0) buffer Out { uint v[]; };
+        void main() { v[0] = far; }",
+    );
+    assert_eq!(refusal(&job, Target::Wgsl).0, 2);
+}

@@ -88,3 +88,15 @@ fn an_interlock_begins_once_and_then_ends_once() {
         assert!(message.contains(":3:") && message.contains("begin once and then end once"), "{message}");
     }
 }
+
+#[test]
+fn a_selector_has_32_bits() {
+    let job = Job::compute(
+        "#version 450
+        #extension GL_ARB_gpu_shader_int64 : require
+        layout(std430, binding = 0) buffer Out { int64_t v[]; };
+        void main() { switch (v[0]) { case 1l: v[1] = 2l; } }",
+    );
+    let errors = job.translate(Glsl450).unwrap_err().to_string();
+    assert!(errors.contains("`switch` on an integer of this width"), "{errors}");
+}

@@ -2,7 +2,7 @@
 
 use shadebake_tests::direct3d::Compilation;
 use shadebake_tests::tools::spirv_as;
-use shadebake_tests::{Job, ShaderModel, bytes};
+use shadebake_tests::{Job, ShaderModel, Target, bytes};
 use shadebake_translator::Source;
 
 use crate::MODELS;
@@ -55,6 +55,21 @@ fn each_invocation_of_a_control_shader_has_its_own_globals() {
         "base += gl_InvocationID;  own[gl_InvocationID] = base;  if (gl_InvocationID == 1) sum = base;",
     );
     tessellated(&control).expect_color(MODELS, [10, 12, 11, 3]);
+}
+
+#[test]
+fn an_evaluation_shader_reads_more_than_four_distances() {
+    for name in ["gl_ClipDistance", "gl_CullDistance"] {
+        let block = format!("gl_PerVertex {{ vec4 gl_Position; float {name}[6]; }}");
+        let body =
+            format!("own[gl_InvocationID] = 1;  sum = 2;  gl_out[gl_InvocationID].{name}[5] = 7 + gl_InvocationID;");
+        let control = control(&format!("out {block} gl_out[];"), &body);
+        let evaluation = EVALUATION
+            .replace("void main", &format!("in {block} gl_in[];  void main"))
+            .replace("own[2]", &format!("gl_in[2].{name}[5]"));
+        let stages = [("vert", COVER), ("tesc", &control), ("tese", &evaluation), ("frag", PAINT)];
+        Job::draw(&stages).with(|draw| draw.vertices = 3).expect_color(&[Target::Hlsl50], [1, 9, 2, 3]);
+    }
 }
 
 #[test]

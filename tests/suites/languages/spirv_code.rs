@@ -450,3 +450,51 @@ fn no_member_lies_after_a_runtime_array() {
     job(0).validate(Target::Glsl450).unwrap();
     assert_eq!(first(&job(64).translate(Target::Glsl450).unwrap_err()).0, "invalid_spirv");
 }
+
+/// A compute shader without buffers.
+fn bare(decorations: &str, declarations: &str, code: &str) -> shadebake_tests::Job {
+    assembled(&format!(
+        r#"OpCapability Shader  OpCapability Int16  OpCapability Int64  OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"  OpExecutionMode %main LocalSize 1 1 1  {decorations}
+        %void = OpTypeVoid  %action = OpTypeFunction %void  %uint = OpTypeInt 32 0  {declarations}
+        %main = OpFunction %void None %action  %start = OpLabel  {code}  OpReturn  OpFunctionEnd"#
+    ))
+}
+
+#[test]
+fn a_narrow_selector_is_widened_by_its_sign() {
+    for (sign, label, wanted) in [(1, -2, "case -2:"), (0, 65534, "case 65534u:")] {
+        let declarations = format!(
+            "%short = OpTypeInt 16 {sign}  %p_short = OpTypePointer Workgroup %short
+            %own = OpVariable %p_short Workgroup  %one = OpConstant %short 1"
+        );
+        let code = format!(
+            "%n = OpLoad %short %own  OpSelectionMerge %end None  OpSwitch %n %end {label} %case
+            %case = OpLabel  OpStore %own %one  OpBranch %end  %end = OpLabel"
+        );
+        let listing = bare("", &declarations, &code).listing(Target::Glsl450);
+        assert!(listing.contains(wanted), "{listing}");
+    }
+}
+
+#[test]
+fn two_constants_with_one_id_only_pass_through() {
+    let job = bare(
+        "OpDecorate %a SpecId 3  OpDecorate %b SpecId 3",
+        "%a = OpSpecConstant %uint 1  %b = OpSpecConstant %uint 2",
+        "",
+    );
+    job.translate(Target::Spirv).unwrap();
+    assert_eq!(first(&job.translate(Target::Wgsl).unwrap_err()).0, "unsupported");
+}
+
+#[test]
+fn the_format_of_an_image_is_as_wide_as_its_components() {
+    let job = bare(
+        "OpDecorate %own DescriptorSet 0  OpDecorate %own Binding 0",
+        "%image = OpTypeImage %uint 2D 0 0 0 2 R64ui  %p_image = OpTypePointer UniformConstant %image
+        %own = OpVariable %p_image UniformConstant",
+        "%loaded = OpLoad %image %own",
+    );
+    assert_eq!(first(&job.translate(Target::Glsl450).unwrap_err()).0, "invalid_spirv");
+}

@@ -93,6 +93,9 @@ impl<'b> Reader<'_, 'b> {
         let Some(value) = fold::default_value(&mut self.b.module_mut(), init.id) else {
             return past_limit(bounds::CONSTANT_SCALARS, "scalars in its constants");
         };
+        if id.is_some_and(|id| !self.constant_ids.insert(id)) {
+            self.defer(unsupported("a second specialization constant with one id"))?;
+        }
         let name = self.notes.name((own.id, None)).filter(|name| !name.starts_with("gl_")).unwrap_or_default();
         let var = self.b.variable(&name, init.ty, self.precision((own.id, None), init.ty), Storage::SpecConstant);
         let mut module = self.b.module_mut();

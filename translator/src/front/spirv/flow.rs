@@ -286,6 +286,9 @@ impl<'r, 'b> Reader<'r, 'b> {
         let b = self.b;
         let selector = self.numbers(branch.word(0), Scalar::is_integer)?;
         let Type::Scalar(scalar) = selector.ty else { return damaged("a selector is not a scalar") };
+        // GLSL has no narrower selectors. A label fills its word by the selector's sign.
+        let scalar = if scalar.bytes() < 4 { Scalar::I32.with_sign(scalar.is_signed()) } else { scalar };
+        let selector = selector.to(scalar);
         let mut targets: Vec<(u32, Case)> = Vec::new();
         let mut positions = std::collections::BTreeMap::new();
         let labelled = branch.from(2).chunks_exact(if scalar.bytes() == 8 { 3 } else { 2 });

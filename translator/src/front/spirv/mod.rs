@@ -123,6 +123,7 @@ fn fill(
             stated: Default::default(),
             structs: Default::default(),
             resource_names: Default::default(),
+            constant_ids: Default::default(),
             member_of: Vec::new(),
             pointees: Vec::new(),
             origins: Default::default(),

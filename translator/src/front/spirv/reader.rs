@@ -117,6 +117,7 @@ pub struct Reader<'r, 'b> {
     pub structs: HashMap<(Name, Members), Vec<StructId>>,
     /// The names of resources that come from their bindings, or from the types of their blocks.
     pub resource_names: HashSet<String>,
+    pub constant_ids: HashSet<u32>,
     /// By name: the id of the last struct with such a member.
     pub member_of: Vec<u32>,
     /// By the id of a physical pointer's type: the variable that stands for what it points at.

@@ -304,7 +304,7 @@ impl Reader<'_, '_> {
             }
             Type::Image(image @ ImageType { kind: ImageKind::Storage, .. }) => {
                 qualifiers.format = format;
-                let kind = |scalar: Scalar| (scalar.is_float(), scalar.is_signed());
+                let kind = |scalar: Scalar| (scalar.is_float(), scalar.is_signed(), scalar.bytes() == 8);
                 if format.is_some_and(|format| kind(format.scalar()) != kind(image.scalar)) {
                     return damaged("an image's format does not suit its components");
                 }

@@ -68,6 +68,10 @@ impl Surveyor<'_> {
                     let what = "stores to a vertex that is not indexed by `gl_InvocationID`";
                     self.need_if(self.module.is_of_another_vertex(place), NOWHERE, stmt.span, what);
                 }
+                if let StmtKind::Switch(selector, _) = stmt.kind {
+                    let is_sized = !matches!(self.module[selector].ty, Type::INT | Type::UINT);
+                    self.need_if(is_sized, NOWHERE, stmt.span, "`switch` on an integer of this width");
+                }
                 stmt.each_expr(&mut |expr| self.expr(expr));
                 stmt.each_block(&mut |inner| self.block(inner));
             }

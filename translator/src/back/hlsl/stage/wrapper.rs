@@ -6,7 +6,7 @@ use super::pieces::{Element, Piece, Slot, copy, interpolates};
 use super::signature::Side;
 use crate::analysis::Usage;
 use crate::back::hlsl::native;
-use crate::back::hlsl::plan::{Entry, Form, Parameter, Plan};
+use crate::back::hlsl::plan::{Entry, Form, Parameter, Plan, Semantic};
 use crate::base::vectors::ToVec;
 use crate::ir::build::{Builder, Term};
 use crate::ir::*;
@@ -76,6 +76,11 @@ impl<'a> Wrapper<'a> {
     ) -> Option<Signature> {
         let side = if storage == Storage::Input { &self.inputs } else { &self.outputs };
         let span = module.span;
+        let is_control_point = !self.model.is_dxil()
+            && matches!(
+                (module.stage, storage),
+                (Stage::TessControl, Storage::Output) | (Stage::TessEval, Storage::Input)
+            );
         let mut members = Vec::with_capacity(side.elements.len());
         let mut semantics = Vec::with_capacity(side.elements.len());
         let mut slots = Vec::with_capacity(side.elements.len());
@@ -91,7 +96,12 @@ impl<'a> Wrapper<'a> {
             let qualifiers =
                 Qualifiers { precise: element.qualifiers.precise && storage == Storage::Output, ..element.qualifiers };
             members.push(Member { name, ty, precision: Precision::None, qualifiers, span });
-            semantics.push(element.slot.semantic());
+            // FXC lets a domain shader read only four distances of each kind as system values.
+            semantics.push(match element.slot {
+                Slot::Clip(number @ 1..) if is_control_point => Semantic::Numbered("CLIPDISTANCE", number),
+                Slot::Cull(number @ 1..) if is_control_point => Semantic::Numbered("CULLDISTANCE", number),
+                slot => slot.semantic(),
+            });
             slots.push(element.slot);
         }
         members.first()?;

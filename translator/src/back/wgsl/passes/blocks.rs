@@ -33,6 +33,9 @@ pub fn lay_out_blocks(unit: &mut Unit, report: &mut Report) {
     forms.rewrite_accesses(module);
 }
 
+/// Immediates have no arrays, so each word of a gap is a member. This bounds their number.
+const IMMEDIATE_BYTES: u32 = 4096;
+
 /// Says whether the block `id` of `var` now has its bytes.
 fn place(module: &mut Module, forms: &mut Forms, var: VarId, id: StructId, native: Native) -> bool {
     // WGSL rounds the size of a struct up to its alignment, and a `scalar` block should fit in a buffer of its own size.
@@ -50,10 +53,12 @@ fn place(module: &mut Module, forms: &mut Forms, var: VarId, id: StructId, nativ
         }
         storage => {
             let has_arrays = storage == Storage::Uniform;
-            let gaps = if has_arrays { native.gaps } else { Gaps::Filled { most_words: 1000 } };
-            [most_align, 32]
-                .into_iter()
-                .any(|most_align| spread_members(module, var, id, Space { has_arrays, most_align }))
+            let gaps = if has_arrays { native.gaps } else { Gaps::Filled { most_words: IMMEDIATE_BYTES / 4 } };
+            let rules = Rules::of_block(module[var].qualifiers.packing.unwrap_or(Packing::Std430));
+            (has_arrays || rules.extent(module, module[var].ty).size <= IMMEDIATE_BYTES)
+                && [most_align, 32]
+                    .into_iter()
+                    .any(|most_align| spread_members(module, var, id, Space { has_arrays, most_align }))
                 && add(module, Native { gaps, ..native })
         }
     }
